@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import nnls
 
 from benchmarks.measure import Row, best_times, ms
-from perceptron_tui.data.builtin import generate
+from perceptron_tui.data.builtin.catalogue import generate
 from perceptron_tui.experiments.hoeffding import Design, Study
 from perceptron_tui.experiments.trials import run_trials
 from perceptron_tui.options.setup import Setup

@@ -7,7 +7,7 @@ class InputError(ValueError):
     """Bad input. The message names the cause and the way out."""
 
 
-class Answer(NamedTuple):
+class Suggestion(NamedTuple):
     text: str
     option: str  # of the setup
     value: str | bool | None  # None if the user must type it
@@ -16,6 +16,6 @@ class Answer(NamedTuple):
 class OptionNeeded(InputError):
     """A file needs one more option. A command gives the advice, and the app offers the answers."""
 
-    def __init__(self, fact: str, advice: str, *answers: Answer) -> None:
+    def __init__(self, fact: str, advice: str, *answers: Suggestion) -> None:
         super().__init__(f"{fact} {advice}")
         self.fact, self.answers = fact, answers

@@ -96,3 +96,8 @@ def test_no_subclass_touches_the_private_names_of_another_library():
                         shared = used & private_names_of(base)
                         faults += [f"{node.name} uses {base.__name__}.{name}" for name in shared]
     assert not faults
+
+
+def test_no_two_classes_share_a_name():
+    names = [n.name for tree in TREES.values() for n in tree.body if isinstance(n, ast.ClassDef)]
+    assert {name for name in names if names.count(name) > 1} <= {"NotFittedError"}  # as sklearn's

@@ -7,12 +7,12 @@ import numpy as np
 from perceptron_tui.analysis.predictors import Predictors
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.matching import points_like
-from perceptron_tui.data.table import Table
+from perceptron_tui.data.formats.table import Table
+from perceptron_tui.data.loading import table_like
+from perceptron_tui.data.tables.matching import points_like
 from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.source import table_like
 from perceptron_tui.work import Work
 
 

@@ -12,7 +12,7 @@ from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.diagnose.reference import Reference
 from perceptron_tui.diagnose.submissions import Submission, check, check_all, files_in
 from perceptron_tui.diagnose.vectors import UnclearPrintout
-from perceptron_tui.diagnose.verdict import Diagnosis, Doubt
+from perceptron_tui.diagnose.verdict import Diagnosis, WhyUnchecked
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name
@@ -118,7 +118,7 @@ def _explain(output: Output, diagnosis: Diagnosis, problem: Problem) -> None:
     found = diagnosis.explanation
     if found and (remark := rounding_remark(problem, printout, found)):
         output.say(remark)
-    if diagnosis.doubt not in (None, Doubt.RIVAL) and not printout.is_marked:
+    if diagnosis.why_unchecked not in (None, WhyUnchecked.RIVAL) and not printout.is_marked:
         output.say(prose.PRINT_ADVICE)
         for line in prose.print_statements():
             output.command(line)

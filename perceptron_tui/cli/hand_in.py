@@ -11,7 +11,7 @@ from perceptron_tui.cli.output import Output
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.errors import InputError
 from perceptron_tui.export import results
-from perceptron_tui.export.tables import Table, check_table_path, readable, write_table
+from perceptron_tui.export.tables import OutputTable, check_table_path, readable, write_table
 from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
 from perceptron_tui.options import values
 from perceptron_tui.simulation.frame import Frame
@@ -101,7 +101,7 @@ class HandIn:
                 self._write(table, arguments.output)
         return report
 
-    def _write(self, table: Table, path: str) -> None:
+    def _write(self, table: OutputTable, path: str) -> None:
         with_progress(write_table(table, path, self._arguments.fragment), "Writing")
 
     def show(self, output: Output, frame: Frame) -> None:

@@ -9,7 +9,7 @@ from functools import partial
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.options import DATA_HELP, MOST_USED, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
-from perceptron_tui.data.choice import ChoiceNeeded
+from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, OptionNeeded
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_text
 from perceptron_tui.files.writing import is_standard_output
@@ -22,7 +22,7 @@ from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.teaching import script
 from perceptron_tui.text import listing, printable, quoted, suggestion
 from perceptron_tui.tui.launch import DEFAULT_FPS, Launch
-from perceptron_tui.tui.terminal import reclaim_keyboard, require_terminal
+from perceptron_tui.tui.terminal.requirements import reclaim_keyboard, require_terminal
 
 _EXAMPLES = [
     "                            # two blobs: press n, or space",

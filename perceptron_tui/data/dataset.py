@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats, Ints
-from perceptron_tui.data.layout import Layout
+from perceptron_tui.data.tables.layout import Layout
 
 
 @dataclass(frozen=True, eq=False)

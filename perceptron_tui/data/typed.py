@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.data.choice import Choice, some_values
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import edited
-from perceptron_tui.data.extraction import extract
-from perceptron_tui.data.numerals import is_number, resembles_number
-from perceptron_tui.data.reading import read_table
-from perceptron_tui.data.selection import select
-from perceptron_tui.data.table import Column, Table
+from perceptron_tui.data.formats.numerals import is_number, resembles_number
+from perceptron_tui.data.formats.reading import read_table
+from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.tables.choice import Choice, some_values
+from perceptron_tui.data.tables.extraction import extract
+from perceptron_tui.data.tables.selection import select
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import exact, quoted
 

@@ -4,8 +4,8 @@ import csv
 from typing import TextIO
 
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.numerals import is_word
-from perceptron_tui.data.table import Column, Table
+from perceptron_tui.data.formats.numerals import is_word
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.text import count, exact, listing, printable, spreadsheet_text
 
 # A spreadsheet takes the first four for a formula, and the reader the rest for something else.

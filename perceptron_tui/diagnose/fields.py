@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from perceptron_tui.data.numerals import resembles_number
+from perceptron_tui.data.formats.numerals import resembles_number
 
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.A)
 _NOT_FINITE = re.compile(r"[-+]?(nan|inf(inity)?)|\.\.\.", re.I)
@@ -54,7 +54,7 @@ _ENDS = re.compile(r"start\w*|init\w*|final|result")
 
 
 @dataclass
-class Field:
+class PrintedValue:
     line: int
     label: str  # in small letters; empty if nothing names it
     numbers: list[str] = field(default_factory=list)  # as written
@@ -110,7 +110,7 @@ def is_number(word: str) -> bool:
     return bool(NUMBER.fullmatch(word) or _NOT_FINITE.fullmatch(word) or resembles_number(word))
 
 
-def fields_of(lines: list[str]) -> list[Field]:
+def fields_of(lines: list[str]) -> list[PrintedValue]:
     scanner = _Scanner()
     for number, line in enumerate(lines, 1):
         scanner.read(number, line)
@@ -119,13 +119,13 @@ def fields_of(lines: list[str]) -> list[Field]:
 
 class _Scanner:
     def __init__(self) -> None:
-        self.fields: list[Field] = []
+        self.fields: list[PrintedValue] = []
         self._heading = ""  # a label such as "w =", which names the bare lines below it
         self._heading_is_new = False
         self._scale = ""  # MATLAB prints a common factor above its numbers
         self._depth = 0  # of brackets
         self._is_in_nest = False  # a list of lists has begun, and its label names them all
-        self._open: Field | None = None  # the field that the next number joins
+        self._open: PrintedValue | None = None  # the field that the next number joins
 
     def read(self, number: int, line: str) -> None:
         if scale := _MATLAB_SCALE.fullmatch(line):
@@ -140,7 +140,7 @@ class _Scanner:
         if counters:
             self._heading, self._open = "", None
         words: list[str] = []
-        on_line: list[Field] = []
+        on_line: list[PrintedValue] = []
         previous = ""
         for token in _tokens(line):
             if is_number(token):
@@ -167,7 +167,7 @@ class _Scanner:
         if label and (line.rstrip().endswith("=") or names_weights):
             self._heading, self._heading_is_new = label, True
 
-    def _begin(self, number: int, label: str, on_line: list[Field], is_result: bool) -> None:
+    def _begin(self, number: int, label: str, on_line: list[PrintedValue], is_result: bool) -> None:
         continues = False
         if not label and is_result and (named := [f for f in on_line if f.kind == "weights"]):
             label = named[-1].label  # as in w = [0, 0] + [1, 2] = [1, 2]
@@ -177,7 +177,9 @@ class _Scanner:
             label, continues = self._heading, not self._heading_is_new
         place = 0 if self._depth > 1 else sum(f.label == label for f in on_line[-8:])
         self._heading_is_new, self._is_in_nest = False, self._depth > 1
-        self._open = Field(number, label, continues=continues, place=place, opens_line=not on_line)
+        self._open = PrintedValue(
+            number, label, continues=continues, place=place, opens_line=not on_line
+        )
         self.fields.append(self._open)
         on_line.append(self._open)
 

@@ -56,8 +56,8 @@ class Hypothesis(NamedTuple):
         return [cause for field, cause in BUGS.items() if getattr(self, field)]
 
     @property
-    def freedom(self) -> int:
-        """How much it takes on trust, where the setup would have fixed it."""
+    def assumptions(self) -> int:
+        """How many of the order and the start are assumed to differ from the setup's."""
         return self.any_order + bool(self.own_start)
 
     def trusts_no_more_than(self, other: "Hypothesis") -> bool:

@@ -16,10 +16,10 @@ _PARTS = {"both": np.s_[:], "weights": np.s_[:-1], "bias": np.s_[-1:]}
 
 
 class Moment(NamedTuple):
-    """The program's weights are known only to a box, `w` ± `doubt`, if they were rounded."""
+    """The program's weights are known only to a box, `w` ± `uncertainty`, if they were rounded."""
 
     w: Floats
-    doubt: Floats
+    uncertainty: Floats
     step: int = 0
     updates: int = 0
     row: int | None = None  # that caused the last update
@@ -82,8 +82,12 @@ class Program:
 
     def _margins(self, moment: Moment, rows: Ints | slice) -> tuple[Floats, Floats]:
         """Each y·score, and how far the program's own may be from it."""
-        doubt = moment.doubt + self._slip * np.abs(moment.w).max() if self._slip else moment.doubt
-        return self.z[rows] @ moment.w, self._sizes[rows] @ doubt
+        uncertainty = (
+            moment.uncertainty + self._slip * np.abs(moment.w).max()
+            if self._slip
+            else moment.uncertainty
+        )
+        return self.z[rows] @ moment.w, self._sizes[rows] @ uncertainty
 
     def results(self, moment: Moment, rows: Ints | slice) -> Floats:
         """The weights that an update on one of these rows could give."""
@@ -114,7 +118,7 @@ class Program:
 
         There are several where rounding could decide. The last is where no doubtful row is due.
         """
-        w, doubt, step, updates, _ = moment
+        w, uncertainty, step, updates, _ = moment
         n = len(self.order)
         done = step % n
         if self.hypothesis.resets and not done and w is not self.start:
@@ -126,14 +130,14 @@ class Program:
                 rows = self.order[due[self.order]]
                 if len(rows):
                     total = self.changes[rows].sum(axis=0)
-                    yield Moment(w + total, doubt, step + n, updates + 1, int(rows[0]))
+                    yield Moment(w + total, uncertainty, step + n, updates + 1, int(rows[0]))
             if surely[self.order].any():
                 return
         else:
             for wait in maybe[self.order[done:]].nonzero()[0].tolist():
                 row = int(self.order[done + wait])
                 for result in self.results(moment, np.s_[row : row + 1]):
-                    yield Moment(result, doubt, step + wait + 1, updates + 1, row)
+                    yield Moment(result, uncertainty, step + wait + 1, updates + 1, row)
                 if surely[row]:
                     return
         yield moment._replace(step=step - done + n)

@@ -43,14 +43,14 @@ class Replay:
         if hypothesis.is_blurred or not seems_exact(printout, hypothesis.rate):
             error = error + printout.rounding
         self.rows, self.error = hypothesis.as_ours(printout.rows), np.abs(hypothesis.as_ours(error))
-        w, doubt = problem.learner.start, np.zeros(self.rows.shape[1])
+        w, uncertainty = problem.learner.start, np.zeros(self.rows.shape[1])
         if hypothesis.own_start:
-            w, doubt = self.rows[0], self.error[0].copy()
+            w, uncertainty = self.rows[0], self.error[0].copy()
         if printout.lacks_bias:
             self.error[:, -1] = 1e150
         self.program = Program(problem, hypothesis, w)
-        self._start = Moment(w, doubt, updates=int(hypothesis.own_start == "hidden"))
-        self._first = int(self._matches(w, doubt, 0))
+        self._start = Moment(w, uncertainty, updates=int(hypothesis.own_start == "hidden"))
+        self._first = int(self._matches(w, uncertainty, 0))
 
     def run(self) -> ReplayResult:
         moment, reached = self._follow(len(self.rows))
@@ -84,18 +84,18 @@ class Replay:
             return self._from_any_step(moment, i)
         return self._in_fixed_order(moment, i)
 
-    def _matches(self, w: Floats, doubt: Floats, i: int) -> Bools:
-        return (np.abs(w - self.rows[i]) <= self.error[i] + doubt).all(axis=-1)
+    def _matches(self, w: Floats, uncertainty: Floats, i: int) -> Bools:
+        return (np.abs(w - self.rows[i]) <= self.error[i] + uncertainty).all(axis=-1)
 
     def _in_fixed_order(self, moment: Moment, i: int) -> Moment | None:
         idle_until = moment.step + 2 * len(self.program.order)
         for _ in range(_MAX_UNSEEN_MOVES):
             for after in self.program.moves(moment):
-                if after.w is not moment.w and self._matches(after.w, after.doubt, i):
+                if after.w is not moment.w and self._matches(after.w, after.uncertainty, i):
                     return after
             if after.updates > moment.updates and (after.w != moment.w).any():
                 # An update too small to show in the rounded print was dropped as a repeat.
-                if not (i > 0 and self._matches(after.w, after.doubt, i - 1)):
+                if not (i > 0 and self._matches(after.w, after.uncertainty, i - 1)):
                     return None
                 idle_until = after.step + 2 * len(self.program.order)
             if after.step > idle_until:
@@ -107,20 +107,22 @@ class Replay:
         order = self.program.order
         for place in np.flatnonzero(self.program.due(moment)[1][order]).tolist():
             for w in self.program.results(moment, order[place : place + 1]):
-                if self._matches(w, moment.doubt, i):
-                    return Moment(w, moment.doubt, place + 1, moment.updates + 1, int(order[place]))
+                if self._matches(w, moment.uncertainty, i):
+                    return Moment(
+                        w, moment.uncertainty, place + 1, moment.updates + 1, int(order[place])
+                    )
         return None
 
     def _in_any_order(self, moment: Moment, i: int) -> Moment | None:
         results = self.program.results(moment, self.program.due(moment)[1].nonzero()[0])
-        results = results[self._matches(results, moment.doubt, i)]
+        results = results[self._matches(results, moment.uncertainty, i)]
         if not len(results):
             return None
-        if len(results) == 1 and not moment.doubt.any():
-            return Moment(results[0], moment.doubt, updates=moment.updates + 1)
+        if len(results) == 1 and not moment.uncertainty.any():
+            return Moment(results[0], moment.uncertainty, updates=moment.updates + 1)
         low, high = results.min(axis=0), results.max(axis=0)
-        low = np.maximum(low - moment.doubt, self.rows[i] - self.error[i])
-        high = np.minimum(high + moment.doubt, self.rows[i] + self.error[i])
+        low = np.maximum(low - moment.uncertainty, self.rows[i] - self.error[i])
+        high = np.minimum(high + moment.uncertainty, self.rows[i] + self.error[i])
         return Moment((low + high) / 2, np.abs(high - low) / 2, updates=moment.updates + 1)
 
     def _after_epochs(self, moment: Moment, i: int) -> Moment | None:
@@ -131,7 +133,7 @@ class Replay:
         found, moments, seen = None, [moment], set()
         while moments:
             ends = self._epoch_ends(moments)
-            found = next((end for end in ends if self._matches(end.w, end.doubt, i)), found)
+            found = next((end for end in ends if self._matches(end.w, end.uncertainty, i)), found)
             key = b"".join(end.w.tobytes() for end in ends)
             if not is_final or ((found or key in seen) and not has_own_limit(self.problem)):
                 break

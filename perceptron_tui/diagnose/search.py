@@ -106,7 +106,7 @@ class Search:
             yield from self._explanations(way, lambda base, _: doubly_faulty(base, self.problem))
 
     def faulty_like(self, correct: Hypothesis) -> Iterator[Explanation]:
-        """The same program with a bug, and with no more freedom in its start or its order."""
+        """The same program with a bug, assuming no more about its start or its order."""
         plain = correct._replace(any_order=self.base.any_order, own_start=self.base.own_start)
         yield from self._plainest_first(faulty(plain, self.problem), correct)
         if correct.any_order and not plain.any_order and len(self.problem) <= _MAX_ROWS_TO_SKIP:
@@ -174,7 +174,7 @@ class Search:
         can_happen = family._replace(any_order=False).can_happen(self.problem)
         if not can_happen or self._is_ruled_out(family):
             return
-        for any_order, own_start in self._freedoms(family):
+        for any_order, own_start in self._orders_and_starts(family):
             free = family._replace(any_order=any_order, own_start=own_start)
             is_allowed = freest is None or free.trusts_no_more_than(freest)
             if is_allowed and free.can_happen(self.problem) and self._begins_well(free):
@@ -191,7 +191,7 @@ class Search:
             return False
         return not self._begins_well(family._replace(any_order=True, own_start="printed"))
 
-    def _freedoms(self, family: Hypothesis) -> Iterator[tuple[bool, str]]:
+    def _orders_and_starts(self, family: Hypothesis) -> Iterator[tuple[bool, str]]:
         # Any one row can be called a start, so a start needs a second row to mean anything.
         starts = [] if self.base.own_start else [""]
         if len(self.printout.rows) > 1:
@@ -217,7 +217,7 @@ class Search:
     def _cost(self, hypothesis: Hypothesis) -> tuple[int, int, bool]:
         is_rare = bool(hypothesis.threshold or hypothesis.decay)
         causes = len(hypothesis.causes(self.base))
-        return causes + is_rare, hypothesis.freedom, hypothesis.own_start == "hidden"
+        return causes + is_rare, hypothesis.assumptions, hypothesis.own_start == "hidden"
 
     def _attempt(self, hypothesis: Hypothesis) -> Explanation:
         causes = hypothesis.causes(self.base)

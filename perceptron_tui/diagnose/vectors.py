@@ -11,7 +11,7 @@ from perceptron_tui.diagnose.fields import (
     BIAS_NAME,
     NUMBER,
     WEIGHT_NAME,
-    Field,
+    PrintedValue,
     clean_lines,
     fields_of,
     is_number,
@@ -29,7 +29,7 @@ class Vector(NamedTuple):
     lines: list[int]
 
 
-Series = dict[tuple[str, int], list[Field]]  # by label, and place on the line
+Series = dict[tuple[str, int], list[PrintedValue]]  # by label, and place on the line
 
 
 class UnclearPrintout(InputError):
@@ -84,7 +84,7 @@ def _index(label: str) -> int | None:
     return int(found[1]) if found and found[1] else None
 
 
-def _among_fields(fields: list[Field], problem: Problem) -> list[Vector]:
+def _among_fields(fields: list[PrintedValue], problem: Problem) -> list[Vector]:
     size = len(problem.learner.start)
     unknown: Series = defaultdict(list)
     for field in _without_the_data(fields, problem):
@@ -104,7 +104,7 @@ def _among_fields(fields: list[Field], problem: Problem) -> list[Vector]:
     return vectors
 
 
-def _without_the_data(fields: list[Field], problem: Problem) -> Iterable[Field]:
+def _without_the_data(fields: list[PrintedValue], problem: Problem) -> Iterable[PrintedValue]:
     """Many programs print their points first, and a point with its label looks like weights."""
     points, n, i = problem.train.points, len(problem), 0
     while i < len(fields):
@@ -115,7 +115,7 @@ def _without_the_data(fields: list[Field], problem: Problem) -> Iterable[Field]:
             i += 1
 
 
-def _shows(fields: list[Field], point: Iterable[float]) -> bool:
+def _shows(fields: list[PrintedValue], point: Iterable[float]) -> bool:
     """Whether there is a field, and it holds the point with at most two other numbers."""
     if not fields or not all(map(NUMBER.fullmatch, fields[0].numbers)):
         return False
@@ -126,7 +126,7 @@ def _shows(fields: list[Field], point: Iterable[float]) -> bool:
     )
 
 
-def _joined(fields: list[Field], size: int, bias_apart: bool) -> list[Vector]:
+def _joined(fields: list[PrintedValue], size: int, bias_apart: bool) -> list[Vector]:
     """Put together what was printed a piece at a time."""
     vectors: list[Vector] = []
     for before, field in zip([None, *fields], fields):
@@ -161,7 +161,7 @@ def _unnamed(unknown: Series, sizes: tuple[int, ...], bias_apart: bool) -> list[
     return []
 
 
-def _as_vectors(fields: list[Field], sizes: tuple[int, ...]) -> list[Vector]:
+def _as_vectors(fields: list[PrintedValue], sizes: tuple[int, ...]) -> list[Vector]:
     size = sizes[0]
     lengths = {len(field.numbers) for field in fields}
     if lengths == {1} and not fields[0].label and len(fields) % size == 0 and not fields[0].place:
@@ -195,7 +195,7 @@ def _merged(named: list[Vector], unnamed: list[Vector]) -> list[Vector]:
     return sorted([*named, *unnamed], key=lambda vector: vector.lines)
 
 
-def _unnamed_biases(unknown: Series, vectors: list[Vector]) -> list[Field]:
+def _unnamed_biases(unknown: Series, vectors: list[Vector]) -> list[PrintedValue]:
     """A lone number for each vector, which is not counting them."""
     singles = [[f for f in fields if len(f.numbers) == 1] for fields in unknown.values()]
     options = [
@@ -210,7 +210,7 @@ def _unnamed_biases(unknown: Series, vectors: list[Vector]) -> list[Field]:
     return options[0] if options else []
 
 
-def _with_biases(vectors: list[Vector], biases: list[Field], size: int) -> list[Vector]:
+def _with_biases(vectors: list[Vector], biases: list[PrintedValue], size: int) -> list[Vector]:
     short = [vector for vector in vectors if len(vector.numbers) == size - 1]
     if not biases:
         return vectors

@@ -13,7 +13,7 @@ _ROWS_TO_BE_SURE = 8  # that they were printed after each update
 _LARGEST_START = 4  # of a random one, drawn from a standard normal
 
 
-class Doubt(Enum):
+class WhyUnchecked(Enum):
     """Why a printout is unchecked."""
 
     RIVAL = auto()  # a fault fits as well as a correct program does
@@ -30,13 +30,13 @@ class Diagnosis:
     as_set_up: Explanation
     explanation: Explanation | None = None  # what the verdict rests on
     rival: Explanation | None = None  # a fault that gives the same weights
-    doubt: Doubt | None = None
+    why_unchecked: WhyUnchecked | None = None
     closest: Explanation | None = None  # if nothing explains it: the program right for longest
     unrevealed: tuple[str, ...] = ()  # bugs that would print the same, and that these data allow
 
     @property
     def causes(self) -> tuple[str, ...]:
-        found = self.rival if self.doubt is Doubt.RIVAL else self.explanation
+        found = self.rival if self.why_unchecked is WhyUnchecked.RIVAL else self.explanation
         return found.causes if found else ()
 
     @property
@@ -78,12 +78,12 @@ def _plainest(options: list[Explanation | None]) -> Explanation | None:
 
 def _is_convincing(bug: Explanation) -> bool:
     """Enough that no other bug need be looked for, though a correct reading still is."""
-    return bug.finished and bug.outcome.rows_checked >= _ROWS_TO_ACCUSE + bug.hypothesis.freedom
+    return bug.finished and bug.outcome.rows_checked >= _ROWS_TO_ACCUSE + bug.hypothesis.assumptions
 
 
 def _is_an_excuse(finished: Explanation, unfinished: Explanation) -> bool:
     """Where the plain reading stops too soon, one that checks less does not make that right."""
-    if unfinished.hypothesis.freedom:
+    if unfinished.hypothesis.assumptions:
         return False
     hypothesis = finished.hypothesis
     is_cut_short = hypothesis.any_order and finished.outcome.next_row is not None
@@ -93,10 +93,12 @@ def _is_an_excuse(finished: Explanation, unfinished: Explanation) -> bool:
 def _judge_a_pass(search: Search, found: Explanation, unfinished: Explanation | None) -> Diagnosis:
     hypothesis, printout, as_set_up = found.hypothesis, search.printout, search.as_set_up
     if printout.lacks_bias:
-        return Diagnosis("unchecked", printout, as_set_up, doubt=Doubt.NO_BIAS_PRINTED)
+        return Diagnosis(
+            "unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.NO_BIAS_PRINTED
+        )
     seen = found.outcome.last.updates - (hypothesis.own_start == "hidden")
     if hypothesis.own_start and seen < 2:
-        return Diagnosis("unchecked", printout, as_set_up, doubt=Doubt.TOO_FEW_ROWS)
+        return Diagnosis("unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.TOO_FEW_ROWS)
     alike = list(_bugs_alike(search, found))
     rivals = [bug for bug in alike if _is_a_rival(search.reference, bug, found)]
     if (
@@ -109,7 +111,7 @@ def _judge_a_pass(search: Search, found: Explanation, unfinished: Explanation | 
         bug = _plainest_bug(search, "updates")  # so few rows may fit some other rate and layout
         rivals += [bug] if bug and bug.finished and len(bug.causes) < len(found.causes) else []
     if rivals:
-        return Diagnosis("unchecked", printout, as_set_up, found, rivals[0], Doubt.RIVAL)
+        return Diagnosis("unchecked", printout, as_set_up, found, rivals[0], WhyUnchecked.RIVAL)
     unrevealed = tuple(dict.fromkeys(bug.hypothesis.bugs[0] for bug in alike))
     verdict = "convention" if found.causes else "match"
     return Diagnosis(verdict, printout, as_set_up, found, unrevealed=unrevealed)
@@ -118,10 +120,10 @@ def _judge_a_pass(search: Search, found: Explanation, unfinished: Explanation | 
 def _bugs_alike(search: Search, found: Explanation) -> Iterator[Explanation]:
     """Those that print the same weights, and stop where the correct program does."""
     hypothesis, has_converged = found.hypothesis, found.outcome.next_row is None
-    if not (found.causes or hypothesis.freedom or hypothesis.printed != "updates"):
+    if not (found.causes or hypothesis.assumptions or hypothesis.printed != "updates"):
         return  # it is the setup's own run, and the reference knows what that hides
     for bug in search.faulty_like(hypothesis):
-        is_stricter = bug.hypothesis.freedom < hypothesis.freedom
+        is_stricter = bug.hypothesis.assumptions < hypothesis.assumptions
         if bug.outcome.next_row is None or (bug.finished and (is_stricter or not has_converged)):
             yield bug
 
@@ -139,15 +141,19 @@ def _judge_a_failure(
     blamed = bug if bug and (not unfinished or _explains_more(bug, unfinished)) else unfinished
     is_proved = blamed and (blamed.outcome.rows_checked >= _ROWS_TO_ACCUSE or not blamed.causes)
     is_cycling = len(printout.rows) == 1 and search.reference.epochs_cancel
-    if (not is_proved or is_cycling) and (doubt := _could_be_right(search)):
-        closest = search.closest if doubt is Doubt.UNKNOWN_RULE else None
-        return Diagnosis("unchecked", printout, as_set_up, doubt=doubt, closest=closest)
+    if (not is_proved or is_cycling) and (why_unchecked := _could_be_right(search)):
+        closest = search.closest if why_unchecked is WhyUnchecked.UNKNOWN_RULE else None
+        return Diagnosis(
+            "unchecked", printout, as_set_up, why_unchecked=why_unchecked, closest=closest
+        )
     could_be_rounding = not blamed or blamed.hypothesis.own_start
     blurred = (found for way in search.ways_of_printing for found in search.blurred(way))
     if could_be_rounding and any(found.finished for found in blurred):
-        return Diagnosis("unchecked", printout, as_set_up, doubt=Doubt.TOO_FEW_DECIMALS)
+        return Diagnosis(
+            "unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.TOO_FEW_DECIMALS
+        )
     if blamed is None and len(printout.rows) == 1 and abs(printout.rows).max() <= _LARGEST_START:
-        return Diagnosis("unchecked", printout, as_set_up, doubt=Doubt.TOO_FEW_ROWS)
+        return Diagnosis("unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.TOO_FEW_ROWS)
     if blamed is None:
         return Diagnosis("unexplained", printout, as_set_up, closest=search.closest)
     if blamed is bug:
@@ -161,7 +167,7 @@ def _plainest_bug(search: Search, way: str) -> Explanation | None:
     first = None
     for bug in search.faulty(way):
         # With its start free, and its rate, a bug can be fitted to any one change.
-        is_contrived = bug.hypothesis.freedom == 2 and len(bug.hypothesis.bugs) > 1
+        is_contrived = bug.hypothesis.assumptions == 2 and len(bug.hypothesis.bugs) > 1
         if is_contrived or bug.outcome.rows_checked < (2 if bug.hypothesis.own_start else 1):
             continue
         if first and len(bug.causes) > len(first.causes):
@@ -175,18 +181,18 @@ def _plainest_bug(search: Search, way: str) -> Explanation | None:
 def _explains_more(bug: Explanation, unfinished: Explanation) -> bool:
     """Correct code that was stopped early is not accused of a bug that merely fits."""
     is_plainer = len(bug.causes) < len(unfinished.causes)
-    is_stricter = bug.hypothesis.freedom < unfinished.hypothesis.freedom
+    is_stricter = bug.hypothesis.assumptions < unfinished.hypothesis.assumptions
     is_evidence = bug.outcome.rows_checked >= _ROWS_TO_ACCUSE or bug.outcome.next_row is None
     return bug.finished and is_evidence and (is_plainer or is_stricter)
 
 
-def _could_be_right(search: Search) -> Doubt | None:
+def _could_be_right(search: Search) -> WhyUnchecked | None:
     """Whether this could come from a correct program that prints seldom, in its own order."""
     reference, rows = search.reference, search.printout.rows
     if search.printout.lacks_bias:
-        return Doubt.NO_BIAS_PRINTED
+        return WhyUnchecked.NO_BIAS_PRINTED
     if not rows.any():
-        return Doubt.TOO_FEW_ROWS if reference.epochs_cancel else None
+        return WhyUnchecked.TOO_FEW_ROWS if reference.epochs_cancel else None
     if search.prints_each_update:
         return None
     share, closest = search.share_of_single_updates, search.closest
@@ -198,5 +204,9 @@ def _could_be_right(search: Search) -> Doubt | None:
         if went_wrong or not any(known.leans_to_the_end for known in ends):
             return None
     if ends and search.printout.is_marked and len(rows) > _ROWS_TO_BE_SURE:
-        return Doubt.UNKNOWN_RULE
-    return Doubt.TOO_FEW_ROWS if ends or (share < 0.5 and reference.may_stop_unconverged) else None
+        return WhyUnchecked.UNKNOWN_RULE
+    return (
+        WhyUnchecked.TOO_FEW_ROWS
+        if ends or (share < 0.5 and reference.may_stop_unconverged)
+        else None
+    )

@@ -7,10 +7,10 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
+from perceptron_tui.data.loading import draw_sample
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
-from perceptron_tui.simulation.source import draw_sample
 from perceptron_tui.streams import Stream, uniforms
 from perceptron_tui.theory.generalisation import disagreement
 from perceptron_tui.work import Work, at_share, finish
@@ -33,7 +33,7 @@ class Trial:
 def with_seed(problem: Problem, seed: int) -> Problem:
     setup, source = replace(problem.setup, seed=seed), problem.source
     if problem.generator:
-        source = replace(source, dataset=draw_sample(setup))
+        source = replace(source, dataset=draw_sample(setup.request))
     return Problem(setup, source)
 
 
@@ -63,7 +63,7 @@ def _trial(problem: Problem, bound: float | None) -> Work[Trial]:
         assert problem.train.target is not None and grade.state is not None
         error_out = disagreement(problem.train.target, np.append(grade.state, 0)[:3])
     elif method == "fresh":
-        fresh = draw_sample(problem.setup, Stream.FRESH_POINTS, FRESH_POINTS)
+        fresh = draw_sample(replace(problem.setup.request, n=FRESH_POINTS), Stream.FRESH_POINTS)
         features = problem.feature_map(problem.scaled(fresh.points))
         with np.errstate(all="ignore"):  # where a written feature is undefined, the point is wrong
             on_fresh = Grader(run, features, fresh.labels, on_train.pocket)

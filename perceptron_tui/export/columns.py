@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.export.tables import Column, latex_cell, latex_text
+from perceptron_tui.export.tables import OutputColumn, latex_cell, latex_text
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
@@ -42,16 +42,16 @@ def convention(problem: Problem) -> str:
 
 def weights_column(
     problem: Problem, state: Callable[[Any], Floats], heading: str, prefix: str = ""
-) -> Column:
+) -> OutputColumn:
     names = [f"{prefix}w{j + 1}" for j in range(len(problem.feature_map))]
     if problem.bias:
         names.append(f"{prefix}bias")
     if not problem.multiclass:
-        return Column(names, lambda item: state(item).tolist(), heading)
+        return OutputColumn(names, lambda item: state(item).tolist(), heading)
 
     def by_class(item: Any) -> str:
         rows = zip(problem.train.classes, problem.by_class(state(item)).tolist())
         return "; ".join(f"{latex_text(name)}: {latex_cell(w)}" for name, w in rows)
 
     names = [f"{w} {name}" for name in problem.train.classes for w in names]
-    return Column(names, lambda item: state(item).tolist(), heading, by_class)
+    return OutputColumn(names, lambda item: state(item).tolist(), heading, by_class)

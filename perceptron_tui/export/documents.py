@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from perceptron_tui.export.tables import (
-    Table,
+    OutputTable,
     latex_sentence,
     latex_text,
     markdown_text,
@@ -40,13 +40,13 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Command:
+class ShellLine:
     """A line to type."""
 
     text: str
 
 
-Block = str | Name | Command | Table
+Block = str | Name | ShellLine | OutputTable
 
 
 def document(title: str, blocks: Sequence[Block], suffix: str) -> str:
@@ -65,22 +65,22 @@ def fits_latex(name: str) -> bool:
 
 def _markdown(block: Block) -> str:
     match block:
-        case Table():
+        case OutputTable():
             return table_text(block, ".md")
         case Name(text):
             return f"Name: {markdown_text(text)}"
-        case Command(text):
+        case ShellLine(text):
             return f"    {text}"
     return markdown_text(block)
 
 
 def _latex(block: Block) -> str:
     match block:
-        case Table():
+        case OutputTable():
             return table_text(block, ".tex")
         case Name(text):
             return rf"Name: \textbf{{{''.join(map(_latex_letter, text))}}}"
-        case Command(text):
+        case ShellLine(text):
             straight = latex_text(text).replace("'", r"\char13{}")
             return rf"\texttt{{{straight}}}"
     return latex_sentence(block)

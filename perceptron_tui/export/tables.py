@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TextIO
 
-from perceptron_tui.data.numerals import is_number
+from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.writing import is_stream, writing
 from perceptron_tui.render.cells.theme import Theme
@@ -26,7 +26,7 @@ _MAX_LATEX_NUMBERS = 6  # in one vector; a page is only so wide
 
 
 @dataclass(frozen=True)
-class Column:
+class OutputColumn:
     """A list of numbers takes several columns, except in LaTeX, where it is one vector."""
 
     names: str | Sequence[str]
@@ -37,9 +37,9 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class OutputTable:
     title: str
-    columns: Sequence[Column]
+    columns: Sequence[OutputColumn]
     items: Iterable[Any]  # one for each line
     lines: int
     statement: str = ""  # of the data, seed and convention
@@ -95,7 +95,7 @@ def latex_cell(value: Any) -> str:
     return "" if value is None else latex_text(str(value))
 
 
-def _csv(file: TextIO, table: Table) -> Iterator[None]:
+def _csv(file: TextIO, table: OutputTable) -> Iterator[None]:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(spreadsheet_text, table.header))
     for cells in table.rows(exact, spreadsheet_text):
@@ -103,7 +103,7 @@ def _csv(file: TextIO, table: Table) -> Iterator[None]:
         yield
 
 
-def _markdown(file: TextIO, table: Table) -> Iterator[None]:
+def _markdown(file: TextIO, table: OutputTable) -> Iterator[None]:
     for cells in (list(map(markdown_text, table.header)), ["--:"] * len(table.header)):
         file.write(f"| {' | '.join(cells)} |\n")
     for cells in table.rows(readable, markdown_text):
@@ -113,7 +113,7 @@ def _markdown(file: TextIO, table: Table) -> Iterator[None]:
         file.write(f"\n{markdown_text(table.statement)}\n")
 
 
-def _latex_fragment(file: TextIO, table: Table, repeats_head: bool = True) -> Iterator[None]:
+def _latex_fragment(file: TextIO, table: OutputTable, repeats_head: bool = True) -> Iterator[None]:
     headings = (column.heading or latex_text(str(column.names)) for column in table.columns)
     sides = "".join(
         "l" if c.is_text or not isinstance(c.names, str) else "r" for c in table.columns
@@ -135,7 +135,7 @@ def _latex_fragment(file: TextIO, table: Table, repeats_head: bool = True) -> It
     file.write("\\end{longtable}\n\\endgroup\n")
 
 
-def _latex(file: TextIO, table: Table) -> Iterator[None]:
+def _latex(file: TextIO, table: OutputTable) -> Iterator[None]:
     file.write(
         "\\documentclass{article}\n\\usepackage[landscape,margin=15mm]{geometry}\n"
         "\\usepackage{longtable}\n\\begin{document}\n"
@@ -148,7 +148,7 @@ def _latex(file: TextIO, table: Table) -> Iterator[None]:
 _WRITERS = {".csv": _csv, ".md": _markdown, ".tex": _latex}
 
 
-def table_text(table: Table, suffix: str) -> str:
+def table_text(table: OutputTable, suffix: str) -> str:
     """A small table, to be part of a document."""
     text = io.StringIO()
     # A head that repeats on each page lines up with its columns only at a second run of LaTeX.
@@ -164,7 +164,7 @@ def check_table_path(path: str) -> str:
     return path
 
 
-def write_table(table: Table, path: str, fragment: bool = False) -> Work[None]:
+def write_table(table: OutputTable, path: str, fragment: bool = False) -> Work[None]:
     """A `fragment` of LaTeX has no document around it."""
     write = _WRITERS.get(os.path.splitext(check_table_path(path))[1].lower(), _csv)
     if fragment and write is _latex:

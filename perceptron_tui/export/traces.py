@@ -6,7 +6,13 @@ from dataclasses import replace
 from perceptron_tui.arrays import Floats
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.columns import data_name, statement, weights_column
-from perceptron_tui.export.tables import Column, Table, latex_cell, latex_text, write_table
+from perceptron_tui.export.tables import (
+    OutputColumn,
+    OutputTable,
+    latex_cell,
+    latex_text,
+    write_table,
+)
 from perceptron_tui.learn.rules.multiclass import rival
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
@@ -34,7 +40,9 @@ def write_trace(
     return write_table(trace_table(frame, updates_only, extras), path, fragment)
 
 
-def trace_table(frame: Frame, updates_only: bool = False, extras: Collection[str] = ()) -> Table:
+def trace_table(
+    frame: Frame, updates_only: bool = False, extras: Collection[str] = ()
+) -> OutputTable:
     """Everything up to this frame."""
     problem = frame.problem
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
@@ -46,41 +54,45 @@ def trace_table(frame: Frame, updates_only: bool = False, extras: Collection[str
     if "labels" in extras and not problem.multiclass:
         said += " Here {} stands for -1, and {} for +1.".format(*problem.train.classes)
     title, items = f"Perceptron trace: {data_name(problem)}", lines(frame.run, 0, total)
-    return Table(title, _columns(frame, features, extras), items, total, said, key)
+    return OutputTable(title, _columns(frame, features, extras), items, total, said, key)
 
 
-def _columns(frame: Frame, features: list[str], extras: Collection[str]) -> list[Column]:
+def _columns(frame: Frame, features: list[str], extras: Collection[str]) -> list[OutputColumn]:
     problem, own_labels = frame.problem, "labels" in extras
     columns = [_label_column(problem, "y", lambda step: step.label, own_labels)]
     if "before" in extras:
         columns.append(_state_column(problem, lambda step: step.before, "old"))
     if problem.multiclass:
         names = [f"score {name}" for name in problem.train.classes]
-        columns.append(Column(names, lambda step: step.score.tolist(), "score"))
+        columns.append(OutputColumn(names, lambda step: step.score.tolist(), "score"))
     else:
-        columns.append(Column("score", lambda step: step.score))
+        columns.append(OutputColumn("score", lambda step: step.score))
     if "prediction" in extras:
         predict = problem.rule.predict
         columns.append(_label_column(problem, "prediction", lambda s: predict(s.score), own_labels))
     if problem.rule.is_batch:
-        columns.append(Column("in sum", lambda step: _yes(is_due(problem, step)), is_text=True))
-    columns.append(Column("update", lambda step: _yes(step.updated), is_text=True))
+        columns.append(
+            OutputColumn("in sum", lambda step: _yes(is_due(problem, step)), is_text=True)
+        )
+    columns.append(OutputColumn("update", lambda step: _yes(step.updated), is_text=True))
     columns.append(_state_column(problem, lambda step: step.after, "new"))
     log = frame.run.log
     if "votes" in extras:  # the steps that these weights have lasted so far
-        columns.append(Column("votes", lambda s: s.number + 1 - max(log.step_of(s.updates), 1)))
+        columns.append(
+            OutputColumn("votes", lambda s: s.number + 1 - max(log.step_of(s.updates), 1))
+        )
     if "alpha" in extras:
         names = [f"alpha{row + 1}" for row in range(len(problem))]
         columns.append(
-            Column(names, lambda step: log.alpha(step.updates).tolist(), r"all $\alpha$")
+            OutputColumn(names, lambda step: log.alpha(step.updates).tolist(), r"all $\alpha$")
         )
 
-    taken = {"step", "row", *Table("", columns, (), 0).header}
+    taken = {"step", "row", *OutputTable("", columns, (), 0).header}
     inputs = [f"{name} (input)" if name in taken else name for name in features]
     return [
-        Column("step", lambda step: step.number),
-        Column("row", lambda step: step.row + 1),
-        Column(inputs, lambda step: problem.features[step.row].tolist(), "$x$"),
+        OutputColumn("step", lambda step: step.number),
+        OutputColumn("row", lambda step: step.row + 1),
+        OutputColumn(inputs, lambda step: problem.features[step.row].tolist(), "$x$"),
         *columns,
     ]
 
@@ -91,7 +103,7 @@ def _yes(answer: bool) -> str:
 
 def _label_column(
     problem: Problem, name: str, label: Callable[[Step], float | Floats], own_labels: bool
-) -> Column:
+) -> OutputColumn:
     def value(step: Step) -> str | float:
         found = float(label(step))
         if problem.multiclass:
@@ -104,13 +116,13 @@ def _label_column(
         found = value(step)
         return f"${found:+.0f}$" if isinstance(found, float) else latex_cell(found)
 
-    return Column(name, value, "$y$" if name == "y" else None, in_latex)
+    return OutputColumn(name, value, "$y$" if name == "y" else None, in_latex)
 
 
-def _state_column(problem: Problem, state: Callable[[Step], Floats], when: str) -> Column:
+def _state_column(problem: Problem, state: Callable[[Step], Floats], when: str) -> OutputColumn:
     prefix = "old " if when == "old" else ""
     if not problem.has_weights:
-        return Column([f"{prefix}alpha"], lambda s: [state(s)[s.row]], rf"{when} $\alpha$")
+        return OutputColumn([f"{prefix}alpha"], lambda s: [state(s)[s.row]], rf"{when} $\alpha$")
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
     def the_two_that_change(step: Step) -> str:

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.loading import Request
+from perceptron_tui.data.tables.choice import Choice
 from perceptron_tui.errors import InputError
 from perceptron_tui.learn.catalogue import RULES, USUAL_RATES
 from perceptron_tui.learn.features import MAX_DEGREE
@@ -169,6 +172,19 @@ class Setup:
     @property
     def learning_rate(self) -> float:
         return self.rate or USUAL_RATES.get(self.rule, 1.0)
+
+    @property
+    def request(self) -> Request:
+        choice = Choice(
+            self.label, self.columns, self.positive, self.negative, self.one_hot, self.multiclass
+        )
+        reading = ReadOptions(
+            self.encoding, self.sheet, self.arrays, self.skip_rows, self.transpose
+        )
+        return Request(
+            self.data, self.seed, self.n, self.dim, self.gap, self.flip,
+            self.label_file, self.negative_file, choice, reading,
+        )  # fmt: skip
 
     @property
     def files(self) -> list[str]:

@@ -24,25 +24,25 @@ class Cursor:
             min(self.frame.step + steps, limits.steps),
             min(self.frame.updates + updates, limits.updates),
         )
-        return self._travel(goal, stop_at_cycle=False)
+        return self._advance_to(goal, stop_at_cycle=False)
 
     def to_end(self) -> Work[None]:
         """Go to the end, the next limit, or the moment when the run first repeats itself."""
-        return self._travel(self._next_limits(), stop_at_cycle=self.frame.cycle is None)
+        return self._advance_to(self._next_limits(), stop_at_cycle=self.frame.cycle is None)
 
     def to_limit(self) -> Work[None]:
         """Go to the end or the setup's limit, unless already past it."""
         limits, frame = self.run.problem.limits, self.frame
         if not limits.reached(frame.step, frame.updates):
-            yield from self._travel(limits, stop_at_cycle=False)
+            yield from self._advance_to(limits, stop_at_cycle=False)
         self._search_for_cycle(thorough=True)
         self._move_to(self.frame.step)
 
     def to_update(self, update: int) -> Work[None]:
-        return self._travel(Limits(updates=update), stop_at_cycle=False)
+        return self._advance_to(Limits(updates=update), stop_at_cycle=False)
 
     def to_step(self, step: int) -> Work[None]:
-        return self._travel(Limits(steps=step), stop_at_cycle=False)
+        return self._advance_to(Limits(steps=step), stop_at_cycle=False)
 
     def back_steps(self, steps: int) -> None:
         self._move_to(max(self.frame.step - steps, 0))
@@ -78,7 +78,7 @@ class Cursor:
         steps, updates = allowance.steps, allowance.updates
         return Limits((frame.step // steps + 1) * steps, (frame.updates // updates + 1) * updates)
 
-    def _travel(self, goal: Limits, stop_at_cycle: bool) -> Work[None]:
+    def _advance_to(self, goal: Limits, stop_at_cycle: bool) -> Work[None]:
         log, work = self.run.log, self.run.reach(goal)
         while True:
             try:

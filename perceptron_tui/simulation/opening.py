@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from perceptron_tui.data.builtin import BUILTIN, generator
+from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
+from perceptron_tui.data.loading import load_table, read_data
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.options.setup import (
@@ -21,8 +22,6 @@ from perceptron_tui.simulation.saved import is_saved_run, open_saved_run
 from perceptron_tui.simulation.source import (
     Source,
     load_source,
-    load_table,
-    read_data,
     with_side_files,
 )
 
@@ -46,7 +45,7 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
             setup = saved.setup.with_texts(texts)
             return cursor if setup == saved.setup else change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
-    source = load_source(setup, None if content is None else load_table(setup, content))
+    source = load_source(setup, None if content is None else load_table(setup.request, content))
     try:
         return begin(setup, source)
     except InputError:

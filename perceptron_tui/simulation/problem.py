@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.builtin import Generated, generator
+from perceptron_tui.data.builtin.catalogue import Generated, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import STANDARD_INPUT

@@ -6,7 +6,7 @@ from typing import Any
 
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.layout import Field, Layout, as_generated
+from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 
 _LABEL_NOTE = re.compile(r"The label is column (\d+)(?: \((.*?)\))?(?:: .* is -1)?\.", re.S)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.data.builtin import BUILTIN
+from perceptron_tui.data.builtin.catalogue import BUILTIN
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.inputs import protect
 from perceptron_tui.files.reading import STANDARD_INPUT, read_text

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from perceptron_tui.data.numerals import COMMA, POINT
+from perceptron_tui.data.formats.numerals import COMMA, POINT
 from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step

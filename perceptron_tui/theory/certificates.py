@@ -10,7 +10,7 @@ _MAX_EXACT_ROWS = 16
 
 
 def least_margin(z: Floats, u: Floats) -> float:
-    """min u·z, or 0 unless it is positive beyond doubt."""
+    """min u·z, or 0 unless it is positive whatever the rounding."""
     heights = z @ u
     lowest = float(heights.min())
     if not lowest > 0:
@@ -18,10 +18,10 @@ def least_margin(z: Floats, u: Floats) -> float:
     rounding = (len(u) + 2) * EPSILON
     largest = max(float(z.max()), -float(z.min()))
     near = np.flatnonzero(heights <= lowest + 2 * rounding * largest * np.abs(u).sum())
-    doubt = rounding * (np.abs(z[near]) @ np.abs(u))
-    if doubt.max() < 1e-11 * lowest:
+    uncertainty = rounding * (np.abs(z[near]) @ np.abs(u))
+    if uncertainty.max() < 1e-11 * lowest:
         return lowest
-    return max(float((heights[near] - doubt).min()), 0.0)
+    return max(float((heights[near] - uncertainty).min()), 0.0)
 
 
 def _system(z: Floats) -> Floats:

@@ -43,12 +43,12 @@ def _decide_by_gram(gram: Floats, radius: float) -> Verdict:
     rows, mixture = nearest.rows, nearest.mixture
     # The factor is only close, so the check goes back to the matrix: u = Σ λ z / ‖Σ λ z‖.
     heights = gram[:, rows] @ mixture
-    doubt = (math.sqrt(len(rows)) + 8) * EPSILON * radius**2
+    uncertainty = (math.sqrt(len(rows)) + 8) * EPSILON * radius**2
     lowest = float(heights.min())
-    if lowest <= 4 * doubt:
+    if lowest <= 4 * uncertainty:
         return Verdict(None, radius)
-    length = math.sqrt(mixture @ heights[rows] + doubt)
-    margin = (lowest - doubt) / length
+    length = math.sqrt(mixture @ heights[rows] + uncertainty)
+    margin = (lowest - uncertainty) / length
     return Verdict(
         True,
         radius,

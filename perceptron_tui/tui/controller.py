@@ -10,10 +10,10 @@ from perceptron_tui.teaching.lesson import Lesson
 from perceptron_tui.teaching.lesson_file import load_lesson, titles
 from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.data import DataScreen
-from perceptron_tui.tui.dialogs.search import Command, Search
+from perceptron_tui.tui.dialogs.search import SearchDialog, SearchEntry
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.keys import described, run_keys, show_help
-from perceptron_tui.tui.lesson_player import LessonPlayer
+from perceptron_tui.tui.lessons.player import LessonPlayer
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from perceptron_tui.tui.modes.groups import grouped_views
 from perceptron_tui.tui.modes.mode import Key
@@ -98,18 +98,18 @@ class Controller:
 
     def _search(self) -> None:
         commands = [
-            Command(key, text, partial(self._press, key))
+            SearchEntry(key, text, partial(self._press, key))
             for key, text in described(self._all_keys()).items()
             if key != "/"
         ]
         for name, view in VIEWS.items():
             text = f"{view.title:18}{view.about} (view)"
-            commands.append(Command(f"v {view.key}", text, partial(self.views.switch, name)))
+            commands.append(SearchEntry(f"v {view.key}", text, partial(self.views.switch, name)))
         for number, (name, title) in enumerate(titles().items(), 1):
             keys = f"v {_LESSONS_KEY} {_LESSON_KEYS[number - 1]}"
             text = f"Lesson {number}: {title}"
-            commands.append(Command(keys, text, partial(self._open_lesson, name)))
-        self._host.show(Search(commands))
+            commands.append(SearchEntry(keys, text, partial(self._open_lesson, name)))
+        self._host.show(SearchDialog(commands))
 
     def _press(self, key: str) -> None:
         """Looked up afresh, since the run may have been replaced while the search was open."""

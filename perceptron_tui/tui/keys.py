@@ -57,7 +57,7 @@ _WORDS_FOR_LOSS = (
 def run_keys(host: Host) -> list[Key]:
     session = host.session
     cursor, n = session.cursor, len(session.problem)
-    go, back = session.travel, session.step_back
+    go, back = session.move, session.step_back
     return [
         Key(("n", "right"), lambda: go(cursor.forward(updates=1)), "next update", "n →"),
         Key(("b", "left"), lambda: back(cursor.back_update), "previous update", "b ←"),
@@ -151,7 +151,7 @@ def _ask_update(host: Host) -> None:
 
     def accept(text: str) -> None:
         update = parsed(values.whole(0, MAX_UPDATES), text.replace(",", ""), "This")
-        session.travel(session.cursor.to_update(update))
+        session.move(session.cursor.to_update(update))
 
     host.show(
         Prompt("Go to which update?", accept, "0 is the start. A run that ends sooner stops there.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from perceptron_tui.data.choice import ChoiceNeeded
+from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import OptionNeeded
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.theme import Theme

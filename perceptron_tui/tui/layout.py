@@ -12,7 +12,7 @@ from perceptron_tui.render.views.screen import (
     too_small,
 )
 from perceptron_tui.tui.keys import RUN_HINTS
-from perceptron_tui.tui.lesson_player import LessonPlayer
+from perceptron_tui.tui.lessons.player import LessonPlayer
 from perceptron_tui.tui.modes.mode import Mode
 from perceptron_tui.tui.modes.simple import MainMode
 from perceptron_tui.tui.plot_keys import plot_hints
@@ -25,7 +25,7 @@ NO_ROOM = "No room for the simulator."
 
 
 @dataclass(frozen=True)
-class Layout:
+class ScreenParts:
     header: Canvas
     view: Canvas | None  # None if a lesson's page leaves no room
     caption: Canvas
@@ -34,7 +34,7 @@ class Layout:
     shows_status: bool = True
 
 
-def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Layout:
+def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> ScreenParts:
     header, rest = canvas.above(1)
     body, footer = rest.above(rest.height - 1)
     lesson, shows_status, lines = None, True, mode.caption_lines
@@ -46,7 +46,7 @@ def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> 
     if lesson_player is not None:
         body, lesson = body.above(body.height - lesson_player.height(body))
         if body.height < _SMALLEST_VIEW:
-            return Layout(header, None, body, lesson, footer)
+            return ScreenParts(header, None, body, lesson, footer)
         if body.height < 26:  # the page explains the state, and the picture needs the room
             shows_status = False
             view_lines = 10 if mode.follows_the_run else 14
@@ -54,7 +54,7 @@ def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> 
             lines = max(lines, 1 if mode.session.controls.notice else 0)
 
     view, caption = body.above(body.height - lines)
-    return Layout(header, view, caption, lesson, footer, shows_status)
+    return ScreenParts(header, view, caption, lesson, footer, shows_status)
 
 
 def view_area(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Canvas | None:

@@ -17,14 +17,15 @@ from textual.widget import Widget
 
 from perceptron_tui.teaching.recorder import Recorder
 from perceptron_tui.text import printable
-from perceptron_tui.tui import internals, styling, terminal
+from perceptron_tui.tui import internals, styling
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.canvas_widget import CanvasWidget
-from perceptron_tui.tui.driver import RemoteDriver
-from perceptron_tui.tui.job_control import JobControl
 from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.saving import rescue
 from perceptron_tui.tui.solver import Job, Reply, Solver
+from perceptron_tui.tui.terminal import requirements as terminal
+from perceptron_tui.tui.terminal.driver import RemoteDriver
+from perceptron_tui.tui.terminal.job_control import JobControl
 
 _WORK_SLICE = 0.006  # seconds of background work between looks at the keyboard
 _CHART_SECONDS = 0.25

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from perceptron_tui.data.choice import ChoiceNeeded
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.data.tables.choice import ChoiceNeeded
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import open_data
@@ -67,7 +67,7 @@ def ask_about(host: Host, question: ChoiceNeeded | OptionNeeded, setup: Setup) -
         folder = os.path.join(os.path.dirname(setup.data), "")
         host.show(Prompt("Which file?", accept, value=folder))
 
-    def action(answer: Answer) -> Callable[[], None]:
+    def action(answer: Suggestion) -> Callable[[], None]:
         if answer.value is None:
             return partial(ask_for_file, answer.option)
         return partial(reopen, answer.option, answer.value)

@@ -7,9 +7,9 @@ from typing import Any
 
 from perceptron_tui.analysis.findings import Findings, Jobs
 from perceptron_tui.analysis.history import PredictorResults
-from perceptron_tui.data.choice import ChoiceNeeded
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
+from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, OptionNeeded
 from perceptron_tui.options.setup import KERNEL_OPTIONS, Setup
 from perceptron_tui.render.cells.canvas import Paragraph
@@ -33,7 +33,7 @@ from perceptron_tui.tui.solver import Job, Reply
 from perceptron_tui.tui.tasks import Tasks
 from perceptron_tui.work import Work
 
-TRAVEL = "travel"
+MOVING = "moving"
 _AT_ONCE = 0.015  # seconds of a move that are done before the next key is read
 _NOTICE_SECONDS = 3  # while playing; a paused app keeps its notice
 _GAPS = (-1, -0.5, -0.2, 0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2)
@@ -80,10 +80,10 @@ class Session:
 
     # The timeline
 
-    def travel(self, move: Work[None]) -> None:
+    def move(self, work: Work[None]) -> None:
         self.pause()
-        self.tasks.start(TRAVEL, move)
-        self.tasks.work(_AT_ONCE, only=TRAVEL)
+        self.tasks.start(MOVING, work)
+        self.tasks.work(_AT_ONCE, only=MOVING)
 
     def step_back(self, move: Callable[[], None]) -> None:
         self.pause()
@@ -91,10 +91,10 @@ class Session:
 
     def pause(self) -> None:
         self.playback.playing = False
-        self.tasks.cancel(TRAVEL)
+        self.tasks.cancel(MOVING)
 
     def play_or_pause(self) -> None:
-        if self.playback.playing or TRAVEL in self.tasks:
+        if self.playback.playing or MOVING in self.tasks:
             self.pause()
             return
         if self.cursor.run.is_over(self.scene.frame.step):
@@ -104,7 +104,7 @@ class Session:
     def change_speed(self, by: int) -> None:
         self.playback.change_speed(by)
         if self.playback.playing:
-            self.tasks.cancel(TRAVEL)
+            self.tasks.cancel(MOVING)
         else:
             self.say(
                 f"Speed: {self.playback.speed.replace('/s', ' a second')}. Press space to play."
@@ -117,17 +117,17 @@ class Session:
         self._notice_frames -= 1
         if self._notice_frames <= 0:
             self.controls.notice = None
-        if TRAVEL not in self.tasks and (updates := self.playback.updates_due()):
-            self.tasks.start(TRAVEL, self.cursor.forward(updates=updates), self._stop_at_an_end)
-            self.tasks.work(_AT_ONCE / 2, only=TRAVEL)
-            return TRAVEL not in self.tasks  # a longer move is painted as background work is
+        if MOVING not in self.tasks and (updates := self.playback.updates_due()):
+            self.tasks.start(MOVING, self.cursor.forward(updates=updates), self._stop_at_an_end)
+            self.tasks.work(_AT_ONCE / 2, only=MOVING)
+            return MOVING not in self.tasks  # a longer move is painted as background work is
         return False
 
     def note_activity(self) -> None:
         """Tell the views whether the run is moving."""
         if self.playback.playing:
             self.controls.activity = "playing"
-        elif TRAVEL in self.tasks:
+        elif MOVING in self.tasks:
             self.controls.activity = "running"
         else:
             self.controls.activity = ""
@@ -141,7 +141,7 @@ class Session:
     # Starting again
 
     def open(self, cursor: Cursor, said: str = "", edited: bool = False) -> None:
-        for name in (TRAVEL, "predictors"):
+        for name in (MOVING, "predictors"):
             self.tasks.cancel(name)
         if cursor.run.problem.image != self.problem.image:
             self.controls.images = True

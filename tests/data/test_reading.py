@@ -10,12 +10,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from perceptron_tui.data import limits
-from perceptron_tui.data.choice import Choice, ChoiceNeeded
-from perceptron_tui.data.extraction import extract
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.matching import extract_like
-from perceptron_tui.data.reading import read_table
-from perceptron_tui.data.selection import select
+from perceptron_tui.data.formats.reading import read_table
+from perceptron_tui.data.tables.choice import Choice, ChoiceNeeded
+from perceptron_tui.data.tables.extraction import extract
+from perceptron_tui.data.tables.matching import extract_like
+from perceptron_tui.data.tables.selection import select
 from perceptron_tui.errors import InputError
 
 CLEAN = "a,b,kind\n1.5,2,yes\n-0.25,1000,no\n3,-4.5,yes\n"

@@ -9,7 +9,7 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from perceptron_tui.data.builtin import BUILTIN
+from perceptron_tui.data.builtin.catalogue import BUILTIN
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.tui.modes.catalogue import VIEWS
 

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.data.formats import matlab
+from perceptron_tui.data.formats.joining import with_labels, with_negatives
+from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.joining import with_labels, with_negatives
+from perceptron_tui.data.formats.table import Table, table_of_numbers, table_of_rows
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import POINT
-from perceptron_tui.data.table import Table, table_of_numbers, table_of_rows
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.files.reading import check_size
 from perceptron_tui.text import listing, printable, quoted
 
@@ -48,7 +48,7 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
         raise OptionNeeded(
             f"{name}: {printable(second)} has a value for each column of {printable(first)}.",
             "If each column is a point, add --transpose.",
-            Answer("Take each column as a point", "transpose", True),
+            Suggestion("Take each column as a point", "transpose", True),
         )
     if options.arrays is None:
         raise _which_arrays(arrays, name)
@@ -108,9 +108,9 @@ def _which_arrays(arrays: Arrays, name: str) -> InputError:
                 text = f"{first} holds the +1 points, and {second} the -1 points"
             else:
                 continue
-            answers.append(Answer(text, "arrays", f"{first},{second}"))
+            answers.append(Suggestion(text, "arrays", f"{first},{second}"))
     answers.sort(key=lambda answer: "labels" not in answer.text)
-    answers += [Answer(f"{key} is the whole table", "arrays", key) for key in arrays]
+    answers += [Suggestion(f"{key} is the whole table", "arrays", key) for key in arrays]
     shapes = (f"{printable(key)} ({'×'.join(map(str, a.shape))})" for key, a in arrays.items())
     return OptionNeeded(
         f"{name} holds the arrays {listing(shapes, most=12)}.",

@@ -20,10 +20,14 @@ from perceptron_tui.data.formats.lines import (
     split_lines,
     without_remarks,
 )
-from perceptron_tui.data.formats.uneven import explain_uneven
-from perceptron_tui.data.limits import MAX_COLUMNS, check_shape
-from perceptron_tui.data.numerals import POINT, choose_numerals, is_missing, is_number, is_word
-from perceptron_tui.data.table import (
+from perceptron_tui.data.formats.numerals import (
+    POINT,
+    choose_numerals,
+    is_missing,
+    is_number,
+    is_word,
+)
+from perceptron_tui.data.formats.table import (
     LABEL_HEADERS,
     Row,
     Table,
@@ -31,6 +35,8 @@ from perceptron_tui.data.table import (
     table_of_numbers,
     table_of_rows,
 )
+from perceptron_tui.data.formats.uneven import explain_uneven
+from perceptron_tui.data.limits import MAX_COLUMNS, check_shape
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count
 

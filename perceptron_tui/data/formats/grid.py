@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
 from perceptron_tui.data.formats.heading import filled_width, find_heading
+from perceptron_tui.data.formats.numerals import choose_numerals
+from perceptron_tui.data.formats.table import Row, Table, table_of_rows
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import choose_numerals
-from perceptron_tui.data.table import Row, Table, table_of_rows
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import listing
 

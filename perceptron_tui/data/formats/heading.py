@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from perceptron_tui.data.numerals import POINT, is_number, is_word
-from perceptron_tui.data.table import LABEL_HEADERS, Row
+from perceptron_tui.data.formats.numerals import POINT, is_number, is_word
+from perceptron_tui.data.formats.table import LABEL_HEADERS, Row
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import listing
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_tui.data.formats.lines import comment_like, filled_lines
+from perceptron_tui.data.formats.numerals import COMMA, POINT, is_missing
+from perceptron_tui.data.formats.table import Column, Table, table_of_rows
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import COMMA, POINT, is_missing
-from perceptron_tui.data.table import Column, Table, table_of_rows
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, quoted
 

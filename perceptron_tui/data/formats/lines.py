@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.heading import filled_width
+from perceptron_tui.data.formats.numerals import is_number
+from perceptron_tui.data.formats.table import Row
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import is_number
-from perceptron_tui.data.table import Row
 from perceptron_tui.errors import InputError
 
 WHITESPACE = " "

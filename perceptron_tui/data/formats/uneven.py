@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import groupby, islice
 
-from perceptron_tui.data.numerals import is_number, is_word
-from perceptron_tui.data.table import Row
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.data.formats.numerals import is_number, is_word
+from perceptron_tui.data.formats.table import Row
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count
 
 
@@ -37,7 +37,7 @@ def explain_uneven(name: str, rows: Iterable[Row], width: int) -> InputError | N
         return OptionNeeded(
             f"{name}, line {line}: {count(len(odd[-1][1]), 'field')} where {width} were expected.",
             f"If it is a title or gives counts, add --skip-rows {line}.",
-            Answer(f"Skip the first {lines}: a title or counts", "skip_rows", str(line)),
+            Suggestion(f"Skip the first {lines}: a title or counts", "skip_rows", str(line)),
         )
     runs = [list(run) for _, run in groupby(some, key=lambda row: len(row[1]))]
     for before, run in zip(runs, runs[1:]):  # noqa: RUF007

@@ -12,10 +12,10 @@ from typing import Any
 
 from perceptron_tui.data.formats.grid import table_of_grid, table_of_transposed
 from perceptron_tui.data.formats.heading import filled_width
+from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.table import Row, Table
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import is_number
-from perceptron_tui.data.table import Row, Table
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import MAX_BYTES
 from perceptron_tui.text import listing, quoted

@@ -8,10 +8,10 @@ from itertools import islice
 
 from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.lines import comment_like, filled_lines, split_line, split_lines
+from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.reading import encoding_notes
 from perceptron_tui.data.formats.xlsx import is_zip, open_sheet
-from perceptron_tui.data.numerals import is_number
-from perceptron_tui.data.reading import encoding_notes
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import decode, display_name, read_bytes
 from perceptron_tui.text import count, listing, quoted

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.export.columns import convention, weights_column
-from perceptron_tui.export.documents import Block, Command, Name, document
-from perceptron_tui.export.tables import Column, Table
+from perceptron_tui.export.documents import Block, Name, ShellLine, document
+from perceptron_tui.export.tables import OutputColumn, OutputTable
 from perceptron_tui.export.traces import trace_table
 from perceptron_tui.export.worksheets.exercises import MAX_STEPS, MAX_WEIGHTS, Exercise, has_epochs
 from perceptron_tui.render.prose.arithmetic import working
@@ -67,22 +67,22 @@ def key_sheet(exercise: Exercise, suffix: str) -> str:
         replace(_trace(exercise, exercise.lines), statement=""),
         *(f"Update {number}. {text}" for number, text in enumerate(arithmetic, 1)),
         "To replay it in the app:",
-        Command(str(problem.command())),
+        ShellLine(str(problem.command())),
     ]
     return document(f"Key to perceptron worksheet {code(exercise.name)}", blocks, suffix)
 
 
-def answers_table(exercises: Sequence[Exercise]) -> Table:
+def answers_table(exercises: Sequence[Exercise]) -> OutputTable:
     weights = weights_column(exercises[0].problem, final_weights, "$w$")
     columns = [
-        Column("name", lambda exercise: exercise.name),
-        Column("sheet", lambda exercise: file_stem(exercise.name)),
-        Column("updates", lambda exercise: exercise.end.updates),
-        Column("steps", lambda exercise: exercise.end.step),
+        OutputColumn("name", lambda exercise: exercise.name),
+        OutputColumn("sheet", lambda exercise: file_stem(exercise.name)),
+        OutputColumn("updates", lambda exercise: exercise.end.updates),
+        OutputColumn("steps", lambda exercise: exercise.end.step),
         weights,
-        Column("command", lambda exercise: exercise.problem.command()),
+        OutputColumn("command", lambda exercise: exercise.problem.command()),
     ]
-    return Table("Answers", columns, exercises, len(exercises))
+    return OutputTable("Answers", columns, exercises, len(exercises))
 
 
 def final_weights(exercise: Exercise) -> Floats:
@@ -96,14 +96,14 @@ def _arithmetic(problem: Problem, step: Step) -> str:
     return " ".join(lines[1:] if problem.rule.is_batch else lines)
 
 
-def _points(problem: Problem) -> Table:
+def _points(problem: Problem) -> OutputTable:
     rows = range(len(problem))
     columns = [
-        Column("row", lambda row: row + 1),
-        Column(problem.feature_map.names, lambda row: problem.features[row].tolist(), "$x$"),
-        Column("y", lambda row: problem.train.labels.item(row), "$y$"),
+        OutputColumn("row", lambda row: row + 1),
+        OutputColumn(problem.feature_map.names, lambda row: problem.features[row].tolist(), "$x$"),
+        OutputColumn("y", lambda row: problem.train.labels.item(row), "$y$"),
     ]
-    return Table("Points", columns, rows, len(rows))
+    return OutputTable("Points", columns, rows, len(rows))
 
 
 def _order_and_end(problem: Problem) -> str:
@@ -118,11 +118,11 @@ def _order_and_end(problem: Problem) -> str:
     )
 
 
-def _trace(exercise: Exercise, lines: int) -> Table:
+def _trace(exercise: Exercise, lines: int) -> OutputTable:
     return trace_table(Frame(exercise.end.run, lines))
 
 
-def _blank_table(exercise: Exercise, updates: range) -> Table:
+def _blank_table(exercise: Exercise, updates: range) -> OutputTable:
     """The key's columns, less the points. It is equally long on every sheet."""
     _step, _row, _x, *rest = _trace(exercise, 0).columns
     if has_epochs(exercise.problem.setup):
@@ -131,11 +131,13 @@ def _blank_table(exercise: Exercise, updates: range) -> Table:
     else:
         lines = min(updates[-1], MAX_STEPS) + _SPARE_LINES
         rows = [None] * lines
-    columns = [Column("step", lambda i: i + 1), Column("row", lambda i: rows[i])]
-    return Table("Working", [*columns, *map(_blank, rest)], range(lines), lines, is_ruled=True)
+    columns = [OutputColumn("step", lambda i: i + 1), OutputColumn("row", lambda i: rows[i])]
+    return OutputTable(
+        "Working", [*columns, *map(_blank, rest)], range(lines), lines, is_ruled=True
+    )
 
 
-def _blank(column: Column) -> Column:
+def _blank(column: OutputColumn) -> OutputColumn:
     if isinstance(column.names, str):
         cells, width = 1, 45 if column.names == "score" else 10
     else:

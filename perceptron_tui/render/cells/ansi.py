@@ -46,9 +46,9 @@ def _worth_writing(old: Canvas, new: Canvas, wide_rows: Bools) -> Ints:
     changed = (old.chars != new.chars) | (old.style_numbers() != new.style_numbers())
     changed[wide_rows & changed.any(axis=1)] = True  # half a character cannot be redrawn
     in_text = (new.paper == Paper.PLAIN.value) & (new.chars < 128)
-    for gap in range(_WORTH_A_JUMP, 0, -1):
-        between = changed[:, : -gap - 1] & changed[:, gap + 1 :]
-        changed[:, 1:-gap] |= between & in_text[:, 1:-gap]
+    for distance in range(_WORTH_A_JUMP, 0, -1):
+        between = changed[:, : -distance - 1] & changed[:, distance + 1 :]
+        changed[:, 1:-distance] |= between & in_text[:, 1:-distance]
     return np.flatnonzero(changed)
 
 

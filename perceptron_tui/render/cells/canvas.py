@@ -132,11 +132,11 @@ class Canvas:
         """Right-aligned columns under a faint header. `inks` are for the rows below it."""
         rows = rows[: self.height]
         widths = [max(map(self.measure, column)) for column in zip(*rows)]
-        gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= self.width else " "
+        spacing = "  " if sum(widths) + 2 * (len(widths) - 1) <= self.width else " "
         for y, row in enumerate(rows):
             cells = (" " * (w - self.measure(cell)) + cell for cell, w in zip(row, widths))
             ink = Ink.FAINT if y == 0 else inks[y - 1] if inks else Ink.TEXT
-            self.write(0, y, gap.join(cells), ink)
+            self.write(0, y, spacing.join(cells), ink)
 
     def panel(self, title: str, legend: Sequence[Sequence[Span]] = ()) -> "Canvas":
         """Draw a frame, with as many legend entries as fit along its foot. Gives the inside."""

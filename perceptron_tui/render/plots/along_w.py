@@ -31,7 +31,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
         xy = np.column_stack([distance, spread])
         return Scatter(xy, problem.train.labels, scene.classes, zoom.applied_to(window, 2), *size)
 
-    scatter = scene.kept("along w", (frame.updates, size, zoom), make)
+    scatter = scene.cached("along w", (frame.updates, size, zoom), make)
     marks = PointMarks.on(canvas, scene, scatter, numbered=True)
     keys = [*foot_keys(canvas, scatter), *sum_key(scene), wrong_key(canvas, scene.classes)]
     keys.append(key("( )", Ink.ACCENT, "visited"))
@@ -62,7 +62,7 @@ def _hidden(scene: Scene) -> str:
 def _main_spread(scene: Scene, unit: Floats) -> Floats:
     """Each point's place along the widest direction at right angles to `unit`."""
     features = scene.problem.features
-    mean = scene.kept("mean", None, lambda: features.mean(axis=0))
+    mean = scene.cached("mean", None, lambda: features.mean(axis=0))
     sample = features[:: max(features.size // 50_000, 1)] - mean
     sample = sample - np.outer(sample @ unit, unit)
     sample /= np.abs(sample).max() or 1

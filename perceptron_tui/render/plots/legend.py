@@ -105,13 +105,13 @@ def _lines(classes: ManyClasses, theme: Theme, width: int, most_lines: int) -> L
         if len(keys) > SHAPES:
             remarks.append("(shapes repeat)")
         entries = [*keys[:shown], *([(remark, Ink.FAINT)] for remark in remarks)]
-        lines = min((_wrapped(entries, theme, width, gap) for gap in ("  ", " ")), key=len)
+        lines = min((_wrapped(entries, theme, width, spacing) for spacing in ("  ", " ")), key=len)
         if len(lines) <= most_lines:
             break
     return lines[:most_lines]
 
 
-def _wrapped(entries: Legend, theme: Theme, width: int, gap: str) -> list[list[Span]]:
+def _wrapped(entries: Legend, theme: Theme, width: int, spacing: str) -> list[list[Span]]:
     lines: list[list[Span]] = []
     used = width
     for entry in entries:
@@ -119,6 +119,6 @@ def _wrapped(entries: Legend, theme: Theme, width: int, gap: str) -> list[list[S
         if used + size > width:
             lines.append([])
             used = 0
-        lines[-1] += [*entry, (gap, Ink.FAINT)]
-        used += size + len(gap)
+        lines[-1] += [*entry, (spacing, Ink.FAINT)]
+        used += size + len(spacing)
     return lines

@@ -199,7 +199,7 @@ SEPARATOR_KEY = key("─", Ink.SECOND, "u") + key(" [ ]", Ink.SECOND, "nearest")
 def draw_separator(picture: Picture, scene: Scene) -> None:
     u = scene.findings.separator
     if u is not None:
-        field = scene.kept("separator", picture.plane, lambda: picture.plane.field(u))
+        field = scene.cached("separator", picture.plane, lambda: picture.plane.field(u))
         picture.plane.boundary(picture.area, field, Ink.SECOND)
 
 

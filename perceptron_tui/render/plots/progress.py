@@ -117,8 +117,8 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
 def _draw_loss(canvas: Canvas, scene: Scene) -> None:
     """The delta rule has no mistakes to bound. It descends this, and least squares is the floor."""
     problem, log, now = scene.problem, scene.cursor.run.log, scene.frame.updates
-    known: dict[int, float] = scene.kept("losses", None, dict)
-    floor = scene.kept("least loss", None, lambda: least_loss(problem))
+    known: dict[int, float] = scene.cached("losses", None, dict)
+    floor = scene.cached("least loss", None, lambda: least_loss(problem))
 
     def at(update: int) -> float:
         if update not in known:

@@ -173,12 +173,12 @@ class Scatter:
         if score is not None and area.theme.shades:
             area.paper[y, x] = self.classes.papers(score) or area.paper[y, x]
 
-    def tag(self, area: Canvas, row: int, text: str, ink: Ink, gap: int = 1) -> None:
+    def tag(self, area: Canvas, row: int, text: str, ink: Ink, spacing: int = 1) -> None:
         """Write beside a point, unless that would hide another or run into a number."""
         if not self.viewport.shows(self.cells[row]):
             return
         x, y = self.cells[row].tolist()
-        for start in (x + gap, x - gap - len(text) + 1):
+        for start in (x + spacing, x - spacing - len(text) + 1):
             if 0 <= start <= area.width - len(text):
                 near = area.chars[y, max(start - 2, 0) : start + len(text) + 2]
                 hidden = self._shown[y * self.viewport.width + start :][: len(text)] >= 0

@@ -67,7 +67,7 @@ class Scene:
     controls: Controls
     findings: Findings
     predictors: PredictorResults | None = None  # once the background work has them
-    _kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
+    _cache: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         run = self.cursor.run
@@ -104,18 +104,18 @@ class Scene:
     @property
     def axes(self) -> Axes:
         if self.problem.image is not None and self.controls.images and self.problem.train.dim > 2:
-            return self.kept("pixels", None, self._most_varied_inputs)  # a corner is often blank
+            return self.cached("pixels", None, self._most_varied_inputs)  # a corner is often blank
         return self.controls.axes if max(self.controls.axes) < self.problem.train.dim else (0, 1)
 
     def _most_varied_inputs(self) -> Axes:
         across, up = np.argsort(-self.problem.train.points[:2000].std(axis=0), kind="stable")[:2]
         return int(across), int(up)
 
-    def kept(self, name: str, depends_on: Hashable, make: Callable[[], T]) -> T:
+    def cached(self, name: str, depends_on: Hashable, make: Callable[[], T]) -> T:
         """Make something once, and again only when what it depends on changes."""
-        if name not in self._kept or self._kept[name][0] != depends_on:
-            self._kept[name] = depends_on, make()
-        return self._kept[name][1]
+        if name not in self._cache or self._cache[name][0] != depends_on:
+            self._cache[name] = depends_on, make()
+        return self._cache[name][1]
 
     def chart(self, name: str, canvas: Canvas, draw: Callable[[Canvas], None]) -> None:
         """Charts cost more than all the rest of a frame, and change little from one to the next."""
@@ -141,4 +141,4 @@ class Scene:
             points, labels = sets[1] if test else sets[0]
             return Plane(problem, points, labels, axes, window, size)
 
-        return self.kept(f"plane {test}", (axes, size, zoom), make)
+        return self.cached(f"plane {test}", (axes, size, zoom), make)

@@ -22,7 +22,7 @@ def target_key(theme: Theme) -> tuple[Span, ...]:
 
 def draw_target(plane: Plane, area: Canvas, scene: Scene) -> None:
     """One dot to a cell, so that it is told from the boundaries without colour."""
-    patterns = scene.kept("target", plane, lambda: _crossings(plane))
+    patterns = scene.cached("target", plane, lambda: _crossings(plane))
     area.fill(patterns != 0, _dot(area.theme), Ink.ACCENT)
 
 

@@ -4,7 +4,7 @@ from perceptron_tui.diagnose.hypothesis import Hypothesis
 from perceptron_tui.diagnose.search import Explanation
 from perceptron_tui.diagnose.submissions import spans
 from perceptron_tui.diagnose.vectors import MARKER
-from perceptron_tui.diagnose.verdict import Diagnosis, Doubt
+from perceptron_tui.diagnose.verdict import Diagnosis, WhyUnchecked
 from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.text import count, listing
 
@@ -42,11 +42,15 @@ _CAUSES = {
     "truncation": "fractions are cut off. Keep the weights and the rate as floats",
     "label-mismatch": "predictions are 0 or 1, but labels are -1 or 1. Use one pair for both",
 }
-_DOUBTS = {
-    Doubt.TOO_FEW_ROWS: "a correct program could print this, but too little is printed to show it.",
-    Doubt.TOO_FEW_DECIMALS: "it could be right, but rounding hides too much. Print more digits.",
-    Doubt.NO_BIAS_PRINTED: "the weights are printed without the bias. Print that too.",
-    Doubt.UNKNOWN_RULE: "it ends well, but no rule that is known here takes these steps.",
+_WHY_UNCHECKED = {
+    WhyUnchecked.TOO_FEW_ROWS: (
+        "a correct program could print this, but too little is printed to show it."
+    ),
+    WhyUnchecked.TOO_FEW_DECIMALS: (
+        "it could be right, but rounding hides too much. Print more digits."
+    ),
+    WhyUnchecked.NO_BIAS_PRINTED: "the weights are printed without the bias. Print that too.",
+    WhyUnchecked.UNKNOWN_RULE: "it ends well, but no rule that is known here takes these steps.",
 }
 
 
@@ -57,10 +61,10 @@ def print_statements() -> list[str]:
 def in_brief(diagnosis: Diagnosis) -> str:
     """A few words, for a table of many."""
     causes = ", ".join(diagnosis.causes)
-    if diagnosis.doubt is Doubt.RIVAL:
+    if diagnosis.why_unchecked is WhyUnchecked.RIVAL:
         return f"also fits {causes or 'stopping too soon'}"
-    if diagnosis.doubt is not None:
-        return diagnosis.doubt.name.lower().replace("_", " ")
+    if diagnosis.why_unchecked is not None:
+        return diagnosis.why_unchecked.name.lower().replace("_", " ")
     if (closest := diagnosis.closest) is not None:
         return f"right for {count(closest.outcome.last.updates, 'update')}"
     found = diagnosis.explanation
@@ -75,12 +79,12 @@ def in_brief(diagnosis: Diagnosis) -> str:
 
 def headline(diagnosis: Diagnosis) -> str:
     found, verdict = diagnosis.explanation, diagnosis.verdict
-    if diagnosis.doubt is Doubt.RIVAL:
+    if diagnosis.why_unchecked is WhyUnchecked.RIVAL:
         assert diagnosis.rival is not None
         fault = "a bug" if diagnosis.rival.hypothesis.bugs else "one that stops too soon"
         return f"Unchecked: a correct program could print this, but so would {fault}."
-    if diagnosis.doubt is not None:
-        return f"Unchecked: {_DOUBTS[diagnosis.doubt]}"
+    if diagnosis.why_unchecked is not None:
+        return f"Unchecked: {_WHY_UNCHECKED[diagnosis.why_unchecked]}"
     if found is None:
         return "Unexplained: no convention or bug that is known here gives these weights."
     updates = count(found.outcome.last.updates, "update")
@@ -115,10 +119,10 @@ def _meaning(cause: str, h: Hypothesis) -> str:
 def details(diagnosis: Diagnosis) -> list[str]:
     """The lines that go under the headline."""
     found, rival = diagnosis.explanation, diagnosis.rival
-    if diagnosis.doubt is Doubt.RIVAL:
+    if diagnosis.why_unchecked is WhyUnchecked.RIVAL:
         assert found is not None and rival is not None
         return _two_readings(found, rival)
-    if found is None or diagnosis.doubt:
+    if found is None or diagnosis.why_unchecked:
         return []
     lines = cause_lines(found)
     if diagnosis.verdict == "incomplete" and not diagnosis.printout.rows.any():

@@ -69,7 +69,7 @@ def plane_in(canvas: Canvas, scene: Scene, window: Window) -> Plane:
     """The plane that `draw` shows on this canvas."""
     problem, dataset, inside = scene.problem, scene.problem.source.dataset, _inside(canvas, scene)
     size = inside.width, inside.height
-    return scene.kept(
+    return scene.cached(
         "editor",
         (window, size, scene.axes),
         lambda: Plane(problem, dataset.points, dataset.labels, scene.axes, window, size, True),

@@ -101,7 +101,7 @@ def _draw_witness(picture: Picture, scene: Scene, verdict: Verdict) -> None:
         x, y = plane.viewport.cells(meeting).tolist()
         area.put(x, y, "*", Ink.STRONG)
     for row in dict.fromkeys(verdict.rows[:8]):
-        plane.tag(area, row, str(row + 1), Ink.ACCENT, gap=2)
+        plane.tag(area, row, str(row + 1), Ink.ACCENT, spacing=2)
     picture.mark_points()
 
 

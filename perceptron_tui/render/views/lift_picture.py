@@ -75,7 +75,7 @@ def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
     problem, frame = scene.problem, scene.frame
     names = [shorten(name, 12) for name in problem.feature_map.names]
     labels, is_lifted = problem.train.labels, len(names) == 3
-    box = scene.kept("box", None, lambda: Box.around(problem.features))
+    box = scene.cached("box", None, lambda: Box.around(problem.features))
     # A plane through points that are still rising would put some on the wrong side.
     sheet = sheet_of(scene, box) if rise == 1 else None
     has_stems = len(problem) * _COLUMNS_FOR_A_STEM <= canvas.width and is_lifted
@@ -94,7 +94,7 @@ def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
         size = area.width + GUTTER, area.height + 1  # the axes are labelled inside the view
         return Scatter(camera.project(points), labels, scene.classes, _window(area, camera), *size)
 
-    scatter = scene.kept("lift", (camera, rise, area.width, area.height), place_points)
+    scatter = scene.cached("lift", (camera, rise, area.width, area.height), place_points)
     stage = Stage(area, scatter.viewport, camera, sheet)
     edges = axis_edges(box, camera, rise if is_lifted else 0)[: len(names)]
     stage.tint_sheet()
@@ -145,7 +145,7 @@ def _camera(scene: Scene, box: Box, has_stems: bool, is_lifted: bool) -> Camera:
     first = start
     if is_lifted:
         degrees = 20 if has_stems else 5  # stems show the sides, and their feet need room
-        first = scene.kept(
+        first = scene.cached(
             "first angle", degrees, lambda: camera_on_the_gap(box, labels, start, degrees)
         )
     turn, tilt = controls.turn - start.turn, controls.tilt - start.tilt

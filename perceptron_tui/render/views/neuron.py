@@ -109,9 +109,9 @@ def _change(amount: float) -> str:
 
 def _spread(wires: int, height: int) -> list[int]:
     """A row for each wire, centred, with at least one free row below it."""
-    gap = min(max((height - 2) // max(wires - 1, 1), 2), 4 if height < 20 else 6)
-    first = max((height - 1 - gap * (wires - 1)) // 2, 0)
-    return [first + gap * i for i in range(wires)]
+    spacing = min(max((height - 2) // max(wires - 1, 1), 2), 4 if height < 20 else 6)
+    first = max((height - 1 - spacing * (wires - 1)) // 2, 0)
+    return [first + spacing * i for i in range(wires)]
 
 
 def _width_of(canvas: Canvas, wires: list[Wire]) -> int:
@@ -186,9 +186,9 @@ def _draw_classes(canvas: Canvas, problem: Problem, step: Step | None) -> list[i
     if step is not None:
         shown.sort(key=lambda k: (k != step.label, -step.score[k]))
     shown = sorted(shown[: canvas.height])
-    gap = min(max((canvas.height - 1) // max(len(shown) - 1, 1), 1), 4)
-    first = max((canvas.height - 1 - gap * (len(shown) - 1)) // 2, 0)
-    rows = [first + gap * i for i in range(len(shown))]
+    spacing = min(max((canvas.height - 1) // max(len(shown) - 1, 1), 1), 4)
+    first = max((canvas.height - 1 - spacing * (len(shown) - 1)) // 2, 0)
+    rows = [first + spacing * i for i in range(len(shown))]
     winner = NO_CLASS if step is None else int(problem.rule.predict(step.score))
     for k, y in zip(shown, rows):
         name = shorten(label_name(problem, k), 10)

@@ -95,7 +95,7 @@ def _draw_chart(canvas: Canvas, scene: Scene, bound: float, floor: str, ceiling:
     chart.curve(ks, ceilings, Ink.WRONG)
     chart.curve(ks, floors, Ink.FAINT)
 
-    known = scene.kept("proof", None, dict)
+    known = scene.cached("proof", None, dict)
     # The same marks whatever the moment, so each is worked out once.
     marks = np.unique(np.geomspace(1, end, 80).round())
     taken = [int(k) for k in marks if k < updates] + [updates]

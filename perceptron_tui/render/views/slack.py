@@ -60,7 +60,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 
 def _grade(scene: Scene, slack: Slack) -> Grade:
-    return scene.kept("slack grade", None, lambda: scene.on_train.weights(slack.weights))
+    return scene.cached("slack grade", None, lambda: scene.on_train.weights(slack.weights))
 
 
 def _draw_programme(picture: Picture, scene: Scene, slack: Slack) -> None:

@@ -79,7 +79,7 @@ def viewport_of(scene: Scene, inside: Canvas) -> Viewport:
     """It holds the origin and the path so far, and grows by round steps so as to stay still."""
     log, axes, furthest = scene.cursor.run.log, weight_axes(scene), scene.furthest_update
     marks = sample(furthest, 16)
-    seen = scene.kept("reach", tuple(marks), lambda: np.array([log.state(k) for k in marks]))
+    seen = scene.cached("reach", tuple(marks), lambda: np.array([log.state(k) for k in marks]))
     places = np.vstack([seen, recent_path(scene), 0 * seen[:1]])[:, axes]
     step = scene.problem.rule.rate * np.abs(scene.problem.features[:200]).max()
     unit = nice_ceiling(max(np.abs(places).max() / 4, step / 2, 1e-100))

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from perceptron_tui.data.categories import is_categorical
-from perceptron_tui.data.choice import some_values
-from perceptron_tui.data.label import MAX_CLASSES_TO_LIST, could_be_classes, label_candidates
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.limits import MAX_CLASSES
-from perceptron_tui.data.table import Column, Table
+from perceptron_tui.data.tables.categories import is_categorical
+from perceptron_tui.data.tables.choice import some_values
+from perceptron_tui.data.tables.label import MAX_CLASSES_TO_LIST, could_be_classes, label_candidates
 from perceptron_tui.errors import InputError
 from perceptron_tui.options.setup import KERNEL_OPTIONS, Setup
 from perceptron_tui.simulation.opening import begin

@@ -6,7 +6,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from perceptron_tui.data.builtin import BUILTIN, generator
+from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.errors import InputError
 from perceptron_tui.options.setup import GENERATOR_OPTIONS, Setup

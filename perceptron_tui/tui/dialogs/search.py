@@ -14,7 +14,7 @@ from perceptron_tui.tui.dialogs.picker import Picker
 
 
 @dataclass(frozen=True)
-class Command:
+class SearchEntry:
     keys: str  # shown, so that next time no search is needed
     text: str
     action: Callable[[], None]
@@ -30,14 +30,14 @@ def _rank(query: str, text: str) -> int | None:
     return 1 if all(f" {word}" in f" {text}" for word in words) else 2
 
 
-class Search(Picker):
+class SearchDialog(Picker):
     keys_hint = "type to search · ↑ ↓ choose · enter do it · esc close"
 
-    def __init__(self, commands: Sequence[Command]) -> None:
+    def __init__(self, commands: Sequence[SearchEntry]) -> None:
         super().__init__("Search the actions, views and lessons")
         self.add_class("tall")
         self._commands = commands
-        self._found: list[Command] = []
+        self._found: list[SearchEntry] = []
 
     def on_mount(self) -> None:
         self.on_input_changed()
@@ -50,7 +50,7 @@ class Search(Picker):
         nothing = InputError("Nothing matches. Try fewer words, or shorter ones.")
         self.show_error(None if self._found else nothing)
 
-    def _matching(self, typed: str) -> list[Command]:
+    def _matching(self, typed: str) -> list[SearchEntry]:
         query = self._comparable(typed)
         ranks = [_rank(query, self._comparable(command.text)) for command in self._commands]
         order = sorted((rank, i) for i, rank in enumerate(ranks) if rank is not None)

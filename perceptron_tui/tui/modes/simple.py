@@ -116,12 +116,12 @@ class TraceMode(PlotlessMode):
     def _move(self, lines: int) -> None:
         cursor, frame = self.session.cursor, self.session.scene.frame
         if self.session.controls.updates_only:
-            self.session.travel(cursor.to_update(max(frame.updates + lines, 0)))
+            self.session.move(cursor.to_update(max(frame.updates + lines, 0)))
         else:
-            self.session.travel(cursor.to_step(max(frame.step + lines, 0)))
+            self.session.move(cursor.to_step(max(frame.step + lines, 0)))
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
         if kind == "down" and (area := self.host.view_area()):
             lines = trace.lines_shown(self.session.scene, area.height)
             if 0 <= (line := y - area.top - trace.FIRST_LINE) < len(lines):
-                self.session.travel(self.session.cursor.to_step(lines[line].number))
+                self.session.move(self.session.cursor.to_step(lines[line].number))

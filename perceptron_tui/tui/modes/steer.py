@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_tui.analysis.attempt import Attempt, rounded_attempt
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.numerals import POINT
+from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.errors import InputError
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink

@@ -23,7 +23,7 @@ from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.modes.study import StudyMode
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.saving import unless_unsaved
-from perceptron_tui.tui.session import TRAVEL
+from perceptron_tui.tui.session import MOVING
 from perceptron_tui.work import Work
 
 _TASK = "lesson"
@@ -209,7 +209,7 @@ class LessonPlayer:
                 self._session.change({move.name: move.text}, "")
             elif action := self._action_for(move):
                 action()
-            while TRAVEL in self._session.tasks:
+            while MOVING in self._session.tasks:
                 yield 0.0
 
     def observe(self) -> None:

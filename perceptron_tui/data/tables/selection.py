@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from perceptron_tui.data.categories import is_free_text
-from perceptron_tui.data.choice import (
+from perceptron_tui.data.formats.numerals import resembles_number
+from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.formats.uneven import free_text
+from perceptron_tui.data.limits import MAX_CLASSES
+from perceptron_tui.data.tables.categories import is_free_text
+from perceptron_tui.data.tables.choice import (
     Choice,
     ChoiceNeeded,
     as_argument,
@@ -13,20 +17,16 @@ from perceptron_tui.data.choice import (
     some_values,
     split_values,
 )
-from perceptron_tui.data.doubts import (
+from perceptron_tui.data.tables.inputs import choose_inputs
+from perceptron_tui.data.tables.label import choose_label
+from perceptron_tui.data.tables.warnings import (
     displaced_label,
     line_of_counts,
     lone_label,
     own_label,
     rival_label,
 )
-from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.inputs import choose_inputs
-from perceptron_tui.data.label import choose_label
-from perceptron_tui.data.limits import MAX_CLASSES
-from perceptron_tui.data.numerals import resembles_number
-from perceptron_tui.data.table import Column, Table
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count, quoted
 
 
@@ -51,7 +51,7 @@ def select(table: Table, choice: Choice) -> Selection:
             f"{table.name} has only one column. It needs inputs and a label, separated by "
             "commas, semicolons, tabs, bars or spaces.",
             "If the labels are in another file, add --label-file FILE.",
-            Answer("The labels are in another file…", "label_file", None),
+            Suggestion("The labels are in another file…", "label_file", None),
         )
     if len(table) == 1 and not any(column.is_numeric for column in table.columns):
         raise InputError(
@@ -113,12 +113,12 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
         raise InputError(f"{quoted(min(both))} is in both --positive and --negative. Choose one.")
     if not positive and not negative:
         if len(names) > 2:
-            doubts = line_of_counts(table) or lone_label(table, label)
+            warnings = line_of_counts(table) or lone_label(table, label)
             raise ChoiceNeeded(
                 f"{table.name}: the label, {label.title}, has {len(names):,} classes "
                 f"({some_values(label)}). Add --multiclass to learn all of them. Or add --positive "
                 f"{as_argument(names[0])} for that class against the rest, and --negative "
-                "to compare just two." + "".join(f" {note}" for note in doubts),
+                "to compare just two." + "".join(f" {note}" for note in warnings),
                 table,
             )
         return [names[1]], [names[0]]

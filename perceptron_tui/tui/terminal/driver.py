@@ -12,7 +12,7 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
 from perceptron_tui.tui import internals
-from perceptron_tui.tui.cursor_questions import ColumnReply, CursorQuestions
+from perceptron_tui.tui.terminal.cursor_questions import ColumnReply, CursorQuestions
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _WINDOW = 4000  # bytes that may be on their way to the terminal when a new frame is drawn

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_tui.data.formats.numerals import POINT, is_word
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
-from perceptron_tui.data.numerals import POINT, is_word
-from perceptron_tui.data.table import Column, Table
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import exact, listing, printable, quoted, shorten, suggestion
 

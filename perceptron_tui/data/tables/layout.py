@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.table import BOOLEANS
+from perceptron_tui.data.formats.table import BOOLEANS
 
 
 @dataclass(frozen=True)

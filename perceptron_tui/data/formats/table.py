@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.data.formats.numerals import Numerals, is_missing, resembles_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.numerals import Numerals, is_missing, resembles_number
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, exact, printable, shorten
 

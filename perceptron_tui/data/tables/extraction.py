@@ -3,13 +3,13 @@
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.data.categories import input_names, one_hot
-from perceptron_tui.data.choice import check_numbers
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.layout import Field, Layout
+from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.selection import Selection
-from perceptron_tui.data.table import Table
+from perceptron_tui.data.tables.categories import input_names, one_hot
+from perceptron_tui.data.tables.choice import check_numbers
+from perceptron_tui.data.tables.layout import Field, Layout
+from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, listing, printable, shorten
 

@@ -12,8 +12,8 @@ from perceptron_tui.data.formats.arff import is_arff, read_arff
 from perceptron_tui.data.formats.delimited import read_delimited
 from perceptron_tui.data.formats.libsvm import is_libsvm, read_libsvm
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.formats.xlsx import is_zip, read_xlsx
-from perceptron_tui.data.table import Table
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import decode, read_within_limit
 

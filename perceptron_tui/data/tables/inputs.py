@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from perceptron_tui.data.categories import categories_of, is_categorical, is_free_text
-from perceptron_tui.data.choice import column_argument
-from perceptron_tui.data.doubts import possible_ids
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.table import Column, Table
+from perceptron_tui.data.tables.categories import categories_of, is_categorical, is_free_text
+from perceptron_tui.data.tables.choice import column_argument
+from perceptron_tui.data.tables.warnings import possible_ids
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import listing
 

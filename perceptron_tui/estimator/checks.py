@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.data.formats.table import word_rank
 from perceptron_tui.data.limits import MAX_CLASSES, check_shape
-from perceptron_tui.data.table import word_rank
 from perceptron_tui.errors import InputError
 
 _MISSING_LABEL = "y must hold labels, none missing. Drop or fill the rows that have none."

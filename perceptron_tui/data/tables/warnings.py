@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from perceptron_tui.data.table import LABEL_HEADERS, Column, Table
+from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.text import quoted
 
 _ID_LIKE = re.compile(r"(?i:.*(\bu?id|number|\bno|\bnr|serial|code|key))|.*(ID|[a-z]Id)")

@@ -3,8 +3,8 @@
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.choice import category
-from perceptron_tui.data.table import BOOLEANS, Column, Table
+from perceptron_tui.data.formats.table import BOOLEANS, Column, Table
+from perceptron_tui.data.tables.choice import category
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import listing, quoted
 

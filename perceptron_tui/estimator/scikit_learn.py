@@ -6,7 +6,7 @@ import sklearn.base
 import sklearn.exceptions
 import sklearn.utils
 
-from perceptron_tui import checks
+from perceptron_tui.estimator import checks
 
 # For each method, whether each of its arguments is wanted, or the name that it comes under.
 Requests = dict[str, dict[str, bool | str | None]]

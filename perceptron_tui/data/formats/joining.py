@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.table import Column, Table
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count
 
 
@@ -36,7 +36,7 @@ def with_labels(inputs: Table, labels: Table, origin: str) -> Table:
             f"{count(len(label.values), 'label')}."
         )
         if len(label.values) == len(inputs.columns):
-            answer = Answer("Take each column as a point", "transpose", True)
+            answer = Suggestion("Take each column as a point", "transpose", True)
             raise OptionNeeded(fact, "If each column is a point, add --transpose.", answer)
         raise InputError(f"{fact} Give one label for each row.")
     return _labelled(inputs, inputs.columns, label, origin)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_tui.data import generators
-from perceptron_tui.data.choice import Choice
+from perceptron_tui.data.builtin import generators
+from perceptron_tui.data.builtin.generators import Recipe, Sample
 from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.data.generators import Recipe, Sample
 from perceptron_tui.data.limits import check_shape
+from perceptron_tui.data.tables.choice import Choice
 from perceptron_tui.errors import InputError
 from perceptron_tui.streams import Stream, random_state
 
 MAX_DIM = 1000
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parents[2]
 _FOLDER = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE / "../datasets"
 
 
@@ -95,7 +95,6 @@ def generator(name: str) -> Generated | None:
 def generate(
     name: str,
     seed: int = 0,
-    *,
     n: int | None = None,
     dim: int | None = None,
     gap: float | None = None,

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.choice import category
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.extraction import extract, inputs_of
-from perceptron_tui.data.joining import header_as_first_row
-from perceptron_tui.data.layout import Field, Layout, as_generated
-from perceptron_tui.data.selection import Selection
-from perceptron_tui.data.table import Column, Table
+from perceptron_tui.data.formats.joining import header_as_first_row
+from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.tables.choice import category
+from perceptron_tui.data.tables.extraction import extract, inputs_of
+from perceptron_tui.data.tables.layout import Field, Layout, as_generated
+from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, quoted
 

@@ -12,13 +12,13 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from perceptron_tui import checks, pickles
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, Predictors, predictor_state
 from perceptron_tui.arrays import Floats
-from perceptron_tui.checks import NotFittedError
 from perceptron_tui.data.dataset import Dataset, numbered_columns
 from perceptron_tui.errors import InputError
+from perceptron_tui.estimator import checks, pickles
+from perceptron_tui.estimator.checks import NotFittedError
 from perceptron_tui.options.setup import OPTIONS, Setup
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
@@ -266,7 +266,7 @@ class Perceptron:
     set_score_request = _RequestSetter("score")
 
     def get_metadata_routing(self) -> Any:
-        from perceptron_tui import scikit_learn
+        from perceptron_tui.estimator import scikit_learn
 
         if mixed_in := getattr(super(), "get_metadata_routing", None):  # BaseEstimator's
             return mixed_in()
@@ -298,12 +298,12 @@ class Perceptron:
             self._keep(pickles.run_from_data(state["run"]))
 
     def __sklearn_tags__(self) -> Any:
-        from perceptron_tui import scikit_learn
+        from perceptron_tui.estimator import scikit_learn
 
         return scikit_learn.tags()
 
     def __sklearn_clone__(self) -> "Perceptron":
-        from perceptron_tui import scikit_learn
+        from perceptron_tui.estimator import scikit_learn
 
         if mixed_in := getattr(super(), "__sklearn_clone__", None):  # BaseEstimator's
             return mixed_in()
@@ -432,6 +432,6 @@ def _not_fitted(message: str) -> NotFittedError:
     # Only a program that has loaded scikit-learn can be waiting to catch its error.
     if sys.modules.get("sklearn") is None:
         return NotFittedError(message)
-    from perceptron_tui import scikit_learn
+    from perceptron_tui.estimator import scikit_learn
 
     return scikit_learn.NotFittedError(message)

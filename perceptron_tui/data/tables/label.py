@@ -1,7 +1,10 @@
 """Which column is the label."""
 
-from perceptron_tui.data.categories import is_free_text
-from perceptron_tui.data.choice import (
+from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
+from perceptron_tui.data.formats.uneven import free_text
+from perceptron_tui.data.limits import MAX_CLASSES
+from perceptron_tui.data.tables.categories import is_free_text
+from perceptron_tui.data.tables.choice import (
     Choice,
     ChoiceNeeded,
     category,
@@ -11,11 +14,8 @@ from perceptron_tui.data.choice import (
     some_values,
     split_values,
 )
-from perceptron_tui.data.doubts import lone_label
-from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.limits import MAX_CLASSES
-from perceptron_tui.data.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.errors import Answer, InputError, OptionNeeded
+from perceptron_tui.data.tables.warnings import lone_label
+from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count
 
 MAX_CLASSES_TO_LIST = 200
@@ -131,7 +131,7 @@ def _check_not_transposed(table: Table) -> None:
             f"{table.name} seems to have a point in each column: it has {len(table)} rows of "
             f"{len(columns):,}, and one row holds just two values.",
             "Add --transpose, or else name the label's column with --label.",
-            Answer("Take each column as a point", "transpose", True),
+            Suggestion("Take each column as a point", "transpose", True),
         )
 
 
@@ -146,8 +146,8 @@ def _no_label(table: Table, last: Column) -> InputError:
         f"No column of {table.name} holds classes: the last, {last.title}, has {held}.{continuous}",
         "If the labels are in another file, add --label-file FILE. If this file is one class, "
         "add --negative-file FILE for the other.",
-        Answer("The labels are in another file…", "label_file", None),
-        Answer(
+        Suggestion("The labels are in another file…", "label_file", None),
+        Suggestion(
             "These are the +1 points; the -1 points are in another file…", "negative_file", None
         ),
     )

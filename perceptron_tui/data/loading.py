@@ -1,0 +1,152 @@
+"""Loads data by name or from files: the training points, the test points and a list of rows."""
+
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from perceptron_tui.arrays import Ints
+from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, generate
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.formats.joining import with_labels, with_negatives
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.reading import read_table
+from perceptron_tui.data.formats.table import Table
+from perceptron_tui.data.tables.choice import Choice, find_column
+from perceptron_tui.data.tables.extraction import extract
+from perceptron_tui.data.tables.label import choose_label
+from perceptron_tui.data.tables.matching import extract_like
+from perceptron_tui.data.tables.selection import select
+from perceptron_tui.data.tables.warnings import line_of_counts
+from perceptron_tui.errors import InputError
+from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
+from perceptron_tui.streams import Stream
+from perceptron_tui.text import printable, quoted, suggestion
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that decide the points and their labels."""
+
+    data: str
+    seed: int
+    n: int | None
+    dim: int | None
+    gap: float | None
+    flip: float | None
+    label_file: str | None
+    negative_file: str | None
+    choice: Choice
+    reading: ReadOptions
+
+
+def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table | None]:
+    """The points, and the table that they came from. Give `table` if it has been read already."""
+    entry, choice = BUILTIN.get(request.data), request.choice
+    if isinstance(entry, Generated):
+        return draw_sample(request), None
+    if entry is not None:
+        table = table or read_table(read_bytes(entry.path), request.data)
+        choice = _completed(choice, entry.choice, table)
+    table = table or load_table(request, read_data(request.data))
+    dataset = extract(table, select(table, choice))
+    if entry is not None and dataset.classes == ("-1", "1"):
+        dataset = replace(dataset, notes=dataset.notes[1:])  # these labels need no explaining
+    if entry is not None and entry.image and not (request.choice.columns or choice.one_hot):
+        dataset = replace(dataset, image=entry.image)
+    return dataset, table
+
+
+def read_data(data: str) -> bytes:
+    """The bytes of the file that DATA names."""
+    if data != STANDARD_INPUT and not os.path.exists(data) and re.fullmatch(r"[\w-]*", data):
+        raise InputError(
+            f"There is no file or built-in dataset {quoted(data)}."
+            f"{suggestion(data, list(BUILTIN))} perceptron-tui datasets lists the built-in ones."
+        )
+    return read_bytes(data)
+
+
+def load_table(request: Request, content: bytes) -> Table:
+    """The data file's cells, joined with those of any file of labels or of the other class."""
+    table = read_table(content, display_name(request.data), request.reading)
+    if request.label_file is not None:
+        return _with_label_file(table, request.label_file)
+    if request.negative_file is not None:
+        negatives = _side_table(request.negative_file, request.reading)
+        origin = f"the file: {table.name} for +1, and {negatives.name} for -1"
+        return with_negatives(table, negatives, origin)
+    return table
+
+
+def load_test(training: Dataset, path: str, label_file: str | None) -> Dataset:
+    table = table_like(training, path)
+    return extract_like(_with_label_file(table, label_file) if label_file else table, training)
+
+
+def table_like(training: Dataset, path: str) -> Table:
+    options = training.layout.options if training.layout else ReadOptions()
+    return _side_table(path, replace(options, is_test_file=True))
+
+
+def draw_sample(request: Request, stream: Stream = Stream.POINTS) -> Dataset:
+    dataset = generate(
+        request.data, request.seed, request.n, request.dim, request.gap, request.flip, stream
+    )
+    return dataset.as_multiclass() if request.choice.multiclass else dataset
+
+
+def _side_table(path: str, options: ReadOptions) -> Table:
+    """Read as the data file was, except that it may lack the lines that were skipped there."""
+    read = partial(read_table, read_bytes(path), display_name(path))
+    options = replace(options, is_side_file=True)
+    if options.skip_rows:
+        with suppress(InputError):
+            whole = read(replace(options, skip_rows=None))
+            if not line_of_counts(whole):
+                return whole
+    return read(options)
+
+
+def _with_label_file(table: Table, path: str) -> Table:
+    labels = _side_table(
+        path, ReadOptions(table.options.encoding, skip_rows=table.options.skip_rows)
+    )
+    return with_labels(table, labels, f"the file {printable(labels.name)}")
+
+
+def _completed(given: Choice, usual: Choice, table: Table) -> Choice:
+    """The user's choice, completed by a built-in set's usual one."""
+    other_label = given.label and find_column(table, given.label, "--label") != table.columns[-1]
+    if given.multiclass and not given.label and usual.positive:
+        given = replace(given, label=str(choose_label(table, usual, []).number))
+    classes = (
+        given if given.positive or given.negative or given.multiclass or other_label else usual
+    )
+    return replace(
+        given,
+        columns=given.columns or usual.columns,
+        positive=classes.positive,
+        negative=classes.negative,
+        multiclass=classes.multiclass,
+    )
+
+
+def load_order(path: str) -> Ints:
+    words = re.findall(r"[^\s,;\[\]()]+", re.sub(r"#.*", "", read_text(path)))
+    rows = []
+    for word in words or [""]:
+        try:
+            row = float(word)
+        except ValueError:
+            row = -1.0
+        if not (0 <= row < 2**31 and row.is_integer()):
+            raise InputError(
+                f"--order-file {path}: {quoted(word)} is not a row number. "
+                "List whole numbers, separated by commas or whitespace."
+            )
+        rows.append(int(row))
+    return np.array(rows) - (0 not in rows)

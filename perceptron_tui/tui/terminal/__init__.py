@@ -1,0 +1,1 @@
+"""The terminal itself: its driver, its signals and its limits."""
