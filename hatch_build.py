@@ -1,4 +1,4 @@
-"""Compiles learn/fast/loops.py into the wheel. If that fails, the install goes on without it."""
+"""Compiles learn/fast/loops.pyx into the wheel. If that fails, the install goes on without it."""
 
 import runpy
 import shutil
@@ -21,11 +21,9 @@ class CompileLoops(BuildHookInterface):
         compiled = runpy.run_path(f"{self.root}/perceptron_tui/learn/fast/compiled.py")
         name = compiled["module_name"]()
         self._folder = folder = Path(tempfile.mkdtemp())
-        source, types = compiled["SOURCES"]
         flags = f"# distutils: extra_compile_args = {FLAGS}\n".encode()
-        (folder / f"{name}.py").write_bytes(flags + source.read_bytes())
-        shutil.copy(types, folder / f"{name}.pxd")
-        command = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", f"{name}.py"]
+        (folder / f"{name}.pyx").write_bytes(flags + compiled["SOURCE"].read_bytes())
+        command = [sys.executable, "-m", "Cython.Build.Cythonize", "--inplace", f"{name}.pyx"]
         subprocess.run(command, cwd=folder, check=False)
         built = [path for path in folder.iterdir() if path.suffix in (".so", ".pyd")]
         if not built:

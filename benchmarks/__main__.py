@@ -15,7 +15,7 @@ BENCHMARKS = [
     ),
     *(engine.loading, engine.solvers, engine.experiments, engine.seeking),
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
-    training.commands,
+    *(training.fit_own_rule, training.commands),
     *(results.figures, results.history),
     marking.marking,
 ]

@@ -81,14 +81,36 @@ def fit_uncompiled() -> Iterator[Row]:
 
 def fit_digits() -> Iterator[Row]:
     x, y = datasets.load_digits(return_X_y=True)
+    for what, one_vs_rest in (("multiclass", False), ("one against the rest", True)):
+        ratios = []
+        for epochs in (5, 20, 100):
+            ours = Perceptron(max_epochs=epochs, one_vs_rest=one_vs_rest).fit(x, y)
+            theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=ours.n_iter_)
+            first, second = best_times(partial(ours.fit, x, y), partial(theirs.fit, x, y))
+            ratios.append(first / second)
+        what = f"{what}, 5 to 100 epochs, against scikit-learn"
+        yield Row(what, span(ratios), "≤ 0.5×", max(ratios) <= 0.5)
+
+
+def fit_own_rule() -> Iterator[Row]:
+    def update(w: Floats, x: Floats, y: float) -> Floats:
+        return w + y * x if y * (w @ x) <= 0 else w
+
+    def bare_loop(x: Floats, y: Floats) -> None:
+        rows, w = list(zip(np.column_stack([x, np.ones(len(x))]), y.tolist())), np.zeros(dim + 1)
+        for _ in range(20):
+            for point, label in rows:
+                w = update(w, point, label)
+
     ratios = []
-    for epochs in (5, 20, 100):
-        ours = Perceptron(max_epochs=epochs).fit(x, y)
-        theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=ours.n_iter_)
-        first, second = best_times(partial(ours.fit, x, y), partial(theirs.fit, x, y))
+    for rows, dim in ((1000, 2), (5000, 10), (1000, 60)):
+        x, y = sample(rows, dim, 0.1)
+        ours = Perceptron(rule=update, max_epochs=20)
+        first, second = best_times(partial(ours.fit, x, y), partial(bare_loop, x, y))
         ratios.append(first / second)
-    what = "5 to 100 epochs, against scikit-learn's one against the rest"
-    yield Row(what, span(ratios), "≤ 1×", max(ratios) <= 1)
+    yield Row(
+        "a three-line rule, against a loop that calls it", span(ratios), "≤ 3×", max(ratios) <= 3
+    )
 
 
 def numpy_batch_perceptron(x: Floats, y: Floats, rate: float, epochs: int) -> Floats:

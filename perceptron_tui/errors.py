@@ -1,10 +1,17 @@
 """The errors that users are meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 
 class InputError(ValueError):
     """Bad input. The message names the cause and the way out."""
+
+
+class RuleProblem(InputError):
+    """A user's own rule has failed, or cannot be loaded."""
 
 
 class Suggestion(NamedTuple):
@@ -19,3 +26,20 @@ class OptionNeeded(InputError):
     def __init__(self, fact: str, advice: str, *answers: Suggestion) -> None:
         super().__init__(f"{fact} {advice}")
         self.fact, self.answers = fact, answers
+
+
+_in_python = ContextVar("in_python", default=False)
+
+
+def flag(option: str) -> str:
+    """How a message writes an option: --no-bias, or no_bias for a Python caller."""
+    return option if _in_python.get() else "--" + option.replace("_", "-")
+
+
+@contextmanager
+def naming_keywords() -> Iterator[None]:
+    token = _in_python.set(True)
+    try:
+        yield
+    finally:
+        _in_python.reset(token)

@@ -4,6 +4,7 @@ import pytest
 
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.tui.modes.catalogue import VIEWS
+from tests.helpers import opened
 
 BOUND = ["of ≤", "updates ≤", "bound R²/δ² =", "bound R²/δ² ≈"]
 PROOF = ["kηδ", "At k =", "R²/δ² = ", "R²/δ² ≈ "]
@@ -64,8 +65,9 @@ def test_no_command_claims_too_much(cli, rule, data, predictor):
     [
         ("xor --batch --kernel rbf", "no dual form"),
         ("xor --rule delta --kernel linear", "no dual form"),
-        ("digits --kernel poly", "no dual form"),
-        ("digits --batch", "takes two classes"),
+        ("digits --rule delta", "Use --one-vs-rest"),
+        ("digits --multiclass --one-vs-rest", "Keep one"),
+        ("blobs --classes a,b", "does not apply"),
         ("digits --tie skip", "mistake or first"),
         ("xor --tie first", "Add --multiclass"),
         ("xor --batch --order shuffle", "no order applies"),
@@ -82,8 +84,17 @@ def test_an_option_that_does_not_apply_says_so(cli, line, phrase):
 
 def test_past_the_limit_of_the_analysis_training_still_works(cli, monkeypatch):
     monkeypatch.setattr("perceptron_tui.theory.kesler.MAX_KESLER_CELLS", 100)
+    points = opened("seven-blobs").run.problem.train.points
+    radius = (2 * ((points**2).sum(axis=1).max() + 1)) ** 0.5
+    report = cli("run seven-blobs --multiclass --max-updates 3 --json").report
+    assert (report["separable"], report["bound"]) == (None, None)
+    assert report["radius"] == pytest.approx(radius)
+    # The weights of a run that converges are a separator themselves.
     report = cli("run seven-blobs --multiclass --json").report
-    assert (report["status"], report["separable"], report["bound"]) == ("converged", None, None)
+    assert (report["status"], report["separable"]) == ("converged", True)
+    monkeypatch.undo()
+    best = cli("run seven-blobs --multiclass --json").report
+    assert 0 < report["margin"] <= best["margin"] and report["bound"] >= best["bound"]
 
 
 def test_compare_shows_the_delta_rule_settling_and_missing_a_separator(cli):

@@ -17,11 +17,11 @@ class Attempt:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.problem.learner.scores(self.weights)
+        return self.problem.space.scores(self.weights)
 
     @cached_property
     def wrong(self) -> Bools:
-        return self.problem.rule.wrong(self.scores, self.problem.train.labels)
+        return self.problem.model.wrong(self.scores, self.problem.train.labels)
 
     @property
     def errors(self) -> int:

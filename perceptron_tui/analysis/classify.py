@@ -11,6 +11,7 @@ from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.loading import table_like
 from perceptron_tui.data.tables.matching import points_like
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.work import Work
@@ -47,9 +48,6 @@ def classify(frame: Frame, new: NewPoints) -> Work[list[Classified]]:
     _, scores = yield from predictors.at(problem.setup.predictor, frame.step)
     if not np.isfinite(scores).all():
         raise InputError(f"{new.table.name}: the scores overflow. Use smaller numbers.")
-    predictions = problem.rule.predict(scores).tolist()
-    if problem.multiclass:
-        labels, scores = [classes[k] if k >= 0 else None for k in predictions], scores.max(axis=1)
-    else:
-        labels = [classes[sign > 0] if sign else None for sign in predictions]
-    return list(map(Classified, labels, (scores + 0.0).tolist()))
+    labels = [None if k == NO_CLASS else classes[k] for k in problem.model.predict(scores).tolist()]
+    best = scores.reshape(len(scores), -1).max(axis=1)
+    return list(map(Classified, labels, (best + 0.0).tolist()))

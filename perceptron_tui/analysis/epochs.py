@@ -39,13 +39,12 @@ def milestones(frame: Frame, every: int | None) -> Iterator[Milestone]:
     for step in chain(range(every, frame.step, every), [frame.step] if frame.step else []):
         grade = finish(on_train.predictor(name, step))
         tested = finish(on_test.predictor(name, step)) if on_test else None
-        has_loss = problem.rule.has_loss and grade.state is not None
         yield Milestone(
             step,
             -(-step // len(problem)),
             frame.run.log.updates_by(step),
             grade.accuracy,
             tested.accuracy if tested else None,
-            loss(grade.scores, on_train.labels) if has_loss else None,
+            None if grade.state is None else loss(problem, grade.scores),
             grade.state,
         )

@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.orders import FixedOrder, ShuffledOrder
 from perceptron_tui.learn.vectors import with_constant
+from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.theory import bounds
 from perceptron_tui.theory.fewest_errors import MAX_SWEEP_ROWS, fewest_errors
-from perceptron_tui.theory.kernel_margin import decide_with_kernel
-from perceptron_tui.theory.kesler import decide_multiclass
 from perceptron_tui.theory.margin import Verdict, decide
 from perceptron_tui.theory.remedy import find_remedy
+from perceptron_tui.theory.separability import decide_for, shown_by
 from perceptron_tui.theory.slack import (
     MAX_SLACK_CELLS,
     MAX_SLACK_ROWS,
@@ -55,23 +56,30 @@ class Findings:
 
     def jobs(self, remedy: bool = True, slack: bool = True, fewest: bool = True) -> Jobs[None]:
         """Gives each job in turn, and must be sent its result."""
-        problem, labels = self.problem, self.problem.train.labels
-        if problem.kernel is not None:
-            job = partial(
-                decide_with_kernel, problem.features, labels, problem.kernel, problem.bias
-            )
-            self.verdict = yield from _result(job)
-        elif problem.multiclass:
-            phi, classes = with_constant(problem.features, problem.bias), len(problem.train.classes)
-            self.verdict = yield from _result(partial(decide_multiclass, phi, labels, classes))
-            self.fewest_errors = 0 if self.verdict.separable else None
-        else:
-            self.verdict = yield from _result(partial(decide, problem.z))
-            if self.verdict.separable:
-                self.slack, self.fewest_errors = no_slack(self.verdict, len(problem)), 0
-            else:
-                yield from self._jobs_for_inseparable_data(remedy, slack, fewest)
+        problem = self.problem
+        data = problem.features, problem.train.labels, problem.bias, problem.kernel
+        verdict = yield from _result(partial(decide_for, problem.model, *data))
+        self._take(verdict)
+        if not verdict.separable and problem.has(Need.ONE_VECTOR):
+            yield from self._jobs_for_inseparable_data(remedy, slack, fewest)
         self.complete = True
+
+    def _take(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        if verdict.separable and self.problem.has(Need.WEIGHTS):
+            self.fewest_errors, self.remedy, self.bias_separates = 0, None, False
+            if self.problem.has(Need.ONE_VECTOR):
+                self.slack = no_slack(verdict, len(self.problem))
+
+    def learn_from(self, frame: Frame) -> None:
+        """If the solvers could not decide, a run that has converged settles the question."""
+        verdict, problem = self.verdict, self.problem
+        is_open = self.complete and verdict and verdict.separable is None and verdict.radius
+        if verdict and is_open and frame.status == "converged":
+            self._take(
+                shown_by(problem.space, frame.state, problem.train.labels, verdict.radius)
+                or verdict
+            )
 
     def _jobs_for_inseparable_data(self, remedy: bool, slack: bool, fewest: bool) -> Jobs[None]:
         problem, labels = self.problem, self.problem.train.labels
@@ -101,10 +109,8 @@ class Findings:
         return self.solve(remedy=False, slack=False, fewest=False)
 
     def why_no_slack(self) -> str | None:
-        if self.problem.multiclass:
-            return "The linear programme is for two classes."
-        if not self.problem.has_weights:
-            return "The linear programme needs explicit features, not a kernel."
+        if why := self.problem.why_not("The linear programme", Need.ONE_VECTOR):
+            return why
         if not within_slack_limit(len(self.problem), len(self.problem.learner.start)):
             return (
                 f"The linear programme has a limit of {MAX_SLACK_ROWS:,} rows and "
@@ -114,14 +120,14 @@ class Findings:
 
     def why_no_fewest_errors(self) -> str | None:
         problem = self.problem
-        if problem.multiclass:
-            return "The fewest errors are found for two classes only."
-        if not problem.has_weights or problem.features.shape[1] > 2:
+        if why := problem.why_not("The search for the fewest errors", Need.ONE_VECTOR):
+            return why
+        if problem.features.shape[1] > 2:
             return (
                 "The fewest errors are found for one or two features only: with d features "
                 "the cost grows like n^d, and the general problem is NP-hard."
             )
-        if not problem.bias and problem.rule.tie in ("positive", "negative"):
+        if not problem.bias and problem.setup.tie in ("positive", "negative"):
             return "The fewest errors are not worked out when ties predict and there is no bias."
         if problem.bias and problem.features.shape[1] == 2 and len(problem) > MAX_SWEEP_ROWS:
             return f"The search for the fewest errors has a limit of {MAX_SWEEP_ROWS:,} rows."
@@ -134,34 +140,39 @@ class Findings:
     @property
     def bound(self) -> float | None:
         """The most updates that this run can make, from its own start and update margin."""
-        verdict, rule, start = self.verdict, self.problem.rule, self.problem.learner.start
-        if verdict is None or verdict.margin is None or not rule.has_mistake_bound:
+        verdict, problem, rule = self.verdict, self.problem, self.problem.rule
+        if verdict is None or verdict.margin is None or not problem.has(Need.PERCEPTRON):
             return None
-        along = 0.0 if verdict.separator is None else float(start @ verdict.separator)
-        length = float(np.linalg.norm(start))
         # A batch adds up to n rows at once, which is as if each were √n times as long.
-        radius = verdict.radius * (math.sqrt(len(self.problem)) if rule.is_batch else 1)
-        bound = bounds.mistake_bound(
-            radius, verdict.margin, rule.rate, rule.update_margin, along, length
-        )
+        radius = verdict.radius * (1 if problem.has(Need.ONLINE) else math.sqrt(len(problem)))
+        parts, bound = verdict.parts or (verdict,), 0.0
+        for part, start in zip(parts, problem.learner.start.reshape(len(parts), -1)):
+            assert part.margin is not None and part.separator is not None
+            along, length = float(start @ part.separator), float(np.linalg.norm(start))
+            bound += bounds.mistake_bound(
+                radius, part.margin, rule.rate, rule.update_margin, along, length
+            )
         return bound if math.isfinite(bound) else None
 
     @property
     def separator(self) -> Floats | None:
-        """u as a state that the learner can score with: in the dual, a mixture of rows."""
-        verdict = self.verdict
-        if verdict is None or verdict.heights is None:
-            return verdict.separator if verdict else None
-        alpha = np.zeros(len(self.problem))
-        alpha[list(verdict.rows)] = verdict.coefficients
-        return alpha
+        """u, as a state that can score points."""
+        return self.verdict.separator if self.verdict else None
+
+    @property
+    def signs(self) -> Floats | None:
+        """Each row's y = ±1 in the two-class question that the verdict's rows answer, if any."""
+        assert self.verdict is not None
+        if self.verdict.rivals:
+            return None
+        targets = self.problem.model.targets(self.problem.train.labels)
+        return targets.reshape(len(self.problem), -1)[:, self.verdict.against or 0]
 
     def along_separator(self, state: Floats) -> float:
-        """w·u, for the weights or the α of any moment."""
+        """w·u, for the state of any moment."""
         assert self.verdict is not None
-        if self.verdict.separator is not None:
+        if self.verdict.heights is None:
             return float(state @ self.verdict.separator)
-        assert self.verdict.heights is not None
         return self.problem.rule.rate * float(state @ self.verdict.heights)
 
     def hinge_bound(self, run: Run, step: int) -> float | None:

@@ -34,16 +34,16 @@ class Grader:
 
     def __init__(self, run: Run, features: Floats, labels: Floats, pocket: Pocket) -> None:
         self.features, self.labels, self.pocket = features, labels, pocket
-        self._rule = run.problem.rule
+        self._model = run.problem.model
         self._predictors = Predictors(run, features, pocket)
 
     def predictor(self, name: str, step: int) -> Work[Grade]:
         state, scores = yield from self._predictors.at(name, step)
-        return Grade(state, scores, self._rule.wrong(scores, self.labels))
+        return Grade(state, scores, self._model.wrong(scores, self.labels))
 
     def weights(self, state: Floats) -> Grade:
         scores = self._predictors.scores(state)
-        return Grade(state, scores, self._rule.wrong(scores, self.labels))
+        return Grade(state, scores, self._model.wrong(scores, self.labels))
 
 
 def graders(run: Run) -> tuple[Grader, Grader | None]:

@@ -29,7 +29,7 @@ class AccuracyHistory:
     def __init__(self, run: Run, grader: Grader) -> None:
         self._run, self._grader = run, grader
         self._known: dict[int, float] = {}
-        cost = (grader.features.size + 8 * len(grader.labels)) * run.problem.learner.scores_each
+        cost = (grader.features.size + 8 * len(grader.labels)) * len(run.problem.model.vector_names)
         self.samples = int(np.clip(10**7 // cost, 4, 64))
 
     def at(self, update: int) -> float:
@@ -69,7 +69,7 @@ class PredictorComparison:
     @property
     def most_updates(self) -> int:
         problem = self._run.problem
-        products = problem.features.size * problem.learner.scores_each
+        products = problem.features.size * len(problem.model.vector_names)
         return min(MAX_COMPARED_UPDATES, MAX_COMPARED_PRODUCTS // products)
 
     def results(self, step: int, grid_points: Floats | None) -> Work[PredictorResults]:

@@ -1,11 +1,13 @@
 """Last, pocket, averaged and voted: four classifiers from one run, worked out from its log."""
 
+import math
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.work import Work
 
@@ -15,9 +17,10 @@ _PRODUCTS_AT_ONCE = 400_000
 def _at_once(run: Run, points: int) -> int:
     """How many states to score in one slice of work."""
     cost = points * (1 + run.problem.features.shape[1] // 16)
-    if run.problem.multiclass:
-        cost *= 4 * run.problem.learner.scores_each
-    return max(_PRODUCTS_AT_ONCE // (cost if run.problem.has_weights else 10 * cost + 5000), 1)
+    cost *= math.prod(4 * classes for classes in run.problem.model.shape)
+    return max(
+        _PRODUCTS_AT_ONCE // (cost if run.problem.has(Need.WEIGHTS) else 10 * cost + 5000), 1
+    )
 
 
 class Pocket:
@@ -34,8 +37,8 @@ class Pocket:
         for first, states in self._run.log.states(self._examined, updates + 1, at_once):
             best = self._records[-1][1] if self._records else len(problem) + 1
             hopeful = np.flatnonzero(problem.learner.sure_errors(states) < best)
-            scores = problem.learner.scores(states[hopeful])
-            errors = np.count_nonzero(problem.rule.wrong(scores, problem.train.labels), axis=1)
+            scores = problem.space.scores(states[hopeful])
+            errors = np.count_nonzero(problem.model.wrong(scores, problem.train.labels), axis=1)
             records = np.flatnonzero(errors < np.minimum.accumulate(np.append(best, errors))[:-1])
             self._records += [(first + int(hopeful[i]), int(errors[i])) for i in records]
             self._examined = max(self._examined, first + len(states))
@@ -58,10 +61,10 @@ class Averager:
         if step == 0:
             return learner.start
         updates = log.updates_by(step)
-        if learner.rule.is_additive:  # each update counts once for every step from its own on
+        if learner.is_additive:  # each update counts once for every step from its own on
             lasted = step + 1.0 - log.steps[:updates]
             alpha = np.bincount(log.rows[:updates], lasted, len(learner.labels))
-            return (step * learner.start + learner.change(alpha)) / step
+            return (step * learner.start + learner.space.change(alpha * learner.labels)) / step
         block = learner.checkpoint_interval
         while (first := (len(self._totals) - 1) * block) + block <= updates:
             stop = log.step_of(first + block) - 1
@@ -74,7 +77,7 @@ class Averager:
         log = self._run.log
         last = log.updates_by(step)
         lasted = np.diff([max(log.step_of(first), 1), *log.steps[first:last], step + 1])
-        return lasted @ self._run.problem.learner.replay(log.state(first), log.rows[first:last])
+        return lasted @ log.replay(first, last)
 
 
 def steps_lasted(run: Run, start: int, stop: int) -> Ints:
@@ -90,10 +93,7 @@ class VoteCounter:
         self._run = run
         self._vote = run.problem.learner.voter(features)
         self._step = 0
-        classes = run.problem.learner.scores_each
-        self._votes = np.zeros(
-            (len(features), classes) if run.problem.multiclass else len(features)
-        )
+        self._votes = np.zeros((len(features), *run.problem.model.shape))
 
     def votes(self, step: int) -> Work[Floats]:
         """Counts on from wherever it was last asked, forwards or back: whole votes undo exactly."""
@@ -136,7 +136,7 @@ class Predictors:
     """Each predictor's scores on some fixed points, at any step of a run."""
 
     def __init__(self, run: Run, features: Floats, pocket: Pocket | None = None) -> None:
-        self.scores = run.problem.learner.scorer(features)
+        self.scores = run.problem.space.scorer(features)
         self._run, self._features, self._pocket = run, features, pocket or Pocket(run)
         self._averager = Averager(run)
 

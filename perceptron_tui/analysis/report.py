@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.grading import graders
-from perceptron_tui.analysis.loss import loss, safe_rate
-from perceptron_tui.arrays import Bools, Floats, Ints
-from perceptron_tui.learn.rules.multiclass import rival
+from perceptron_tui.analysis.grading import Grade, graders
+from perceptron_tui.analysis.loss import loss
+from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.models.model import Model
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.rounding import first_rounding_step
@@ -37,28 +38,30 @@ def data_report(problem: Problem) -> Report:
 
 def weights_report(problem: Problem, state: Floats | None) -> Report:
     report: Report = dict.fromkeys(("weights", "bias", "class_weights", "class_biases"))
-    if state is None or not problem.has_weights:
+    if state is None or not problem.has(Need.WEIGHTS):
         return report
-    rows = problem.by_class(state + 0.0) if problem.multiclass else state + 0.0
-    weights, bias = ("class_weights", "class_biases") if problem.multiclass else ("weights", "bias")
+    rows = problem.space.shaped(state + 0.0)
+    weights, bias = ("weights", "bias") if rows.ndim == 1 else ("class_weights", "class_biases")
     report[weights] = rows[..., : len(problem.feature_map)].tolist()
     report[bias] = rows[..., -1].tolist() if problem.bias else None
     return report
 
 
-def class_confusion(labels: Ints, scores: Floats, wrong: Bools) -> list[list[int]]:
+def confusion_counts(model: Model, labels: Floats, grade: Grade) -> list[list[int]]:
     """A row for each true class, and a column for each answer. A tie that is wrong is the rival."""
-    classes, said = scores.shape[1], np.where(wrong, rival(scores, labels), labels)
-    return np.bincount(labels * classes + said, minlength=classes**2).reshape(classes, -1).tolist()
+    own, classes = model.numbers(labels), len(model.classes)
+    said = np.where(grade.wrong, model.rival(grade.scores, labels), own)
+    return np.bincount(own * classes + said, minlength=classes**2).reshape(classes, -1).tolist()
 
 
-def confusion(labels: Floats, wrong: Bools) -> Report:
-    """A tie that counts as an error is listed as the wrong class."""
+def _confusion_report(model: Model, counts: list[list[int]] | None) -> Report:
+    if counts is None or model.shape:
+        return {"test_confusion": None, "class_confusion": counts}
+    names = "true_negative", "false_positive", "false_negative", "true_positive"
+    by_name = dict(zip(names, counts[0] + counts[1]))
     return {
-        "true_positive": int(((labels > 0) & ~wrong).sum()),
-        "false_negative": int(((labels > 0) & wrong).sum()),
-        "false_positive": int(((labels < 0) & wrong).sum()),
-        "true_negative": int(((labels < 0) & ~wrong).sum()),
+        "test_confusion": {name: by_name[name] for name in names[::-1]},
+        "class_confusion": None,
     }
 
 
@@ -67,15 +70,13 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
     name, n = problem.setup.predictor, len(problem)
     on_train, on_test = graders(run)
     grade = yield from on_train.predictor(name, frame.step)
-    test_accuracy = test_confusion = by_class = None
+    findings.learn_from(frame)
+    test_accuracy = counts = None
     if on_test is not None:
         tested = yield from on_test.predictor(name, frame.step)
         test_accuracy = tested.accuracy
-        if problem.multiclass:
-            by_class = class_confusion(on_test.labels, tested.scores, tested.wrong)
-        else:
-            test_confusion = confusion(on_test.labels, tested.wrong)
-    rule, has_last_row = problem.rule, frame.updates and not problem.rule.is_batch
+        counts = confusion_counts(problem.model, on_test.labels, tested)
+    has_last_row = frame.updates and problem.has(Need.ONLINE)
     per_epoch = None
     if frame.epoch <= MAX_EPOCHS_LISTED:
         per_epoch = np.bincount((log.steps[: frame.updates] - 1) // n, minlength=frame.epoch)
@@ -89,14 +90,13 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "last_update_row": int(log.rows[frame.updates - 1]) + 1 if has_last_row else None,
         "predictor": name,
         **weights_report(problem, grade.state),
-        "alpha": frame.alpha.tolist() if rule.has_dual_form else None,
+        "alpha": frame.alpha.tolist() if problem.counts_alpha else None,
         "errors": grade.errors,
         "accuracy": grade.accuracy,
         "test_accuracy": test_accuracy,
-        "test_confusion": test_confusion,
-        "class_confusion": by_class,
-        "loss": loss(grade.scores, on_train.labels) if rule.has_loss and name != "voted" else None,
-        "safe_rate": safe_rate(problem) if rule.has_loss else None,
+        **_confusion_report(problem.model, counts),
+        "loss": None if grade.state is None else loss(problem, grade.scores),
+        "safe_rate": problem.learner.safe_rate if problem.has(Need.LOSS) else None,
         **_verdict_report(findings),
         "hinge_bound": findings.hinge_bound(run, frame.step),
         "proof": proof_report(frame, findings),
@@ -119,7 +119,7 @@ def _verdict_report(findings: Findings) -> Report:
 
 def proof_report(frame: Frame, findings: Findings) -> Report | None:
     """The chain floor ≤ w·u ≤ ‖w‖ ≤ ceiling at this moment, on separable data."""
-    if findings.bound is None or not frame.problem.rule.has_proof:
+    if findings.bound is None or not frame.problem.has(Need.PROOF):
         return None
     floor, ceiling = proof_limits(findings, frame.updates)
     along = findings.along_separator(frame.state)
@@ -151,6 +151,8 @@ def evidence_report(findings: Findings) -> Report:
         witness = {"rows": rows, "coefficients": list(verdict.coefficients)}
         names = [findings.problem.train.classes[k] for k in verdict.rivals]
         witness["rivals"] = names or None
+        against = verdict.against
+        witness["class"] = None if against is None else findings.problem.train.classes[against]
         rows = list(dict.fromkeys(rows))
     return {
         "support_rows": rows if findings.separable else None,
@@ -163,7 +165,7 @@ def evidence_report(findings: Findings) -> Report:
 def analysis_report(findings: Findings) -> Report:
     problem, verdict, slack = findings.problem, findings.verdict, findings.slack
     assert verdict is not None
-    separator = verdict.separator
+    separator = verdict.separator if problem.has(Need.WEIGHTS) else None
     return {
         "data": data_report(problem),
         **_verdict_report(findings),

@@ -10,8 +10,8 @@ from perceptron_tui.cli.options import CommandParser, check_outputs, open_argume
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.export.figures.names import check_figure_path
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose import sentences
-from perceptron_tui.render.prose.many_classes import label_name
 from perceptron_tui.render.prose.numbers import abridged, number
 from perceptron_tui.text import count, listing
 
@@ -49,36 +49,25 @@ def main(words: Sequence[str]) -> int:
 
 
 def _evidence(output: Output, findings: Findings) -> None:
-    verdict, problem, labels = findings.verdict, findings.problem, findings.problem.train.labels
+    verdict, problem = findings.verdict, findings.problem
     assert verdict is not None
     output.say()
     if verdict.separable is False:
         output.say(sentences.witness_sentence(findings))
-        rows = [["row", "y", "share"]]
-        rows += [
-            [f"{row + 1:,}", label_name(problem, labels[row]), f"{share:.6g}"]
-            for row, share in zip(verdict.rows, verdict.coefficients)
-        ]
-        if problem.multiclass:
-            rivals = ["rival", *(label_name(problem, k) for k in verdict.rivals)]
-            rows = [[*row[:2], rival, row[2]] for row, rival in zip(rows, rivals)]
-        output.table(rows)
-        if problem.bias and not problem.multiclass:
+        output.table(sentences.witness_rows(findings, "{:.6g}".format))
+        if problem.bias and not verdict.rivals:
             output.say(sentences.TWO_MIXES, "dim")
     elif verdict.separable:
         rows = [["R", f"{verdict.radius:.8g}"], ["δ", f"{verdict.margin:.8g}"]]
-        if verdict.separator is not None:
-            last = " (the bias last)" if findings.problem.bias else ""
-            if problem.multiclass:
-                for name, u in zip(problem.train.classes, problem.by_class(verdict.separator)):
-                    rows.append([f"u for {name}", ", ".join(abridged([f"{v:.8g}" for v in u], 12))])
-            else:
-                rows.append(
-                    [
-                        "Separator u",
-                        ", ".join(abridged([f"{u:.8g}" for u in verdict.separator], 40)) + last,
-                    ]
-                )
+        if verdict.separator is not None and problem.has(Need.WEIGHTS):
+            vectors = problem.space.vectors(verdict.separator)
+            for name, u in zip(problem.model.vector_names, vectors):
+                numbers = [f"{v:.8g}" for v in u]
+                if len(vectors) > 1:
+                    rows.append([f"u for {name}", ", ".join(abridged(numbers, 12))])
+                else:
+                    last = " (the bias last)" if problem.bias else ""
+                    rows.append(["Separator u", ", ".join(abridged(numbers, 40)) + last])
         if verdict.margin_is_best:
             rows.append(
                 [

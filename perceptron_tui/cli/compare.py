@@ -28,6 +28,7 @@ _CURVES = {
     "batch": ("B", Ink.MINUS),
     "delta": ("D", Ink.PLUS),
     "batch_delta": ("E", Ink.SECOND),
+    "your_rule": ("Y", Ink.ACCENT),
 }
 _PANEL_HEIGHT = 13
 _FIELDS = ("error_in", "error_out", "updates", "margin")
@@ -72,7 +73,7 @@ def main(words: Sequence[str]) -> int:
     output.say(f"Each boundary, with its training error: {plane.title}  {plane.hidden}".strip())
     if others:
         _show_other_rules(output, frame, others)
-    least = "lead over the rival class" if frame.problem.multiclass else "y·score"
+    least = frame.problem.model.margin_name
     output.say(f"The margin is the least {least} with w scaled to length 1, bias included.")
     if findings.separable and "least_slack" in results:
         output.say("Any separator needs no slack, so least slack is given the best one.")

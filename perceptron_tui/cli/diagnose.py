@@ -17,6 +17,7 @@ from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name
 from perceptron_tui.files.writing import check_name
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose import diagnosis as prose
 from perceptron_tui.render.prose.difference import (
     rounding_remark,
@@ -79,13 +80,8 @@ def main(words: Sequence[str]) -> int:
 
 
 def _checked(problem: Problem) -> Problem:
-    if not problem.has_weights:
-        raise InputError("diagnose follows weights, and a kernel has none. Drop --kernel.")
-    if not problem.rule.has_dual_form:
-        raise InputError(
-            "diagnose checks the perceptron of two classes, and finds batch updates by itself. "
-            "Drop --rule, --batch and --multiclass."
-        )
+    drop = "It finds batch updates by itself. Drop --kernel, --rule, --batch and --multiclass."
+    problem.require("diagnose", Need.DUAL_FORM | Need.WEIGHTS, drop)
     if problem.setup.predictor != "last":
         raise InputError("diagnose follows the weights after each update. Drop --predictor.")
     return problem

@@ -26,7 +26,7 @@ def main(words: Sequence[str]) -> int:
     if arguments.json and is_standard_output(path):
         raise InputError("The CSV and --json cannot share standard output. Add -o FILE.")
     problem = open_arguments(arguments).run.problem
-    if arguments.zero_one and problem.multiclass:
+    if arguments.zero_one and problem.train.multiclass:
         raise InputError(f"{problem.train.name} has more than two classes. Drop --zero-one.")
     with writing(path) as file:
         write_points(problem.train, file, arguments.zero_one)

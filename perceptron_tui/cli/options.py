@@ -10,7 +10,7 @@ from typing import Any
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.writing import check_target, is_standard_output, is_stream
-from perceptron_tui.options.arguments import PROGRAM, OptionParser, given_options
+from perceptron_tui.options.arguments import PROGRAM, OptionParser, command_line_options
 from perceptron_tui.options.setup import parsed
 from perceptron_tui.options.values import OneOf, ValueParser
 from perceptron_tui.render.cells.theme import Theme
@@ -86,7 +86,7 @@ def _converted(parse: ValueParser, flag: str, text: str) -> Any:
 
 
 def open_arguments(arguments: argparse.Namespace) -> Cursor:
-    return open_data(arguments.data, given_options(arguments))
+    return open_data(arguments.data, command_line_options(arguments))
 
 
 def check_outputs(arguments: argparse.Namespace, *paths: str | None) -> None:

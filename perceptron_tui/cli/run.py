@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.loss import least_loss
 from perceptron_tui.analysis.report import Report, run_report
@@ -133,7 +135,8 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         )
     output.table(rows, header=False, numbers=False)
     if report["test_confusion"]:
-        output.table(confusion_rows(report["test_confusion"], "Test points"))
+        by_class = np.reshape(list(report["test_confusion"].values())[::-1], (2, 2)).tolist()
+        output.table(confusion_rows(by_class, "Test points"))
     if report["class_confusion"]:
         names = problem.train.classes
         counts = (

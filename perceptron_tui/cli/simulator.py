@@ -14,7 +14,7 @@ from perceptron_tui.errors import InputError, OptionNeeded
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_text
 from perceptron_tui.files.writing import is_standard_output
 from perceptron_tui.options import values
-from perceptron_tui.options.arguments import given_options
+from perceptron_tui.options.arguments import command_line_options
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.theme import Theme, speaks_utf8
 from perceptron_tui.render.plots.scene import Controls
@@ -59,7 +59,7 @@ def main(words: Sequence[str]) -> int:
         raise InputError(f"There is no command {quoted(words[0])}.{hint}")
     arguments = parser.parse(words)
 
-    texts = given_options(arguments)
+    texts = command_line_options(arguments)
     controls = Controls(hide_verdict=arguments.hide_verdict)
     try:
         launch = Launch(open_data(arguments.data, texts), controls=controls)

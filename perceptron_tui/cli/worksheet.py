@@ -23,7 +23,7 @@ from perceptron_tui.export.worksheets.roster import read_roster
 from perceptron_tui.export.worksheets.sheets import final_weights
 from perceptron_tui.options import values
 from perceptron_tui.options.arguments import given_options
-from perceptron_tui.options.setup import OPTIONS, Setup
+from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS, Setup
 from perceptron_tui.text import count, listing, quoted
 
 _EXAMPLES = [
@@ -37,7 +37,14 @@ _SETUP_OPTIONS = (
 _ROSTER_OPTIONS = ("columns", "sheet", "skip_rows", "encoding")
 _WHY_NOT = {
     ("max_steps", "max_updates", "max_epochs", "keep_going"): "--updates sets its length",
-    ("rule", "multiclass", "kernel", "degree", "gamma", "coef0"): "it is for the plain perceptron",
+    (
+        "rule",
+        *CLASS_OPTIONS,
+        "kernel",
+        "degree",
+        "gamma",
+        "coef0",
+    ): "it is for the plain perceptron",
     ("standardize",): "z-scores are long decimals",
     ("predictor",): "it asks for the last weights",
     ("order_file",): "--order and --start-row set its order",

@@ -1,13 +1,17 @@
 """Labelled points, and where they came from."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.layout import Layout
+from perceptron_tui.errors import InputError, flag
+from perceptron_tui.text import quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +39,13 @@ class Dataset:
     def positives(self) -> int | None:
         return None if self.multiclass else int((self.labels > 0).sum())
 
+    @property
+    def class_numbers(self) -> Ints:
+        """The place of each row's class in `classes`."""
+        return self.labels if self.multiclass else (self.labels > 0).astype(np.intp)
+
     def as_multiclass(self) -> "Dataset":
-        if self.multiclass:
-            return self
-        return replace(self, labels=(self.labels > 0).astype(np.intp), multiclass=True)
+        return replace(self, labels=self.class_numbers, multiclass=True)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -56,3 +63,15 @@ def numbered_columns(dim: int) -> tuple[str, ...]:
 
 def are_numbers(classes: tuple[str, ...]) -> bool:
     return all(name.lstrip("+-").isdecimal() for name in classes)
+
+
+def checked_classes(listed: list[str], present: Sequence[str]) -> list[str]:
+    """The classes that the user has listed, which must include every label in the data."""
+    if not 2 <= len(listed) <= MAX_CLASSES or len(set(listed) - {""}) < len(listed):
+        raise InputError(f"{flag('classes')} takes from 2 to {MAX_CLASSES} different names.")
+    if missing := [name for name in present if name not in listed]:
+        raise InputError(
+            f"The data have the label {quoted(missing[0])}, which {flag('classes')} lacks. "
+            "List every class."
+        )
+    return listed

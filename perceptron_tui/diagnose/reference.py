@@ -94,7 +94,7 @@ class Reference:
     def unrevealed(self) -> list[str]:
         """The faults that leave this setup's weight sequence exactly as it is."""
         problem, log, base = self.problem, self._run.log, self.hypothesis
-        rows = problem.learner.replay(problem.learner.start, log.rows[:_COMPARED_UPDATES])
+        rows = log.replay(0, min(len(log), _COMPARED_UPDATES))
         own = Printout(rows, 1e-9 * np.abs(rows), 0 * rows, [], [])
         is_settled = self._converges and len(log) <= _COMPARED_UPDATES
         faults = [(f"tie {tie}", base._replace(tie=tie)) for tie in TIES if tie != base.tie]

@@ -53,7 +53,7 @@ class Search:
     def _starts_at_random(self) -> bool:
         """Whether the first row could be the setup's random start, or one update from it."""
         problem, printout = self.problem, self.printout
-        reach = 1 + problem.rule.rate * problem.learner.magnitude + printout.rounding[0]
+        reach = 1 + problem.rule.rate * problem.space.magnitude + printout.rounding[0]
         return problem.setup.init == "random" and bool((np.abs(printout.rows[0]) <= reach).all())
 
     @cached_property

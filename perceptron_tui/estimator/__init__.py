@@ -1,10 +1,8 @@
 """The perceptron for Python programs, with scikit-learn's interface."""
 
 import inspect
-import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -16,9 +14,11 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, Predictors, predictor_state
 from perceptron_tui.arrays import Floats
 from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, naming_keywords
 from perceptron_tui.estimator import checks, pickles
 from perceptron_tui.estimator.checks import NotFittedError
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.rules.own import UserCode
 from perceptron_tui.options.setup import OPTIONS, Setup
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
@@ -28,8 +28,18 @@ from perceptron_tui.work import finish
 
 T = TypeVar("T")
 
-# It equals 1.0, yet means the rule's usual rate. Only `is` tells it from a given 1.0.
-_USUAL_RATE = float("1")
+
+class UsualRate(float):
+    """The default rate. It reads as 1.0, and stands for whatever is usual for the rule.
+
+    scikit-learn allows a default of our own type only if it can be called.
+    """
+
+    def __call__(self, rule: str | UserCode) -> float:
+        return Setup(rule=rule).learning_rate
+
+
+_USUAL_RATE = UsualRate(1)
 _LIMITS = ("max_steps", "max_updates", "max_epochs")
 _ROUTABLE = {"fit": _LIMITS, "score": ("sample_weight",)}
 
@@ -74,6 +84,7 @@ class Perceptron:
     """
 
     _history: Floats | None
+    classes: Sequence[Any] | None
 
     def __init__(
         self,
@@ -86,9 +97,11 @@ class Perceptron:
         init: str | ArrayLike = "zero",
         no_bias: bool = False,
         predictor: str = "last",
-        rule: str = "perceptron",
+        rule: str | Callable[..., Any] = "perceptron",
         batch: bool = False,
         multiclass: bool = False,
+        one_vs_rest: bool = False,
+        classes: Sequence[Any] | None = None,
         standardize: bool = False,
         features: str = "none",
         add_feature: str | Sequence[str] = (),
@@ -117,15 +130,19 @@ class Perceptron:
     ) -> "Perceptron":
         """Train from the start. Of two labels, the larger is the positive class."""
         points, names = checks.as_points(X), checks.column_names(X)
-        classes, places = checks.ranked_classes(checks.label_column(y, len(points)))
+        labels = checks.label_column(y, len(points))
         limits = dict(zip(_LIMITS, (max_steps, max_updates, max_epochs)))
-        with _naming_keywords():
+        with naming_keywords():
+            if self.classes is None:
+                classes, places = checks.ranked_classes(labels)
+            else:
+                classes, places = checks.listed_classes(self.classes, labels)
             setup = self._setup(limits, len(classes))
-        dataset = _dataset(points, names, classes, places, setup.multiclass)
+        dataset = _dataset(points, names, classes, places, setup.has_many_classes)
         if setup.standardize or setup.init == "regression":
             checks.check_finite(points)
         try:
-            with _naming_keywords():
+            with naming_keywords():
                 run = Run(Problem(setup, Source(dataset)))
         except InputError:
             checks.check_finite(points)  # the likelier cause; looked for late, as it takes a pass
@@ -145,9 +162,9 @@ class Perceptron:
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         """Each point's label. A tie gives the lowest class, unless tie="positive"."""
         scores, problem = self._scores(X), self._frame.problem
-        if problem.multiclass:
+        if problem.model.shape:
             return self._classes[scores.argmax(axis=1)]
-        return self._classes[(problem.rule.predict(scores) > 0).astype(int)]
+        return self._classes[problem.model.predict(scores).clip(0)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy, as the app counts it: a tie is wrong unless `tie` makes it predict."""
@@ -158,7 +175,7 @@ class Perceptron:
             raise InputError(
                 f"y holds {labels[places < 0][0]}, and fit had {self.classes_.tolist()}."
             )
-        right = ~problem.rule.wrong(scores, places if problem.multiclass else 2.0 * places - 1.0)
+        right = problem.model.predict(scores) == places
         weights = None if sample_weight is None else checks.as_weights(sample_weight, len(right))
         return float(np.average(right, weights=weights))
 
@@ -170,10 +187,10 @@ class Perceptron:
         """
         frame, problem = self._frame, self._frame.problem
         name = problem.setup.predictor
-        if name == "voted" or not problem.has_weights:
+        if name == "voted" or not problem.has(Need.WEIGHTS):
             return None
         state = finish(predictor_state(frame.run, name, frame.step, self._pocket)) + 0.0
-        return problem.by_class(state) if problem.multiclass else state
+        return problem.space.shaped(state)
 
     @property
     def weight_history(self) -> Floats | None:
@@ -182,14 +199,9 @@ class Perceptron:
         None for non-linear kernels.
         """
         frame, problem = self._frame, self._frame.problem
-        if not problem.has_weights:
+        if not problem.has(Need.WEIGHTS):
             return None
-        states = problem.learner.replay(problem.learner.start, frame.run.log.rows[: frame.updates])
-        return (
-            states.reshape(len(states), -1, len(problem.weight_names))
-            if problem.multiclass
-            else states
-        )
+        return problem.space.shaped(frame.run.log.replay(0, frame.updates))
 
     def plot(self) -> Any:
         """A matplotlib Figure of the points and the boundary, the accuracy and the updates."""
@@ -224,9 +236,9 @@ class Perceptron:
         frame = self._frame
         if self._history is None:
             log, problem = frame.run.log, frame.problem
-            at_once = max(2**20 // (len(problem) * problem.learner.scores_each), 1)
+            at_once = max(2**20 // (len(problem) * len(problem.model.vector_names)), 1)
             accuracies = [
-                (~problem.rule.wrong(problem.learner.scores(states), problem.train.labels)).mean(1)
+                (~problem.model.wrong(problem.space.scores(states), problem.train.labels)).mean(1)
                 for _, states in log.states(0, frame.updates + 1, at_once)
             ]
             lasted = np.diff(np.concatenate([[1], log.steps[: frame.updates], [frame.step + 1]]))
@@ -250,7 +262,7 @@ class Perceptron:
     def alpha(self) -> NDArray[Any] | None:
         """How many updates each row caused. None if the rule has no dual form."""
         frame = self._frame
-        return frame.alpha.copy() if frame.problem.rule.has_dual_form else None
+        return frame.alpha.copy() if frame.problem.counts_alpha else None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _PARAMETERS}
@@ -283,10 +295,10 @@ class Perceptron:
 
     def __getstate__(self) -> pickles.State:
         left_out = {"_fitted", "_pocket", "_history"}
-        if vars(self).get("rate") is _USUAL_RATE:  # pickle would not keep its identity
+        if isinstance(vars(self).get("rate"), UsualRate):  # so that a pickle names no other class
             left_out.add("rate")
         return {
-            "version": pickles.VERSION,
+            "version": pickles.oldest_version(vars(self)),
             "attributes": {k: value for k, value in vars(self).items() if k not in left_out},
             "run": pickles.run_as_data(self._fitted) if hasattr(self, "_fitted") else None,
         }
@@ -343,8 +355,10 @@ class Perceptron:
         order = checks.places_among(self._classes, self.classes_)
         if len(order) > 2:
             return values[..., order]
-        if self._frame.problem.multiclass:
-            values = values[..., 1] - values[..., 0]
+        problem = self._frame.problem
+        if problem.model.shape:
+            # Each of two learners against the rest has the whole of the two-class score.
+            values = (values[..., 1] - values[..., 0]) / (2 if problem.setup.one_vs_rest else 1)
         return values if order[1] == 1 else -values
 
     def _hyperplanes(self) -> tuple[Floats, Floats]:
@@ -369,37 +383,26 @@ class Perceptron:
             for name, value in given.items()
             if type(value) is not type(_PARAMETERS[name]) or value != _PARAMETERS[name]
         }
-        if "rule" in changed and given["rate"] is not _USUAL_RATE:
-            changed["rate"] = given["rate"]
+        if "rule" not in changed and type(given["rate"]) is float and given["rate"] == 1:
+            del changed["rate"]
         return changed
 
     def _setup(self, limits: dict[str, int | None], classes: int) -> Setup:
         given = self._changed() | {name: n for name, n in limits.items() if n is not None}
-        multiclass = given["multiclass"] = classes > 2 or bool(given.get("multiclass"))
+        has_many = given.pop("classes", None) is not None or classes > 2
+        if has_many and not given.get("one_vs_rest"):
+            given["multiclass"] = True
         if not isinstance(given.get("init", ""), str):
-            given["init"] = _init_as_text(given["init"], classes if multiclass else None)
-        setup = Setup(**{name: OPTIONS[name].read(value) for name, value in given.items()})
-        if multiclass and (setup.batch or setup.rule != "perceptron"):
-            keyword = "batch=True" if setup.batch else f'rule="{setup.rule}"'
-            way_out = "relabel y, as in y == 0" if classes > 2 else "drop multiclass"
-            raise InputError(f"{keyword} takes two classes. Drop it, or {way_out}.")
-        return setup
+            has_rows = given.get("multiclass") or given.get("one_vs_rest")
+            given["init"] = _init_as_text(given["init"], classes if has_rows else None)
+        if callable(rule := given.get("rule")):
+            given["rule"] = UserCode(getattr(rule, "__name__", "update"), rule)
+        return Setup(**{name: OPTIONS[name].read(value) for name, value in given.items()})
 
 
 _PARAMETERS = {
     name: parameter.default for name, parameter in inspect.signature(Perceptron).parameters.items()
 }
-_KEYWORDS = {option.flag: name for name, option in OPTIONS.items()}
-
-
-@contextmanager
-def _naming_keywords() -> Iterator[None]:
-    """The engine's errors name the command line's flags."""
-    try:
-        yield
-    except InputError as error:
-        message = re.sub(r"--[a-z0-9-]+", lambda flag: _KEYWORDS.get(flag[0], flag[0]), str(error))
-        raise InputError(message) from None
 
 
 def _init_as_text(init: Any, classes: int | None) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.table import word_rank
 from perceptron_tui.data.limits import MAX_CLASSES, check_shape
 from perceptron_tui.errors import InputError
@@ -115,6 +116,14 @@ def _many_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
         raise InputError(_MISSING_LABEL)
     classes = classes[sorted(range(len(classes)), key=lambda k: _rank(classes[k]))]
     return classes, places_among(classes, labels)
+
+
+def listed_classes(listed: Any, labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
+    """As `ranked_classes`, in the order that the caller gives."""
+    classes = np.asarray(listed).ravel()
+    places = places_among(classes, labels)
+    checked_classes(list(map(str, classes)), list(map(repr, labels[places < 0][:1].tolist())))
+    return classes, places
 
 
 def places_among(classes: NDArray[Any], labels: NDArray[Any]) -> Ints:

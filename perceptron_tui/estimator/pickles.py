@@ -5,15 +5,19 @@ from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.rules.own import UserCode
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
+from perceptron_tui.simulation.saved import saved_version
 from perceptron_tui.simulation.source import Source
 
-VERSION = 3
+VERSION = 4
 State = dict[str, Any]
 
 
@@ -21,10 +25,12 @@ def run_as_data(frame: Frame) -> State:
     problem, log = frame.problem, frame.run.log
     return {
         "setup": problem.setup.texts(),
+        "update": None if isinstance(rule := problem.setup.rule, str) else rule.update,
+        "end": frame.state,
         "columns": problem.train.columns,
         "points": problem.train.points,
         "labels": problem.train.labels,
-        "classes": problem.train.classes if problem.multiclass else None,
+        "classes": problem.train.classes if problem.train.multiclass else None,
         "start": problem.learner.start,
         "update_steps": log.steps[: frame.updates],
         "update_rows": log.rows[: frame.updates],
@@ -36,9 +42,26 @@ def run_from_data(saved: State) -> Frame:
     dataset = Dataset("X", saved["points"], saved["labels"], saved["columns"])
     if classes := saved.get("classes"):
         dataset = replace(dataset, classes=classes, multiclass=True)
-    run = Run(Problem(Setup().with_texts(saved["setup"]), Source(dataset), saved["start"]))
+    texts = dict(saved["setup"])
+    if update := saved.get("update"):
+        texts["rule"] = UserCode(texts["rule"], update)
+    run = Run(Problem(Setup().with_texts(texts), Source(dataset), saved["start"]))
     run.restore(saved["update_steps"], saved["update_rows"], saved["position"])
-    return Frame(run, saved["position"])
+    frame = Frame(run, saved["position"])
+    if not run.problem.rule.meets and not np.allclose(frame.state, saved.get("end", frame.state)):
+        raise InputError(
+            "This Perceptron was fitted with a rule whose code has changed since. Put that code "
+            "back to open it."
+        )
+    return frame
+
+
+def oldest_version(attributes: State) -> int:
+    """Version 4 adds users' rules and more ways to learn many classes. Others stay at 3."""
+    is_new = callable(attributes.get("rule")) or attributes.get("one_vs_rest")
+    if frame := attributes.get("_fitted"):
+        is_new = is_new or saved_version(frame.problem) > 2 or not frame.problem.rule.meets
+    return 4 if is_new or attributes.get("classes") is not None else 3
 
 
 def upgraded(state: State) -> State:
@@ -88,14 +111,19 @@ def _from_version_1(attributes: State) -> State:
 class _Fields:
     """Holds the fields of a class that version 1 names and that has since moved."""
 
+    def _scores(self) -> None:
+        """Version 1 also names this method."""
+
 
 # Version 1 also names classes that are still in place. When one moves, list it here.
 _MOVED = {
-    "learn.rule": "Rule",
-    "simulation.predictors": "Pocket",
-    "simulation.setup": "Setup",
+    "learn.dual": ("DualLearner", "_RunningScores"),
+    "learn.primal": ("PrimalLearner",),
+    "learn.rule": ("Rule",),
+    "simulation.predictors": ("Pocket",),
+    "simulation.setup": ("Setup",),
 }
-for _path, _name in _MOVED.items():
+for _path, _names in _MOVED.items():
     _module = ModuleType(f"perceptron_tui.{_path}")
-    setattr(_module, _name, _Fields)
+    vars(_module).update(dict.fromkeys(_names, _Fields))
     sys.modules[_module.__name__] = _module

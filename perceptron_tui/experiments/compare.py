@@ -6,6 +6,7 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grade, graders
 from perceptron_tui.analysis.report import Report, data_report, weights_report
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.regression import least_squares
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.simulation.frame import Frame
@@ -31,8 +32,8 @@ def compare(
 
     def result(grade: Grade, tested: Grade | None, updates: int | None) -> LearnerResult:
         margin = None
-        if grade.state is not None and (length := problem.learner.length(grade.state)):
-            margin = float(problem.rule.margin(grade.scores, labels).min() / length) + 0.0
+        if grade.state is not None and (length := problem.space.length(grade.state)):
+            margin = float(problem.model.margin(grade.scores, labels).min() / length) + 0.0
         error_out = tested.error_rate if tested else None
         return LearnerResult(grade.state, updates, grade.error_rate, error_out, margin)
 
@@ -45,7 +46,7 @@ def compare(
 
     solved = {
         "regression": least_squares(problem.features, labels, problem.bias)
-        if problem.has_weights and not problem.multiclass
+        if problem.has(Need.ONE_VECTOR)
         else None,
         "least_slack": findings.slack.weights if findings.slack else None,
         "best_separator": findings.separator,

@@ -120,8 +120,8 @@ class Study:
         self.fit = Frame(run, run.log.step_of(len(run.log)))
         lines = np.array([self.fit.state, least_squares(sample.points, sample.labels, True)])
         assert sample.target is not None
-        scores = self._problem.learner.scores(lines)
-        errors_in = self._problem.rule.wrong(scores, sample.labels).sum(axis=1).tolist()
+        scores = self._problem.space.scores(lines)
+        errors_in = self._problem.model.wrong(scores, sample.labels).sum(axis=1).tolist()
         exact = [
             generalisation.disagreement(sample.target, line) if design.dim == 2 else None
             for line in lines

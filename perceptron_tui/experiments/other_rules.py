@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.analysis.loss import safe_rate
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import DEFAULT_EPOCHS, Problem
@@ -18,6 +18,8 @@ _EPOCHS_CHARTED = 50  # unless a run converges later
 
 
 def rule_name(setup: Setup) -> str:
+    if not isinstance(setup.rule, str):
+        return "your_rule"
     if setup.rule == "delta":
         return "batch_delta" if setup.batch else "delta"
     return "batch" if setup.batch else "perceptron"
@@ -26,7 +28,7 @@ def rule_name(setup: Setup) -> str:
 def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
     """Each starts where this run did, and goes through the rows in order for as many epochs."""
     problem, frames = frame.problem, dict[str, Frame]()
-    if problem.multiclass or not problem.has_weights:
+    if not problem.has(Need.ONE_VECTOR):
         return frames
     allowed = min(problem.limits.steps, DEFAULT_EPOCHS * len(problem), MAX_STEPS)
     unset = ("rule", "batch", "order", "start_row", "order_file", "update_margin", "rate", "kernel")
@@ -35,9 +37,9 @@ def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
     )
     base = replace(base, max_epochs=max(allowed // len(problem), 1))
     source, start = replace(problem.source, order_rows=None), problem.learner.start
-    rate = 1.0 if problem.rule.has_loss else problem.rule.rate
+    rate = 1.0 if problem.has(Need.LOSS) else problem.rule.rate
     # At a quarter of the batch's safe rate, even rows sorted by class cannot make it swing.
-    safe = safe_rate(Problem(replace(base, batch=True), source, start)) or 1
+    safe = Problem(replace(base, batch=True), source, start).learner.safe_rate or 1
     gentle = float(f"{min(safe / 4, 0.01):.1g}")
     setups = [replace(base, rate=rate), replace(base, batch=True, rate=rate)]
     for setup in (*setups, replace(base, rule="delta", rate=gentle)):

@@ -8,6 +8,7 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.data.loading import draw_sample
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
@@ -82,7 +83,10 @@ def error_out_method(problem: Problem) -> str | None:
     plain = problem.is_flat and problem.scaling is None
     whole_square = problem.train.target is not None and not setup.gap and not setup.flip
     straight = (
-        plain and not problem.multiclass and problem.train.dim == 2 and setup.predictor != "voted"
+        plain
+        and problem.has(Need.TWO_CLASSES)
+        and problem.train.dim == 2
+        and setup.predictor != "voted"
     )
     return "exact" if whole_square and straight else "fresh"
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.export.tables import OutputColumn, latex_cell, latex_text
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
@@ -34,9 +35,9 @@ def convention(problem: Problem) -> str:
     facts = [fact for fact in describe_setup(problem)[1:] if not fact.startswith(("seed", "tie"))]
     facts += ["zero start"] if setup.init == "zero" else []
     facts += [] if problem.rule.rate != 1 else ["η = 1"]
-    tie = "A tie" if problem.multiclass else "A score of 0"
-    rule = problem.rule.in_words(x) if problem.has_weights else "An update adds 1 to the row's α."
-    bias = " The bias is the last weight." if problem.bias and problem.has_weights else ""
+    tie = "A tie" if problem.model.shape and problem.has(Need.ONE_LEARNER) else "A score of 0"
+    rule = problem.learner.in_words(x)
+    bias = " The bias is the last weight." if problem.bias and problem.has(Need.WEIGHTS) else ""
     return f"Convention: {', '.join(facts)}. {rule} {tie} {_TIES[setup.tie]}.{bias}"
 
 
@@ -46,11 +47,11 @@ def weights_column(
     names = [f"{prefix}w{j + 1}" for j in range(len(problem.feature_map))]
     if problem.bias:
         names.append(f"{prefix}bias")
-    if not problem.multiclass:
+    if not problem.model.shape:
         return OutputColumn(names, lambda item: state(item).tolist(), heading)
 
     def by_class(item: Any) -> str:
-        rows = zip(problem.train.classes, problem.by_class(state(item)).tolist())
+        rows = zip(problem.train.classes, problem.space.vectors(state(item)).tolist())
         return "; ".join(f"{latex_text(name)}: {latex_cell(w)}" for name, w in rows)
 
     names = [f"{w} {name}" for name in problem.train.classes for w in names]

@@ -12,6 +12,7 @@ from perceptron_tui.data.formats.table import Column
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.tables import OutputColumn, OutputTable
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 
@@ -22,10 +23,10 @@ def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int)
     names, predictor = ["step", "epoch", "updates", "accuracy"], problem.setup.predictor
     if problem.test is not None:
         names.append("test_accuracy")
-    if problem.rule.has_loss and predictor != "voted":
+    if problem.has(Need.LOSS) and predictor != "voted":
         names.append("loss")
     columns = [OutputColumn(name, attrgetter(name)) for name in names]
-    if problem.has_weights and predictor != "voted":
+    if problem.has(Need.WEIGHTS) and predictor != "voted":
         columns.append(weights_column(problem, attrgetter("state"), "$w$"))
     said = f"{statement(problem)} The lines are for the {predictor} predictor."
     return OutputTable(
@@ -34,10 +35,7 @@ def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int)
 
 
 def check_votes(problem: Problem) -> None:
-    if not problem.has_weights:
-        raise InputError(
-            "A kernel perceptron has no weights to list. Use --trace-with alpha,votes."
-        )
+    problem.require("A list of votes", Need.WEIGHTS, "Use --trace-with alpha,votes.")
 
 
 def votes_table(frame: Frame) -> OutputTable:

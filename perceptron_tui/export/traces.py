@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
-from perceptron_tui.arrays import Floats
+import numpy as np
+
+from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.tables import (
@@ -13,10 +16,11 @@ from perceptron_tui.export.tables import (
     latex_text,
     write_table,
 )
-from perceptron_tui.learn.rules.multiclass import rival
+from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps
+from perceptron_tui.simulation.trace import Step, changes, is_due, steps, update_steps
 from perceptron_tui.work import Work
 
 EXTRAS = ("before", "prediction", "labels", "votes", "alpha")
@@ -24,8 +28,8 @@ MAX_ALPHA_ROWS = 200
 
 
 def check_extras(problem: Problem, extras: Collection[str]) -> None:
-    if "alpha" in extras and not problem.rule.has_dual_form:
-        raise InputError(f"{problem.rule_name} has no dual form, and so no α. Drop alpha.")
+    if "alpha" in extras and not problem.counts_alpha:
+        problem.require("The dual form's α", Need.DUAL_FORM, "Drop alpha.")
     if "alpha" in extras and len(problem) > MAX_ALPHA_ROWS:
         raise InputError(f"A trace lists α for up to {MAX_ALPHA_ROWS} rows. Drop alpha.")
 
@@ -48,29 +52,38 @@ def trace_table(
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
     features = problem.weight_names[: len(problem.feature_map)]
     key = f"$x$ is ({latex_text(', '.join(features))})."
-    if problem.multiclass:
+    if problem.model.shape:
         key += f" The scores are for ({latex_text(', '.join(problem.train.classes))})."
     said = statement(problem)
-    if "labels" in extras and not problem.multiclass:
+    if "labels" in extras and not problem.model.shape:
         said += " Here {} stands for -1, and {} for +1.".format(*problem.train.classes)
     title, items = f"Perceptron trace: {data_name(problem)}", lines(frame.run, 0, total)
-    return OutputTable(title, _columns(frame, features, extras), items, total, said, key)
+    return OutputTable(
+        title, _columns(frame, features, extras, updates_only), items, total, said, key
+    )
 
 
-def _columns(frame: Frame, features: list[str], extras: Collection[str]) -> list[OutputColumn]:
+def _columns(
+    frame: Frame, features: list[str], extras: Collection[str], updates_only: bool
+) -> list[OutputColumn]:
     problem, own_labels = frame.problem, "labels" in extras
-    columns = [_label_column(problem, "y", lambda step: step.label, own_labels)]
+    model = problem.model
+    columns = [_label_column(problem, "y", lambda step: model.numbers(step.label), own_labels)]
+    if own_labels and not (problem.has(Need.PERCEPTRON) or model.shape):
+        # This rule's formula uses the value of y, so the trace must show it.
+        label = replace(columns[0], names="label", heading=None)
+        columns = [label, _label_column(problem, "y", lambda s: model.numbers(s.label), False)]
     if "before" in extras:
         columns.append(_state_column(problem, lambda step: step.before, "old"))
-    if problem.multiclass:
+    if model.shape:
         names = [f"score {name}" for name in problem.train.classes]
         columns.append(OutputColumn(names, lambda step: step.score.tolist(), "score"))
     else:
         columns.append(OutputColumn("score", lambda step: step.score))
     if "prediction" in extras:
-        predict = problem.rule.predict
+        predict = model.predict
         columns.append(_label_column(problem, "prediction", lambda s: predict(s.score), own_labels))
-    if problem.rule.is_batch:
+    if not problem.has(Need.ONLINE):
         columns.append(
             OutputColumn("in sum", lambda step: _yes(is_due(problem, step)), is_text=True)
         )
@@ -87,6 +100,9 @@ def _columns(frame: Frame, features: list[str], extras: Collection[str]) -> list
             OutputColumn(names, lambda step: log.alpha(step.updates).tolist(), r"all $\alpha$")
         )
 
+    if updates_only and not problem.has(Need.ONLINE):
+        columns.append(OutputColumn("rows summed", partial(_summed_rows, problem), is_text=True))
+
     taken = {"step", "row", *OutputTable("", columns, (), 0).header}
     inputs = [f"{name} (input)" if name in taken else name for name in features]
     return [
@@ -97,20 +113,23 @@ def _columns(frame: Frame, features: list[str], extras: Collection[str]) -> list
     ]
 
 
+def _summed_rows(problem: Problem, step: Step) -> str:
+    rows = problem.learner.summed_rows(step.before, step.row)
+    return "all" if len(rows) == len(problem) else " ".join(map(str, (rows + 1).tolist()))
+
+
 def _yes(answer: bool) -> str:
     return "yes" if answer else "no"
 
 
 def _label_column(
-    problem: Problem, name: str, label: Callable[[Step], float | Floats], own_labels: bool
+    problem: Problem, name: str, label: Callable[[Step], Ints], own_labels: bool
 ) -> OutputColumn:
     def value(step: Step) -> str | float:
-        found = float(label(step))
-        if problem.multiclass:
-            return problem.train.classes[int(found)] if found >= 0 else "tie"
-        if found == 0:
+        k = int(label(step))
+        if k == NO_CLASS:
             return "tie"
-        return problem.train.classes[found > 0] if own_labels else found
+        return problem.train.classes[k] if own_labels or problem.model.shape else 2.0 * k - 1
 
     def in_latex(step: Step) -> str:
         found = value(step)
@@ -121,13 +140,21 @@ def _label_column(
 
 def _state_column(problem: Problem, state: Callable[[Step], Floats], when: str) -> OutputColumn:
     prefix = "old " if when == "old" else ""
-    if not problem.has_weights:
-        return OutputColumn([f"{prefix}alpha"], lambda s: [state(s)[s.row]], rf"{when} $\alpha$")
+    if not problem.has(Need.WEIGHTS):
+        names = [f"{prefix}alpha {name}" for name in problem.train.classes]
+
+        def counts(step: Step) -> list[float]:
+            """With many classes they have signs. With two, the sign is y."""
+            found = problem.space.vectors(state(step))[:, step.row]
+            return (found if problem.model.shape else np.abs(found)).tolist()
+
+        names = names if problem.model.shape else [f"{prefix}alpha"]
+        return OutputColumn(names, counts, rf"{when} $\alpha$")
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
-    def the_two_that_change(step: Step) -> str:
-        names, w = problem.train.classes, problem.by_class(state(step))
-        changed = (step.label, rival(step.score, step.label)) if step.updated else ()
+    def those_that_change(step: Step) -> str:
+        names, w = problem.train.classes, problem.space.vectors(state(step))
+        changed = (change.vector for change in changes(problem, step))
         return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in changed)
 
-    return replace(column, latex=the_two_that_change) if problem.multiclass else column
+    return replace(column, latex=those_that_change) if problem.model.shape else column

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, flag
 from perceptron_tui.text import listing, quoted
 
 MAX_LENGTH = 200
@@ -60,7 +60,7 @@ def parse_expression(text: str, variables: Mapping[str, int]) -> Formula:
     """A function of the points. `variables` gives the column that each name stands for."""
 
     def refuse(reason: str) -> InputError:
-        return InputError(f"--add-feature {quoted(text)}: {reason}")
+        return InputError(f"{flag('add_feature')} {quoted(text)}: {reason}")
 
     def apply(function: np.ufunc, *operands: ast.expr) -> Formula:
         return Formula(function=function, operands=tuple(map(build, operands)))

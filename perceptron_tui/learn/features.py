@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.data.dataset import numbered_columns
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, flag
 from perceptron_tui.learn.expressions import parse_expression
 from perceptron_tui.text import printable
 
@@ -80,7 +80,7 @@ class FeatureMap:
         if len(points) * len(self) > MAX_FEATURE_CELLS:
             raise InputError(
                 f"{len(points):,} rows of {len(self):,} features are over the limit of "
-                f"{MAX_FEATURE_CELLS:,} cells. Use fewer features, or a --kernel."
+                f"{MAX_FEATURE_CELLS:,} cells. Use fewer features, or a {flag('kernel')}."
             )
         with np.errstate(all="ignore"):
             extra = [points[:, factors].prod(axis=1) for factors in self._products]
@@ -104,7 +104,7 @@ def _products(kind: str, dim: int, written: int) -> list[tuple[int, ...]]:
     if total > MAX_FEATURES:
         raise InputError(
             f"That makes {total:,} features, over the limit of {MAX_FEATURES:,}. "
-            "Use a lower degree, fewer --columns, or --kernel poly."
+            f"Use a lower degree, fewer {flag('columns')}, or {flag('kernel')} poly."
         )
     if kind == "product":
         return [(0, 1)]

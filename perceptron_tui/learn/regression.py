@@ -6,8 +6,10 @@ from perceptron_tui.arrays import EPSILON, Floats
 from perceptron_tui.learn.vectors import with_constant
 
 
-def least_squares(features: Floats, labels: Floats, bias: bool) -> Floats:
+def least_squares(features: Floats, targets: Floats, bias: bool) -> Floats:
+    """With a column of targets for each class, their weights come end to end."""
     phi = with_constant(features, bias)
-    w = np.linalg.lstsq(phi, labels, rcond=None)[0]
+    columns = targets.reshape(len(targets), -1).T
+    w = np.array([np.linalg.lstsq(phi, y, rcond=None)[0] for y in columns])
     # On XOR the answer is 0, and its rounding noise would be drawn as a line.
-    return np.where(np.abs(w) * np.abs(phi).max(axis=0) < 16 * EPSILON, 0.0, w)
+    return np.where(np.abs(w) * np.abs(phi).max(axis=0) < 16 * EPSILON, 0.0, w).ravel()

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.rules.own import load_rule_file
 from perceptron_tui.options.setup import OPTIONS
 from perceptron_tui.text import suggestion
 
@@ -70,6 +71,14 @@ class OptionParser(argparse.ArgumentParser):
 
 def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     return {name: text for name in OPTIONS if (text := getattr(arguments, name, None)) is not None}
+
+
+def command_line_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """This is the only place where naming a file runs it. Lessons and forms never come here."""
+    given = given_options(arguments)
+    if given.get("rule", "").lower().endswith(".py"):
+        given["rule"] = load_rule_file(given["rule"])
+    return given
 
 
 def parse_setup(line: str) -> tuple[str, dict[str, Any]]:

@@ -7,10 +7,11 @@ from typing import Any
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.loading import Request
 from perceptron_tui.data.tables.choice import Choice
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.catalogue import RULES, USUAL_RATES
+from perceptron_tui.errors import InputError, flag
 from perceptron_tui.learn.features import MAX_DEGREE
 from perceptron_tui.learn.orders import ORDERS
+from perceptron_tui.learn.rules.catalogue import RULES
+from perceptron_tui.learn.rules.own import UserCode
 from perceptron_tui.learn.rules.rule import TIES
 from perceptron_tui.options import values
 from perceptron_tui.options.values import OneOf, ValueParser, whole
@@ -21,6 +22,12 @@ PREDICTORS = ("last", "pocket", "averaged", "voted")
 GENERATED, TABLE, HELD_OUT = "generated data", "reading a table", "held-out points"
 FILES, FAMILY = "other forms of file", "other rules, and many classes"
 FEATURES, RULE, STOPPING = "features and kernels", "the rule and the order", "when to stop"
+
+_CONFLICTS = {
+    ("test", "test_fraction"): "both choose test points",
+    ("label", "label_file", "negative_file"): "both say where the labels are",
+    ("multiclass", "one_vs_rest"): "are two ways to learn many classes",
+}
 
 
 def _option(group: str, default: Any, parse: ValueParser | None, metavar: str, about: str) -> Any:
@@ -119,14 +126,19 @@ class Setup:
         "Whose weights and accuracy are reported: last, pocket (the best so far), averaged "
         "or voted.")
 
-    rule: str = _option(FAMILY, "perceptron", OneOf(tuple(RULES)), "RULE",
-        "The update: perceptron, or delta (Adaline, LMS), which descends the squared error.")
+    rule: str | UserCode = _option(FAMILY, "perceptron", values.RuleName(tuple(RULES)), "RULE",
+        "The update: perceptron, or delta (Adaline, LMS), which descends the squared error. On "
+        "the command line it can also be a .py file with a rule of your own.")
     batch: bool = _option(FAMILY, False, None, "",
         "Scores a whole epoch with the same weights, then makes one update: the sum.")
     multiclass: bool = _option(FAMILY, False, None, "",
         "Learns all the classes at once, with weights for each.")
     image: str | None = _option(FAMILY, None, values.image, "WxH",
         "Draws the inputs and the weights as pictures of this size, such as 28x28.")
+    one_vs_rest: bool = _option(FAMILY, False, None, "",
+        "Learns each class against the rest, side by side. The highest score wins.")
+    classes: str | None = _option(FAMILY, None, str, "A,B,C",
+        "All the classes, in this order, even those that no row has.")
     max_steps: int | None = _option(STOPPING, None, whole(0), "N",
         "Stops after this many visits to a point.")
     max_updates: int | None = _option(STOPPING, None, whole(0), "N",
@@ -138,45 +150,55 @@ class Setup:
     # fmt: on
 
     def __post_init__(self) -> None:
-        if self.rate == USUAL_RATES.get(self.rule, 1.0):
+        if self.rate == self._usual_rate:
             object.__setattr__(self, "rate", None)  # so that equal runs have equal setups
-        self._check_rule()
-        if self.test is not None and self.test_fraction is not None:
-            raise InputError("--test and --test-fraction both choose test points. Keep one.")
+        for names, why in _CONFLICTS.items():
+            if len(given := [name for name in names if getattr(self, name)]) > 1:
+                raise InputError(f"{flag(given[0])} and {flag(given[1])} {why}. Keep one.")
         if self.test_label_file is not None and self.test is None:
             raise InputError("--test-label-file holds the labels of a test file. Add --test FILE.")
-        given = [name for name in ("label", "label_file", "negative_file") if getattr(self, name)]
-        if len(given) > 1:
-            first, second = (OPTIONS[name].flag for name in given[:2])
-            raise InputError(f"{first} and {second} both say where the labels are. Keep one.")
-        if self.order_file is not None and self.order != "cyclic":
-            raise InputError(f"--order-file is an order of its own. Drop --order {self.order}.")
-        if self.start_row is not None and self.order not in ("cyclic", "shuffle-once"):
-            raise InputError(f"--order {self.order} has no cycle to start. Drop --start-row.")
+        if self.has_many_classes and (self.positive or self.negative):
+            many = next(flag(name) for name in CLASS_OPTIONS if getattr(self, name))
+            raise InputError(f"{many} keeps every class. Drop it, or the choice of classes.")
+        self._check_order()
         if self.kernel != "none" and self.init != "zero":
-            raise InputError("A kernel perceptron starts from α = 0. Drop --init or --kernel.")
+            raise InputError(
+                f"A kernel perceptron starts from α = 0. Drop {flag('init')} or {flag('kernel')}."
+            )
         for name, kernels in KERNEL_OPTIONS.items():
             if getattr(self, name) is not None and self.kernel not in kernels:
-                raise InputError(f"--{name} needs --kernel {' or '.join(kernels)}. Add or drop it.")
+                needed = f"{flag('kernel')} {' or '.join(kernels)}"
+                raise InputError(f"{flag(name)} needs {needed}. Add or drop it.")
 
-    def _check_rule(self) -> None:
+    def _check_order(self) -> None:
+        order = f"{flag('order')} {self.order}"
         if self.batch and (self.order != "cyclic" or self.start_row or self.order_file):
-            raise InputError("--batch adds up a whole epoch, so no order applies. Drop one.")
-        if self.rule == "delta" and self.order in ("misclassified", "first"):
-            raise InputError(f"The delta rule updates on every row. Drop --order {self.order}.")
-        if self.rule == "delta" and self.update_margin:
-            raise InputError("The delta rule updates at any margin. Drop --update-margin.")
-        if self.multiclass and (self.positive or self.negative):
-            raise InputError("--multiclass keeps every class. Drop it, or the choice of classes.")
+            raise InputError(
+                f"{flag('batch')} adds up a whole epoch, so no order applies. Drop one."
+            )
+        if self.order_file is not None and self.order != "cyclic":
+            raise InputError(f"--order-file is an order of its own. Drop {order}.")
+        if self.start_row is not None and self.order not in ("cyclic", "shuffle-once"):
+            raise InputError(f"{order} has no cycle to start. Drop {flag('start_row')}.")
+
+    @property
+    def _usual_rate(self) -> float:
+        return RULES[self.rule].usual_rate if isinstance(self.rule, str) else 1.0
 
     @property
     def learning_rate(self) -> float:
-        return self.rate or USUAL_RATES.get(self.rule, 1.0)
+        return self.rate or self._usual_rate
+
+    @property
+    def has_many_classes(self) -> bool:
+        """Whether it asks for weights for each class. Some data have them without being asked."""
+        return any(getattr(self, name) for name in CLASS_OPTIONS)
 
     @property
     def request(self) -> Request:
         choice = Choice(
-            self.label, self.columns, self.positive, self.negative, self.one_hot, self.multiclass
+            self.label, self.columns, self.positive, self.negative, self.one_hot,
+            self.has_many_classes, self.classes,
         )
         reading = ReadOptions(
             self.encoding, self.sheet, self.arrays, self.skip_rows, self.transpose
@@ -199,6 +221,8 @@ class Setup:
 
     def with_texts(self, texts: Mapping[str, Any]) -> "Setup":
         """A copy with some options changed, each given as it would be typed."""
+        if texts.get("multiclass") or texts.get("one_vs_rest"):  # each takes the other's place
+            texts = {"multiclass": None, "one_vs_rest": None, **texts}
         return replace(self, **{name: OPTIONS[name].read(text) for name, text in texts.items()})
 
     def texts(self, base: "Setup | None" = None) -> dict[str, Any]:
@@ -229,7 +253,7 @@ class Option:
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return flag(self.name)
 
     @property
     def repeats(self) -> bool:
@@ -240,6 +264,8 @@ class Option:
             return self.default
         if self.parse is None:
             return bool(text)
+        if isinstance(text, UserCode):
+            return text
         if self.repeats:
             if not isinstance(text, Iterable):
                 raise InputError(f"{self.flag} takes a text or a list of them, not {text!r}.")
@@ -254,11 +280,11 @@ class Option:
         return exact(value) if isinstance(value, float) else str(value)
 
 
-def parsed(parse: ValueParser, text: str, flag: str) -> Any:
+def parsed(parse: ValueParser, text: str, option: str) -> Any:
     try:
         return parse(text)
     except ValueError as expected:
-        raise InputError(f"{flag} takes {expected}, not {quoted(text)}.") from None
+        raise InputError(f"{option} takes {expected}, not {quoted(text)}.") from None
 
 
 OPTIONS = {
@@ -271,7 +297,8 @@ READ_OPTIONS = (
 "label_file", "negative_file", "arrays", "sheet", "skip_rows",
     "transpose", "encoding",
 )
+CLASS_OPTIONS = ("multiclass", "one_vs_rest", "classes")
 # They decide the points and their labels.
-SHAPING_OPTIONS = (*GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, "multiclass")
+SHAPING_OPTIONS = (*GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, *CLASS_OPTIONS)
 FILE_OPTIONS = ("test", "order_file", "label_file", "negative_file", "test_label_file")
 DATA_OPTIONS = (*SHAPING_OPTIONS, *FILE_OPTIONS)

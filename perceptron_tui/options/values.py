@@ -55,6 +55,14 @@ class OneOf:
         return text
 
 
+class RuleName(OneOf):
+    def __call__(self, text: str) -> str:
+        if text not in self.choices:
+            own = "a .py file on the command line, or a function in Python"
+            raise ValueError(f"{listing(self.choices, 'or')} (a rule of your own is {own})")
+        return text
+
+
 def features(text: str) -> str:
     degrees = [f"poly:{degree}" for degree in range(1, MAX_DEGREE + 1)]
     if text not in ("none", "product", "quadratic", *degrees):

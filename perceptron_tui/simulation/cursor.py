@@ -1,5 +1,6 @@
 """A position on a run's timeline, and the moves that change it."""
 
+from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.cycles import Cycle, find_cycle
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import DEFAULT_EPOCHS, NEVER, Limits
@@ -85,6 +86,9 @@ class Cursor:
                 progress, end = next(work), None
             except StopIteration as done:
                 progress, end = 1.0, done.value
+            except InputError:  # a user's rule has failed, so show the last step that worked
+                self._move_to(self.run.steps)
+                raise
             step = max(self.frame.step, log.step_of(len(log))) if end is None else end
             self._search_for_cycle(thorough=end is not None and stop_at_cycle)
             if stop_at_cycle and self._cycle and log.step_of(self._cycle.closes_at) <= step:
@@ -96,7 +100,7 @@ class Cursor:
 
     def _search_for_cycle(self, thorough: bool) -> None:
         updates = len(self.run.log)
-        is_cheap = updates < (_ALWAYS_SEARCH_BELOW if self.run.problem.rule.is_additive else 50)
+        is_cheap = updates < (_ALWAYS_SEARCH_BELOW if self.run.problem.learner.is_additive else 50)
         due = thorough or is_cheap or updates > 1.1 * self._searched
         if self._cycle is None and updates > self._searched and due:
             self._cycle, self._searched = find_cycle(self.run), updates

@@ -21,14 +21,11 @@ class Cycle:
 def find_cycle(run: Run) -> Cycle | None:
     """The cycle that the run has entered by its latest update, if any."""
     order, learner, log = run.problem.order, run.problem.learner, run.log
-    if (
-        not isinstance(order, FixedOrder | FirstMisclassifiedOrder)
-        or not learner.has_weights
-        or not len(log)
-    ):
+    is_fixed = isinstance(order, FixedOrder | FirstMisclassifiedOrder)
+    if not (is_fixed and learner.can_repeat and len(log)):
         return None
     period, latest = len(order.sequence) if isinstance(order, FixedOrder) else 1, len(log)
-    if not learner.rule.is_additive:
+    if not learner.is_additive:
         return _cycle_among_recent_updates(run, period)
     now = log.state(latest)
     first = max(latest - MAX_CYCLE_LENGTH, 0)
@@ -40,7 +37,8 @@ def find_cycle(run: Run) -> Cycle | None:
             break
         # One weight's history is cheap to replay, and rules out most of the other candidates.
         j = differing[0]
-        history = learner.replay_one(j, log.state(first), log.rows[first:])
+        changes = learner.rule.rate * run.problem.z[:, j].take(log.rows[first:])
+        history = np.add.accumulate(np.append(log.state(first)[j], changes))
         candidates = candidates[history[candidates] == now[j]]
     else:
         return None
@@ -48,15 +46,13 @@ def find_cycle(run: Run) -> Cycle | None:
 
 
 def _cycle_among_recent_updates(run: Run, period: int) -> Cycle | None:
-    """Replay is dear here, so only short cycles are found."""
+    """Replaying is slow with this rule, so only short cycles are looked for."""
     log, latest = run.log, len(run.log)
-    if run.problem.rule.has_loss:  # it settles towards a limit, and only rounding makes it repeat
-        return None
     first = max(latest - run.problem.learner.checkpoint_interval, 0)
     places = np.append(log.step_of(first), log.steps[first:]) % period
     if not (places[:-1] == places[-1]).any():
         return None
-    states = run.problem.learner.replay(log.state(first), log.rows[first:])
+    states = log.replay(first, latest)
     same = np.flatnonzero((places[:-1] == places[-1]) & (states[:-1] == states[-1]).all(axis=1))
     return _closed(log, period, latest - first - int(same[-1])) if len(same) else None
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.cycles import Cycle
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.rounding import row_right_by_rounding
@@ -49,11 +50,11 @@ class Frame:
 
     @cached_property
     def scores(self) -> Floats:
-        return self.problem.learner.scores(self.state)
+        return self.problem.space.scores(self.state)
 
     @cached_property
     def wrong(self) -> Bools:
-        return self.problem.rule.wrong(self.scores, self.problem.train.labels)
+        return self.problem.model.wrong(self.scores, self.problem.train.labels)
 
     @cached_property
     def errors(self) -> int:
@@ -66,7 +67,7 @@ class Frame:
     @property
     def has_boundary(self) -> bool:
         """False while every score is 0."""
-        return bool(self.state.any() if self.problem.has_weights else self.scores.any())
+        return bool((self.state if self.problem.has(Need.WEIGHTS) else self.scores).any())
 
     @cached_property
     def status(self) -> str:
@@ -92,8 +93,8 @@ class Frame:
         """In batch, the rows that this epoch has put in its sum so far."""
         if self.visit is None:
             return np.empty(0, np.intp)
-        return np.flatnonzero(self.problem.learner.due(self.visit.before)[: self.visit.row + 1])
+        return self.problem.learner.summed_rows(self.visit.before, self.visit.row)
 
     @cached_property
     def length(self) -> float:
-        return self.problem.learner.length(self.state)
+        return self.problem.space.length(self.state)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.learn.learner import Learner
+from perceptron_tui.learn.schedules import Learner
 from perceptron_tui.simulation.problem import MAX_UPDATES
 from perceptron_tui.work import batches
 
@@ -72,17 +72,22 @@ class UpdateLog:
             if known <= recent[0] <= updates:
                 known, state = recent
         if known < updates:
-            state = self._learner.after(state, self._rows[known:updates])
+            state = self._learner.after(state, self.rows[known:updates], self.steps[known:updates])
             self._recent.append((updates, state))
         return state
+
+    def replay(self, first: int, last: int) -> Floats:
+        """The states after `first` updates, and so on up to and including `last`."""
+        updates = slice(first, last)
+        return self._learner.replay(self.state(first), self.rows[updates], self.steps[updates])
 
     def states(self, first: int, stop: int, at_once: int) -> Iterator[tuple[int, Floats]]:
         """Stacks of the states after first..stop-1 updates, each with its first number."""
         at_once = min(at_once, 2**20 // len(self._learner.start))
-        if not self._learner.rule.is_additive:
+        if not self._learner.is_additive:
             at_once = min(at_once, self._interval)
         for start, end in batches(first, stop, at_once):
-            states = self._learner.replay(self.state(start), self._rows[start : end - 1])
+            states = self.replay(start, end - 1)
             self._recent.append((end - 1, states[-1].copy()))
             yield start, states
 

@@ -9,7 +9,6 @@ from perceptron_tui.data.loading import load_table, read_data
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.options.setup import (
-    KERNEL_OPTIONS,
     OPTIONS,
     READ_OPTIONS,
     SHAPING_OPTIONS,
@@ -17,6 +16,7 @@ from perceptron_tui.options.setup import (
 )
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.simulation.refitting import fitted
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.saved import is_saved_run, open_saved_run
 from perceptron_tui.simulation.source import (
@@ -34,29 +34,19 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
     """Open a built-in set, a file or a saved run. `texts` are options, as typed.
 
     A saved run opens at its saved moment, unless options change it. Other data take the
-    options that are not given from `base`, less any features that they cannot have.
+    options that are not given from `base`, less any that do not fit them.
     """
     content = None
     if data not in BUILTIN:
         content = read_data(data)
         if is_saved_run(content):
-            cursor = open_saved_run(content, data)
+            cursor = open_saved_run(content, data, texts.get("rule"))
             saved = cursor.run.problem
             setup = saved.setup.with_texts(texts)
             return cursor if setup == saved.setup else change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
     source = load_source(setup, None if content is None else load_table(setup.request, content))
-    try:
-        return begin(setup, source)
-    except InputError:
-        if base is None:
-            raise
-        plain = replace(setup, features="none", add_feature=(), test_fraction=None)
-        if source.dataset.multiclass:
-            plain = plain.with_texts(
-                dict.fromkeys(("kernel", *KERNEL_OPTIONS, "rule", "batch", "tie"))
-            )
-        return begin(plain, source)
+    return begin(setup, source) if base is None else Cursor(Run(fitted(setup, source)[0]))
 
 
 def change_setup(problem: Problem, setup: Setup) -> Cursor:
@@ -64,6 +54,8 @@ def change_setup(problem: Problem, setup: Setup) -> Cursor:
     old, source = problem.setup, problem.source
     changed = setup.texts(old)
     shaping = [name for name in SHAPING_OPTIONS if name in changed]
+    if setup.has_many_classes and source.dataset.multiclass:  # only the way to learn them changes
+        shaping = [name for name in shaping if name not in ("multiclass", "one_vs_rest")]
     if source.is_detached:
         if shaping:
             kind = "edited" if source.edited else "saved"

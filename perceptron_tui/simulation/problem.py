@@ -2,29 +2,28 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.data.builtin.catalogue import Generated, generator
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT
-from perceptron_tui.learn.catalogue import BATCH_RULES, RULES, learner_for
-from perceptron_tui.learn.dual import DualLearner
 from perceptron_tui.learn.features import FeatureMap, Scaling
-from perceptron_tui.learn.kernels import Kernel
-from perceptron_tui.learn.learner import Learner
+from perceptron_tui.learn.learners import make_learner
+from perceptron_tui.learn.models.dual import Dual
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.orders import make_order
-from perceptron_tui.learn.primal import PrimalLearner
-from perceptron_tui.learn.regression import least_squares
-from perceptron_tui.learn.rules.multiclass import MulticlassRule
-from perceptron_tui.learn.rules.rule import Rule
-from perceptron_tui.learn.vectors import magnitude
+from perceptron_tui.learn.rules.catalogue import ChangedRule
+from perceptron_tui.learn.vectors import magnitude, with_constant
 from perceptron_tui.options import values
 from perceptron_tui.options.arguments import PROGRAM, option_words, shell_line
 from perceptron_tui.options.setup import Setup
+from perceptron_tui.simulation.parts import first_state, kernel_for, model_for, rule_for
 from perceptron_tui.simulation.source import Source
 from perceptron_tui.streams import Stream, uniforms
 from perceptron_tui.text import count, exact, printable
@@ -54,21 +53,20 @@ class Problem:
         self.setup, self.source = setup, source
         self.train, self.test = _split(source, setup)
         self.bias = not setup.no_bias
-        self.multiclass = self.train.multiclass
         self.image = _image(setup, self.train)
-        rule = _rule(setup, self.multiclass)
-        self.rule = rule(setup.learning_rate, setup.tie, setup.update_margin, self.bias)
-        self.kernel = _curved_kernel(setup)
-        if setup.kernel != "none" and not self.rule.has_dual_form:
-            raise InputError(
-                f"{self.rule_name} has no dual form here, so it takes no kernel. Drop --kernel."
-            )
+        self.model = model_for(setup, self.train)
+        self.rule = rule_for(setup, self.model)
+        self.kernel = kernel_for(setup)
         self.scaling = Scaling.fit(self.train.points) if setup.standardize else None
         self.inputs = self.scaled(self.train.points)
         self.feature_map = FeatureMap(self.train.columns, setup.features, setup.add_feature)
         self.features = self._finite_features(self.train, "Row")
         self.test_features = self._finite_features(self.test, "Test row") if self.test else None
-        self.learner = self._learner(start)
+        parts = self.features, self.bias, self.model, self.rule
+        self.space = Primal(*parts) if self.kernel is None else Dual(*parts, self.kernel)
+        if start is None:
+            start = first_state(setup, self.space, self.train.labels)
+        self.learner = make_learner(self.space, self.train.labels, start, setup.batch)
         self._check_range()
         self._check_rows()
         n = len(self.train)
@@ -80,29 +78,36 @@ class Problem:
     def scaled(self, points: Floats) -> Floats:
         return points if self.scaling is None else self.scaling(points)
 
-    @property
-    def rule_name(self) -> str:
-        """To begin a sentence with."""
-        if self.multiclass:
-            return "The multiclass perceptron"
-        if self.rule.has_loss:
-            return "The delta rule"
-        return "The batch perceptron" if self.rule.is_batch else "This rule"
+    def has(self, needs: Need) -> bool:
+        return not needs & self._lacking
 
-    @property
-    def has_weights(self) -> bool:
-        """False if they live in a kernel's space, and only the counts α are kept."""
-        return self.learner.has_weights
+    @cached_property
+    def _lacking(self) -> Need:
+        return reduce(or_, self.learner.unmet, Need.NOTHING)
 
-    @property
+    def why_not(self, subject: str, needs: Need) -> str | None:
+        """The one sentence for anything that this run cannot give."""
+        reasons = (why for need, why in self.learner.unmet.items() if need in needs)
+        return next((f"{subject} needs {why}." for why in reasons), None)
+
+    def require(self, subject: str, needs: Need, way_out: str = "") -> None:
+        if why := self.why_not(subject, needs):
+            raise InputError(f"{why} {way_out}".strip())
+
+    @cached_property
     def z(self) -> Floats:
-        """Each row's y·(x, 1), which is what the theory speaks of."""
-        assert isinstance(self.learner, PrimalLearner) and not self.multiclass
-        return self.learner.z
+        """Each row's y·(x, 1), which is what the theory of two classes speaks of."""
+        assert self.has(Need.ONE_VECTOR)
+        return self.train.labels[:, None] * with_constant(self.features, self.bias)
 
-    def by_class(self, state: Floats) -> Floats:
-        """A row of weights for each class, with the bias last."""
-        return state.reshape(len(self.train.classes), -1)
+    def point(self, row: int) -> Floats:
+        """The x of the rule, which ends in the constant 1."""
+        return with_constant(self.features[row], self.bias)
+
+    @property
+    def counts_alpha(self) -> bool:
+        """Whether α, the number of updates that each row has caused, is reported."""
+        return self.has(Need.DUAL_FORM) or self.setup.kernel != "none"
 
     @cached_property
     def weight_names(self) -> list[str]:
@@ -112,7 +117,7 @@ class Problem:
     @property
     def is_flat(self) -> bool:
         """Whether every boundary is flat in the inputs: no added features, and no curved kernel."""
-        return self.has_weights and self.feature_map.is_identity
+        return self.has(Need.WEIGHTS) and self.feature_map.is_identity
 
     @cached_property
     def limits(self) -> Limits:
@@ -136,13 +141,18 @@ class Problem:
     def is_textbook(self) -> bool:
         """From zero with no update margin: the runs that R²/δ² covers."""
         from_zero = not self.learner.start.any()
-        return self.rule.has_proof and from_zero and not self.rule.update_margin
+        return self.has(Need.PROOF) and from_zero and not self.rule.update_margin
 
     @cached_property
     def notes(self) -> list[str]:
         notes = [*self.train.notes, *(self.source.test.notes if self.source.test else ())]
         if self.bias and self.train.layout is not None:
             notes += self._constant_column()
+        if isinstance(self.rule, ChangedRule):
+            notes.append(
+                f"The code of --rule {self.setup.rule} has been changed. It runs as it is written, "
+                "without a bound, a proof or the fast loop."
+            )
         if self.test and self.setup.test_fraction:
             notes.append(f"Set {count(len(self.test), 'row')} aside for testing.")
         return notes
@@ -178,65 +188,30 @@ class Problem:
             )
         return features
 
-    def _learner(self, start: Floats | None) -> Learner:
-        x, y, rule = self.features, self.train.labels, self.rule
-        if self.kernel is not None:
-            return DualLearner(x, y, rule, self.kernel)
-        return learner_for(rule, x, y, self._start() if start is None else start)
-
-    def _start(self) -> Floats:
-        init, weights, labels = (
-            self.setup.init,
-            len(self.feature_map) + self.bias,
-            self.train.labels,
-        )
-        vectors = len(self.train.classes) if self.multiclass else 1
-        if init == "zero":
-            return np.zeros(vectors * weights)
-        if init == "random":
-            return 2 * uniforms(self.setup.seed, Stream.START, 0, vectors * weights) - 1
-        if init == "regression":
-            targets = (
-                [2.0 * (labels == k) - 1 for k in range(vectors)] if self.multiclass else [labels]
-            )
-            return np.concatenate([least_squares(self.features, y, self.bias) for y in targets])
-        rows = [[float(part) for part in row.split(",")] for row in init.split(";")]
-        if len(rows) != vectors:
-            raise InputError(
-                f"--init has {count(len(rows), 'row')}, and this setup needs {vectors}"
-                f"{': one for each class, with ; between them' if self.multiclass else ''}."
-            )
-        for row in rows:
-            if len(row) != weights:
-                raise InputError(
-                    f"--init has {count(len(row), 'number')}, and this setup needs {weights}: "
-                    f"one for each feature{', then the bias' if self.bias else ''}."
-                )
-        return np.ravel(rows)
-
     def _check_range(self) -> None:
         """Refuse now what could overflow in any run, so that no loop has to check."""
-        learner, rate = self.learner, self.rule.rate
-        size = learner.magnitude
+        rate, size = self.rule.rate, self.space.magnitude
         if self.test_features is not None:
             size = max(size, magnitude(self.test_features))
         if self.kernel is not None and size < 1e100:
             far = np.full((1, self.features.shape[1]), size)
             with np.errstate(over="ignore"):
-                size = math.sqrt(learner.similarity(far, far)[0])
-        start = magnitude(learner.start) + self.rule.update_margin
+                size = math.sqrt(self.space.similarity(far, far)[0])
+        start = magnitude(self.learner.start) + self.rule.update_margin
         is_in_range = size < 1e100 and start + rate * size * MAX_UPDATES < 1e120
-        if not self.rule.has_mistake_bound:  # one update can multiply the weights by η·n·size²
+        if (
+            Need.PERCEPTRON not in self.rule.meets
+        ):  # one update can multiply the weights by η·n·size²
             is_in_range = size < 1e15 and start < 1e50 and rate * size * size * len(self) < 1e30
         if not is_in_range:
             raise InputError(
-                "The weights would overflow: the data, --rate or --init are too large. "
-                "Use --standardize, or smaller numbers."
+                f"The weights would overflow: the data, {flag('rate')} or {flag('init')} are too "
+                f"large. Use {flag('standardize')}, or smaller numbers."
             )
         if size > 0 and rate * size * size < 1e-200:
             raise InputError(
-                "The scores would underflow to 0: the data or --rate are too small. "
-                "Use --standardize, or larger numbers."
+                f"The scores would underflow to 0: the data or {flag('rate')} are too small. "
+                f"Use {flag('standardize')}, or larger numbers."
             )
 
     def _check_rows(self) -> None:
@@ -244,26 +219,11 @@ class Problem:
         if listed is not None and listed.max() >= n:
             raise InputError(f"The order file goes past the last of the {n:,} rows. Mend the list.")
         if start_row is not None and start_row > n:
-            raise InputError(f"--start-row {start_row} is past the last row. Use 1 to {n:,}.")
+            raise InputError(
+                f"{flag('start_row')} {start_row} is past the last row. Use 1 to {n:,}."
+            )
         if start_row is not None and listed is not None and start_row - 1 not in listed:
             raise InputError(f"The order file never visits row {start_row}. Drop --start-row.")
-
-
-def _rule(setup: Setup, multiclass: bool) -> type[Rule]:
-    if not multiclass:
-        if setup.tie == "first":
-            raise InputError(
-                "--tie first chooses among many classes. Add --multiclass, or drop it."
-            )
-        if setup.batch and setup.rule not in BATCH_RULES:
-            raise InputError(f"--rule {setup.rule} has no batch form. Drop --batch.")
-        return (BATCH_RULES if setup.batch else RULES)[setup.rule]
-    if setup.batch or setup.rule != "perceptron":
-        flag = "--batch" if setup.batch else f"--rule {setup.rule}"
-        raise InputError(f"{flag} takes two classes. Drop it, or choose one class with --positive.")
-    if setup.tie not in ("mistake", "first"):
-        raise InputError(f"--tie {setup.tie} is for two classes. With many, use mistake or first.")
-    return MulticlassRule
 
 
 def _image(setup: Setup, train: Dataset) -> tuple[int, int] | None:
@@ -276,13 +236,6 @@ def _image(setup: Setup, train: Dataset) -> tuple[int, int] | None:
             f"{train.dim:,}. Give a size that fits, or choose the pixels with --columns."
         )
     return width, height
-
-
-def _curved_kernel(setup: Setup) -> Kernel | None:
-    if setup.kernel in ("none", "linear"):  # the linear kernel's run is the primal's
-        return None
-    coef0 = 1.0 if setup.coef0 is None else setup.coef0
-    return Kernel(setup.kernel, setup.degree or 2, setup.gamma or 1.0, coef0)
 
 
 def _split(source: Source, setup: Setup) -> tuple[Dataset, Dataset | None]:

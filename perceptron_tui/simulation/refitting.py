@@ -1,14 +1,16 @@
 """The same options on other points, less those that no longer fit."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.errors import InputError
-from perceptron_tui.options.setup import OPTIONS
+from perceptron_tui.options.setup import OPTIONS, Setup
 from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.simulation.source import Source
 
 # The features come before the start, which has a weight for each of them.
-_FRAGILE = ("test_fraction", "features", "add_feature", "init", "image", "start_row")
+_FRAGILE = ("test_fraction", "features", "add_feature", "rule", "tie", "init", "image", "start_row")
 
 
 def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:
@@ -22,12 +24,19 @@ def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:
     if source.order_rows is not None and source.order_rows.max() >= len(dataset):
         setup, source = replace(setup, order_file=None), replace(source, order_rows=None)
         dropped.append("--order-file")
+    problem, unfit = fitted(setup, source)
+    return problem, dropped + unfit
 
-    wanted = {name: text for name, text in setup.texts().items() if name in _FRAGILE}
-    fitted = Problem(setup.with_texts(dict.fromkeys(wanted)), source)
-    for name in sorted(wanted, key=_FRAGILE.index):
+
+def fitted(setup: Setup, source: Source) -> tuple[Problem, list[str]]:
+    """The problem with as much of the setup as these points allow, and the options left out."""
+    with suppress(InputError):
+        return Problem(setup, source), []
+    plain = setup.with_texts(dict.fromkeys(_FRAGILE))
+    problem, dropped = Problem(plain, source), []
+    for name in sorted(setup.texts(plain), key=lambda name: (*_FRAGILE, name).index(name)):
         try:
-            fitted = Problem(fitted.setup.with_texts({name: wanted[name]}), source)
+            problem = Problem(replace(problem.setup, **{name: getattr(setup, name)}), source)
         except InputError:
             dropped.append(OPTIONS[name].flag)
-    return fitted, dropped
+    return problem, dropped

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from perceptron_tui.arrays import EPSILON, Bools, Floats, Ints
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.vectors import dots, with_constant
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
@@ -15,7 +16,7 @@ _STEPS_CHECKED_FOR_ROUNDING = 20_000
 
 def _applies(problem: Problem) -> bool:
     """The analysis is of one score, against a threshold, after sums of whole rows."""
-    return problem.has_weights and problem.rule.is_additive
+    return problem.has(Need.DUAL_FORM | Need.WEIGHTS)
 
 
 def rounding_decided(problem: Problem, step: Step) -> bool:
@@ -30,7 +31,7 @@ def row_right_by_rounding(problem: Problem, state: Floats, updates: int) -> int 
     """A row that would still cause an update but for rounding, which thus ended the run."""
     if not _applies(problem):
         return None
-    margins = problem.train.labels * problem.learner.scores(state)
+    margins = problem.train.labels * problem.space.scores(state)
     rows = np.flatnonzero(~problem.learner.due(state))
     rows = (
         rows[margins[rows].argsort()[:8]] if len(rows) < 10_000 else rows[[margins[rows].argmin()]]
@@ -47,7 +48,7 @@ def first_rounding_step(run: Run, stop: int) -> int | None:
     stop = min(stop, _STEPS_CHECKED_FOR_ROUNDING, 2**21 // len(problem.learner.start))
     rows = run.rows(0, stop)
     earlier = log.steps.searchsorted(np.arange(1, len(rows) + 1))
-    states = problem.learner.replay(problem.learner.start, log.rows[: log.updates_by(stop)])
+    states = log.replay(0, log.updates_by(stop))
     decided = _decided_by_rounding(problem, states[earlier], rows, len(states))
     return int(decided.argmax()) + 1 if decided.any() else None
 
@@ -58,5 +59,5 @@ def _decided_by_rounding(problem: Problem, states: Floats, rows: Ints, updates: 
     scores, tie = dots(states, phi), y * rule.update_margin
     size = dots(np.abs(states) + rule.rate * np.abs(phi), np.abs(phi))
     nearly_tied = np.abs(scores - tie) <= 8 * EPSILON * math.sqrt(updates) * size
-    decided = nearly_tied & (rule.is_due(scores, y) != rule.is_due(tie, y))
-    return decided & ~problem.learner.is_zero_row[rows]
+    decided = nearly_tied & (rule.coefficient(scores, y) != rule.coefficient(tie, y))
+    return decided & ~problem.space.is_zero_row[rows]

@@ -2,11 +2,8 @@
 
 from time import perf_counter
 
-import numpy as np
-
 from perceptron_tui.arrays import Ints
 from perceptron_tui.errors import InputError
-from perceptron_tui.learn.batch import BatchLearner
 from perceptron_tui.learn.orders import MisclassifiedOrder
 from perceptron_tui.simulation.log import UpdateLog
 from perceptron_tui.simulation.problem import DEFAULT_EPOCHS, MAX_UPDATES, NEVER, Limits, Problem
@@ -26,17 +23,17 @@ class Run:
         self._state = problem.learner.start
         self._settled = False
         self._checked_at = -1  # the number of updates when _settled was last worked out
-        self._slice = 32  # steps at a time; it adapts to the clock, and changes no result
-        if problem.rule.is_batch:  # nothing happens before the end of an epoch
-            self._slice = len(problem) * problem.learner.checkpoint_interval
+        self._slice = problem.learner.first_slice  # it adapts to the clock, and changes no result
 
     def reach(self, goal: Limits) -> Work[int]:
         """Train as far as the goal or the run's end, and give that step."""
         log, n = self.log, len(self.problem)
         while not (self._settled or goal.reached(self.steps, len(log))):
             began = perf_counter()
-            self._advance(min(self._slice, goal.steps - self.steps), goal.updates - len(log))
-            if self.steps - log.step_of(len(log)) >= n:
+            taken = self._advance(
+                min(self._slice, goal.steps - self.steps), goal.updates - len(log)
+            )
+            if not taken or self.steps - log.step_of(len(log)) >= n:
                 self.is_settled(len(log))
             self._pace(perf_counter() - began)
             yield max(self.steps / goal.steps, len(log) / goal.updates)
@@ -54,9 +51,8 @@ class Run:
         if updates < len(self.log):
             return False
         if self._checked_at != updates:
-            due = self.problem.learner.due(self._state)
             listed = self.problem.source.order_rows
-            self._settled = not (due if listed is None else due[listed]).any()
+            self._settled = self.problem.learner.is_settled(self._state, listed)
             self._checked_at = updates
         return self._settled
 
@@ -74,7 +70,7 @@ class Run:
         """Take a saved log as the run so far."""
         while (done := len(self.log)) < len(rows):
             batch = slice(done, done + self.log.room)
-            self._state = self.problem.learner.after(self._state, rows[batch])
+            self._state = self.problem.learner.after(self._state, rows[batch], steps[batch])
             self.log.append(steps[batch], rows[batch], self._state)
         self.steps = position
         self._note_divergence()
@@ -86,46 +82,22 @@ class Run:
             return last_update
         return max(last_update, DEFAULT_EPOCHS * len(self.problem) if limit == NEVER else limit)
 
-    def _advance(self, steps: int, updates: int) -> None:
+    def _advance(self, steps: int, updates: int) -> int:
+        """Gives how many steps were taken."""
         if len(self.log) >= MAX_UPDATES:
             raise InputError(f"A run keeps at most {MAX_UPDATES:,} updates. Set a lower limit.")
-        order, most = self.problem.order, min(updates, self.log.room)
-        learner, n = self.problem.learner, len(self.problem)
-        if isinstance(order, MisclassifiedOrder):
-            rows = self._train_on_misclassified(order, min(steps, most))
-            positions = np.arange(len(rows))
-            steps = len(rows)
-        else:
-            if isinstance(learner, BatchLearner):  # listing its rows can take longer than training
-                ends = np.arange(n - 1 - self.steps % n, steps, n)[:most]
-                made, self._state = learner.train_epochs(self._state, len(ends))
-                positions, rows = ends[:made], np.full(made, n - 1)
-            else:
-                visited = order.rows(self.steps, self.steps + steps)
-                positions, self._state = learner.train(self._state, visited, most)
-                rows = visited[positions]
-            if len(positions) == most or learner.has_diverged(self._state):
-                steps = int(positions[-1]) + 1
-        if len(positions):
-            self.log.append(positions + (self.steps + 1), rows, self._state)
-        self.steps += steps
-        self._note_divergence()
+        problem, done, most = self.problem, self.steps, min(updates, self.log.room)
+        stretch = problem.learner.advance(self._state, problem.order, done, steps, most)
+        if len(stretch.update_rows):
+            self._state = stretch.state
+            self.log.append(stretch.update_steps, stretch.update_rows, self._state)
+            self._note_divergence()
+        self.steps = stretch.last_step
+        return self.steps - done
 
     def _note_divergence(self) -> None:
         if self.problem.learner.has_diverged(self._state):
             self._settled, self._checked_at = True, len(self.log)
-
-    def _train_on_misclassified(self, order: MisclassifiedOrder, steps: int) -> Ints:
-        learner = self.problem.learner
-        rows: list[int] = []
-        for draw in order.draws(self.steps, self.steps + steps).tolist():
-            row = learner.pick_due(self._state, draw)
-            if row is None:
-                self._settled, self._checked_at = True, len(self.log) + len(rows)
-                break
-            rows.append(row)
-            self._state = learner.updated(self._state, row)
-        return np.array(rows, dtype=np.intp)
 
     def _pace(self, seconds: float) -> None:
         if seconds > _SLICE_SECONDS:

@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, RuleProblem
 from perceptron_tui.files.reading import MAX_BYTES
 from perceptron_tui.files.writing import writing
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.rules.catalogue import RULES
+from perceptron_tui.learn.rules.own import UserCode
+from perceptron_tui.options.arguments import shell_line
 from perceptron_tui.options.setup import DATA_OPTIONS, Setup
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.frame import Frame
@@ -18,9 +22,10 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.saved_layout import layout_from_json, layout_from_notes
 from perceptron_tui.simulation.source import Source
+from perceptron_tui.text import printable
 
 FORMAT = "perceptron-tui run"
-VERSION = 2
+VERSION = 3
 
 
 def is_saved_run(content: bytes) -> bool:
@@ -32,20 +37,23 @@ def is_saved_run(content: bytes) -> bool:
 
 def save_run(frame: Frame, path: str) -> None:
     problem, log, source = frame.problem, frame.run.log, frame.problem.source
-    options = {k: v for k, v in problem.setup.texts().items() if k not in DATA_OPTIONS}
-    body = {
+    texts = problem.setup.texts()
+    options = {k: v for k, v in texts.items() if k not in DATA_OPTIONS or k == "one_vs_rest"}
+    body: dict[str, Any] = {
         "setup": options,
         "data": _dataset_to_json(source.dataset),
         "test": source.test and _dataset_to_json(source.test),
         "order_rows": None if source.order_rows is None else (source.order_rows + 1).tolist(),
-        "start": problem.learner.start.tolist() if problem.has_weights else None,
+        "start": problem.learner.start.tolist() if problem.has(Need.WEIGHTS) else None,
         "update_steps": log.steps[: frame.updates].tolist(),
         "update_rows": (log.rows[: frame.updates] + 1).tolist(),
         "position": frame.step,
     }
+    if problem.rule.version is not None:
+        body["rule_hash"] = problem.rule.version
     document = {
         "format": FORMAT,
-        "version": _oldest_version(problem),
+        "version": saved_version(problem),
         "checksum": _checksum(body),
         "run": body,
     }
@@ -59,14 +67,18 @@ def save_run(frame: Frame, path: str) -> None:
         file.write(text)
 
 
-def _oldest_version(problem: Problem) -> int:
-    """Version 1 where that is enough, so that older installs can open the file."""
-    setup = problem.setup
+def saved_version(problem: Problem) -> int:
+    """The oldest that is enough, so that older installs can open the file."""
+    setup, has_many_classes = problem.setup, problem.train.multiclass
+    is_combined = has_many_classes and (setup.batch or setup.kernel != "none")
+    if is_combined or setup.one_vs_rest or problem.rule.version is not None:
+        return 3
     has_new_option = setup.rule != "perceptron" or setup.batch or setup.order == "first"
-    return 2 if has_new_option or problem.multiclass or setup.image else 1
+    return 2 if has_new_option or has_many_classes or setup.image else 1
 
 
-def open_saved_run(content: bytes, path: str) -> Cursor:
+def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None) -> Cursor:
+    """`rule` is what --rule gave. A saved run names a rule file, but never loads it."""
     damaged = InputError(
         f"{path} is not a whole saved run: it is damaged or edited. "
         "Ask for the file again, or open the data that it was made from."
@@ -77,7 +89,9 @@ def open_saved_run(content: bytes, path: str) -> Cursor:
         newer = known and document["version"] > VERSION
         intact = known and not newer and document["checksum"] == _checksum(document["run"])
         if intact:
-            return _restore(document["run"], path)
+            return _restore(document["run"], path, rule)
+    except RuleProblem:
+        raise
     except (
         ValueError,
         KeyError,
@@ -96,11 +110,20 @@ def open_saved_run(content: bytes, path: str) -> Cursor:
     raise damaged
 
 
-def _restore(body: dict[str, Any], path: str) -> Cursor:
-    setup = replace(Setup().with_texts(body["setup"]), data=path)
+def _restore(body: dict[str, Any], path: str, rule: str | UserCode | None) -> Cursor:
+    texts = body["setup"]
+    if (name := texts.get("rule", "perceptron")) not in RULES:
+        if rule is None:
+            raise RuleProblem(
+                f"{path} was made with the rule in {printable(name)}. A saved run never loads a "
+                f"file by itself. If you trust that file, add --rule {shell_line([name])} on the "
+                "command line."
+            )
+        texts = texts | {"rule": rule}
+    setup = replace(Setup().with_texts(texts), data=path)
     listed, start, position = body["order_rows"], body["start"], int(body["position"])
     dataset = _dataset_from_json(body["data"])
-    setup = replace(setup, multiclass=dataset.multiclass)
+    setup = replace(setup, multiclass=dataset.multiclass and not setup.one_vs_rest)
     source = Source(
         dataset,
         body["test"] and _dataset_from_json(body["test"]),
@@ -108,14 +131,17 @@ def _restore(body: dict[str, Any], path: str) -> Cursor:
         saved_setup=setup,
     )
     problem = Problem(setup, source, None if start is None else np.array(start, dtype=float))
+    if problem.rule.version != body.get("rule_hash"):
+        problem = Problem(setup, source)
+        problem.notes.append("The rule has changed since this run was saved, so it starts again.")
+        return Cursor(Run(problem))
     steps = np.array(body["update_steps"], dtype=np.int64)
     rows = np.array(body["update_rows"], dtype=np.intp) - 1
-    vectors = len(dataset.classes) if dataset.multiclass else 1
     sound = (
         steps.shape == rows.shape
         and (np.diff(np.concatenate([[0], steps, [position + 1]])) > 0).all()
         and ((rows >= 0) & (rows < len(problem))).all()
-        and (start is None or len(start) == len(problem.weight_names) * vectors)
+        and (start is None or len(start) == problem.space.width * len(problem.model.vector_names))
     )
     if not sound:
         raise ValueError("the log does not fit the data")

@@ -10,6 +10,7 @@ from perceptron_tui.data.loading import load, load_order, load_test
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import display_name
 from perceptron_tui.options.setup import (
+    CLASS_OPTIONS,
     OPTIONS,
     READ_OPTIONS,
     SHAPING_OPTIONS,
@@ -52,17 +53,14 @@ def with_side_files(source: Source, setup: Setup) -> Source:
 def applicable_options(data: str) -> tuple[str, ...]:
     entry = generator(data)
     if entry is not None:
-        return entry.options
-    return TABLE_OPTIONS if data in BUILTIN else (*TABLE_OPTIONS, *READ_OPTIONS)
+        return (*entry.options, "multiclass", "one_vs_rest")
+    return (*TABLE_OPTIONS, *CLASS_OPTIONS, *(() if data in BUILTIN else READ_OPTIONS))
 
 
 def _check_options_apply(setup: Setup) -> None:
     allowed = applicable_options(setup.data)
     for name in SHAPING_OPTIONS:
-        if getattr(setup, name) is not OPTIONS[name].default and name not in (
-            *allowed,
-            "multiclass",
-        ):
+        if getattr(setup, name) is not OPTIONS[name].default and name not in allowed:
             users = [
                 k for k, e in BUILTIN.items() if isinstance(e, Generated) and name in e.options
             ]

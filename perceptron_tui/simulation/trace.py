@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.work import batches
@@ -33,8 +36,8 @@ def steps(run: Run, start: int, stop: int) -> Iterator[Step]:
             updated = updates < len(log) and log.step_of(updates + 1) == number
             if updated:
                 updates += 1
-                state = learner.updated(state, row)
-            label, score = learner.labels.item(row), learner.score(before, row)
+                state = learner.updated(state, row, number)
+            label, score = learner.labels.item(row), learner.space.score(before, row)
             yield Step(number, row, label, score, before, state, updated, updates)
 
 
@@ -43,10 +46,10 @@ def update_steps(run: Run, start: int, stop: int) -> Iterator[Step]:
     learner = run.problem.learner
     state = run.log.state(start)
     for update in range(start + 1, stop + 1):
-        row = int(run.log.rows[update - 1])
-        before, state = state, learner.updated(state, row)
-        label, score = learner.labels.item(row), learner.score(before, row)
-        yield Step(run.log.step_of(update), row, label, score, before, state, True, update)
+        row, number = int(run.log.rows[update - 1]), run.log.step_of(update)
+        before, state = state, learner.updated(state, row, number)
+        label, score = learner.labels.item(row), learner.space.score(before, row)
+        yield Step(number, row, label, score, before, state, True, update)
 
 
 def step_at(run: Run, number: int) -> Step | None:
@@ -55,5 +58,41 @@ def step_at(run: Run, number: int) -> Step | None:
 
 def is_due(problem: Problem, step: Step) -> bool:
     """The same as `updated`, except in batch, where it means that the row joins the sum."""
-    is_zero = problem.learner.is_zero_row[step.row]
-    return bool(problem.rule.is_due(step.score, step.label)) and not is_zero
+    c = problem.learner.coefficient(step.score, step.row)
+    return step.updated if c is None else bool(np.any(c))
+
+
+class Change(NamedTuple):
+    """What one step did to one vector of weights: after = before + (product of factors)·x."""
+
+    vector: int
+    before: Floats
+    factors: tuple[float, ...]
+    x: Floats  # the point; or, if there are no factors, simply the difference
+    after: Floats
+
+    @property
+    def verb(self) -> str:
+        return "moves" if not self.factors else "gains" if np.prod(self.factors) > 0 else "loses"
+
+
+def changes(problem: Problem, step: Step | None) -> list[Change]:
+    """Those that gain come first. It needs weights that are written out."""
+    if step is None or not step.updated:
+        return []
+    before, after = problem.space.vectors(step.before), problem.space.vectors(step.after)
+    x, rule, found = problem.point(step.row), problem.rule, []
+    if rule.adds_the_point and problem.has(Need.ONLINE):
+        c = np.ravel(problem.learner.coefficient(step.score, step.row))
+        found = [
+            Change(k, before[k], (rule.rate, c[k]), x, after[k]) for k in c.nonzero()[0].tolist()
+        ]
+    else:
+        for k in np.flatnonzero((before != after).any(axis=1)).tolist():
+            size = float((after[k] - before[k]) @ x / (x @ x or 1))
+            is_along_x = np.allclose(after[k] - before[k], size * x, rtol=1e-9, atol=0)
+            if is_along_x and problem.has(Need.ONLINE):
+                found.append(Change(k, before[k], (size,), x, after[k]))
+            else:
+                found.append(Change(k, before[k], (), after[k] - before[k], after[k]))
+    return sorted(found, key=lambda change: change.verb != "gains")

@@ -17,14 +17,14 @@ def app_report(
         **evidence_report(findings),
         "dual_optimum": findings.slack.dual_total if findings.slack else None,
         "slack_rows": int((findings.slack.slacks > 0).sum()) if findings.slack else None,
-        "rows_used": int((frame.alpha > 0).sum()) if problem.rule.has_dual_form else None,
+        "rows_used": int((frame.alpha > 0).sum()) if problem.counts_alpha else None,
         "visit": visit
         and {
             "row": visit.row + 1,
             "x": problem.features[visit.row].tolist(),
-            "y": problem.train.classes[visit.label] if problem.multiclass else int(visit.label),
+            "y": problem.train.classes[visit.label] if problem.model.shape else int(visit.label),
             "score": np.asarray(visit.score).tolist(),
-            "score_after": np.asarray(problem.learner.score(visit.after, visit.row)).tolist(),
+            "score_after": np.asarray(problem.space.score(visit.after, visit.row)).tolist(),
             "updated": visit.updated,
         },
         "accuracies": results and {name: s.grade.accuracy for name, s in results.of.items()},

@@ -9,6 +9,7 @@ from fractions import Fraction
 
 from perceptron_tui.data.formats.numerals import COMMA, POINT
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step
 from perceptron_tui.text import count, exact, quoted
@@ -32,11 +33,11 @@ class Quiz:
 
 
 def why_no_quiz(problem: Problem) -> str | None:
-    if problem.multiclass:
-        return "The questions are for two classes. Press p for points that have two."
-    if problem.rule.is_batch:
-        return "In batch, w changes once an epoch, not step by step. Press o to turn batch off."
-    if problem.rule.has_loss and len(problem.learner.start) > SHOWN_WEIGHTS:
+    if not problem.rule.meets:
+        return (
+            f"The questions are about the perceptron and the delta rule, not {problem.rule.title}."
+        )
+    if problem.has(Need.LOSS) and len(problem.learner.start) > SHOWN_WEIGHTS:
         return "The delta rule needs the whole score, too long a sum here. Press p for new points."
     return None
 

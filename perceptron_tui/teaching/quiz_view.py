@@ -1,11 +1,12 @@
 """Predict the step: the next point and the weights, with the outcome held back."""
 
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.pictures import draw_run, open_picture
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import phi, working
+from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.render.prose.numbers import number, signed, vector
 from perceptron_tui.render.views.main import draw_points
 from perceptron_tui.render.views.panels import two_panels
@@ -47,14 +48,14 @@ def draw(canvas: Canvas, scene: Scene, quiz: Quiz) -> list[Paragraph]:
     picture.mark_points()
     rule = problem.rule
     zero = _TIES[rule.tie]
-    if rule.has_loss:
-        zero = rule.in_words("x")
+    if problem.has(Need.LOSS):
+        zero = problem.learner.in_words("x")
     elif rule.update_margin:
         zero = f"Update if y·score ≤ {number(rule.update_margin)}."
     inside.write_paragraphs([
         Paragraph(f"Step {step.number:,} visits row {step.row + 1:,}."),
         Paragraph(f"w = {vector(step.before, SHOWN_WEIGHTS)}", Ink.STRONG),
-        Paragraph(f"x = {vector(phi(problem, step.row), SHOWN_WEIGHTS)}", Ink.STRONG),
+        Paragraph(f"x = {vector(problem.point(step.row), SHOWN_WEIGHTS)}", Ink.STRONG),
         Paragraph(f"y = {signed(step.label)},  η = {number(rule.rate)}", Ink.STRONG),
         Paragraph(f"x ends in the constant 1. {zero}" if problem.bias else zero, Ink.FAINT),
         *feedback,

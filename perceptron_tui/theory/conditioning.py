@@ -10,17 +10,16 @@ def whiten(z: Floats) -> tuple[Floats, Floats]:
 
     Directions in which the data vary by no more than rounding are left out.
     """
-    dim = z.shape[1]
-    back = np.eye(dim)
-    constant = z[:, -1]
+    constant, centre = z[:, -1], np.zeros(z.shape[1] - 1)
     if (np.abs(constant) == 1).all():  # with a bias, moving the origin changes nothing
         centre = np.median(z[:, :-1] * constant[:, None], axis=0)
         z = np.column_stack([z[:, :-1] - np.outer(constant, centre), constant])
-        back[-1, :-1] = -centre
     sizes = np.abs(z).max(axis=0)
     sizes[sizes < 1e-150] = 1
     z = z / sizes
     _, spreads, axes = np.linalg.svd(np.linalg.qr(z, mode="r"), full_matrices=False)
     real = spreads > 32 * EPSILON * spreads[0]
     rotation = axes[real].T * (len(z) ** 0.5 / spreads[real])
-    return z @ rotation, (back / sizes) @ rotation
+    back = rotation * (1 / sizes)[:, None]
+    back[-1] = np.append(-centre, 1) / sizes @ rotation
+    return z @ rotation, back

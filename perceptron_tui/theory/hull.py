@@ -6,13 +6,14 @@ and in scipy 1.15 it stops short of the optimum. So here is Lawson and Hanson's 
 scipy's QR updates.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from perceptron_tui.arrays import EPSILON, Floats, Ints
 
 MAX_WORK = 4 * 10**9  # rows brought in × weights²
+_WIDE = 1000  # weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class Nearest:
 def nearest_point(z: Floats, scale: float) -> Nearest:
     """Works on a batch of the rows that lie too close, then looks at all rows again."""
     dim = z.shape[1]
+    if dim > max(len(z), _WIDE):
+        # The work takes dim² of memory. A few wide rows span a small space, so ask in that one.
+        basis, small = np.linalg.qr(z.T)
+        found = nearest_point(np.ascontiguousarray(small.T), scale)
+        return replace(found, direction=basis @ found.direction)
     support = _Support(dim)
     batch = max(2 * dim, 64)
     allowance = min(MAX_WORK // dim**2, 200 * batch)

@@ -9,36 +9,63 @@ from perceptron_tui.arrays import EPSILON, Floats
 from perceptron_tui.learn.kernels import Kernel
 from perceptron_tui.learn.vectors import with_constant
 from perceptron_tui.theory.hull import nearest_point
+from perceptron_tui.theory.kesler import by_rows, rows_and_rivals
 from perceptron_tui.theory.margin import Verdict, decide
 
 MAX_GRAM_ROWS = 2_000
 _MAX_SPELLED_OUT = 500
 
 
-def decide_with_kernel(x: Floats, y: Floats, kernel: Kernel, bias: bool) -> Verdict:
+def decide_with_kernel(
+    x: Floats, y: Floats, kernel: Kernel, bias: bool, classes: int | None = None
+) -> Verdict:
+    """Given a number of `classes`, y holds their numbers, and Kesler's construction applies."""
+    if classes is None:
+        rows, rivals, signs = np.arange(len(x)), None, y[:, None]
+    else:
+        rows, rivals = rows_and_rivals(y, classes)
+        signs = np.eye(classes)[y[rows]] - np.eye(classes)[rivals]
+
+    def as_state(verdict: Verdict) -> Floats:
+        """The mixture of z's that u is, as a coefficient for each class and row."""
+        beta, used = np.zeros((len(x), signs.shape[1])), np.array(verdict.rows)
+        mixed = signs[used] * np.array(verdict.coefficients)[:, None]
+        np.add.at(beta, rows[used], mixed)
+        return beta.T
+
     features = kernel.feature_count(x.shape[1])
-    if features <= _MAX_SPELLED_OUT and features * len(x) <= 10_000_000:
-        z = y[:, None] * with_constant(kernel.features(x), bias)
-        verdict = decide(z)
-        if verdict.separator is None:
-            return verdict
-        return replace(verdict, separator=None, heights=z @ verdict.separator)
+    radius = math.sqrt((kernel(x, x).max() + bias) * (2 if classes else 1))
+    if features <= _MAX_SPELLED_OUT and features * signs.size <= 10_000_000:
+        phi = with_constant(kernel.features(x), bias)
+        verdict = decide((signs[:, :, None] * phi[rows, None]).reshape(len(rows), -1))
+        if verdict.separator is not None:
+            heights = phi @ verdict.separator.reshape(signs.shape[1], -1).T
+            verdict = replace(
+                verdict, separator=as_state(verdict).ravel(), heights=heights.T.ravel()
+            )
+    elif twins := _point_with_both_labels(x, y):
+        others = () if classes is None else tuple(y[list(twins[::-1])].tolist())
+        return Verdict(False, radius, rows=twins, coefficients=(0.5, 0.5), rivals=others)
+    elif len(rows) > MAX_GRAM_ROWS:
+        limit = f"{MAX_GRAM_ROWS * len(x) // len(rows):,} rows"
+        return Verdict(None, radius, reason=f"this kernel's analysis has a limit of {limit}")
+    else:
+        gram = kernel(x[:, None], x) + bias
+        verdict, length = _decide_by_gram(gram[np.ix_(rows, rows)] * (signs @ signs.T), radius)
+        if verdict.separable:
+            beta = as_state(verdict)
+            verdict = replace(
+                verdict, separator=beta.ravel(), heights=(beta @ gram).ravel() / length
+            )
+    return verdict if rivals is None else by_rows(verdict, rows, rivals)
 
-    radius = math.sqrt(kernel(x, x).max() + bias)
-    if twins := _point_with_both_labels(x, y):
-        return Verdict(False, radius, rows=twins, coefficients=(0.5, 0.5))
-    if len(x) > MAX_GRAM_ROWS:
-        reason = f"this kernel's analysis has a limit of {MAX_GRAM_ROWS:,} rows"
-        return Verdict(None, radius, reason=reason)
-    return _decide_by_gram((kernel(x[:, None], x) + bias) * np.outer(y, y), radius)
 
-
-def _decide_by_gram(gram: Floats, radius: float) -> Verdict:
-    """Any factor of the Gram matrix stands in for the z's."""
+def _decide_by_gram(gram: Floats, radius: float) -> tuple[Verdict, float]:
+    """Any factor of the Gram matrix stands in for the z's. It also gives ‖Σ λ z‖."""
     values, vectors = np.linalg.eigh(gram)
     real = values > 8 * EPSILON * values[-1]
     if not real.any():
-        return Verdict(None, radius)
+        return Verdict(None, radius), 0.0
     nearest = nearest_point(vectors[:, real] * np.sqrt(values[real]), radius)
     rows, mixture = nearest.rows, nearest.mixture
     # The factor is only close, so the check goes back to the matrix: u = Σ λ z / ‖Σ λ z‖.
@@ -46,18 +73,18 @@ def _decide_by_gram(gram: Floats, radius: float) -> Verdict:
     uncertainty = (math.sqrt(len(rows)) + 8) * EPSILON * radius**2
     lowest = float(heights.min())
     if lowest <= 4 * uncertainty:
-        return Verdict(None, radius)
+        return Verdict(None, radius), 0.0
     length = math.sqrt(mixture @ heights[rows] + uncertainty)
     margin = (lowest - uncertainty) / length
-    return Verdict(
+    verdict = Verdict(
         True,
         radius,
         margin,
         margin_is_best=margin > 0.999 * length,
         rows=tuple(rows.tolist()),
         coefficients=tuple(mixture.tolist()),
-        heights=heights / length,
     )
+    return verdict, length
 
 
 def _point_with_both_labels(x: Floats, y: Floats) -> tuple[int, int] | None:

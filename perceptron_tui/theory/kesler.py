@@ -15,9 +15,13 @@ from perceptron_tui.theory.margin import Verdict, decide
 MAX_KESLER_CELLS = 25_000_000
 
 
+def rows_and_rivals(labels: Ints, classes: int) -> tuple[Ints, ...]:
+    return np.nonzero(labels[:, None] != np.arange(classes))
+
+
 def kesler(phi: Floats, labels: Ints, classes: int) -> tuple[Floats, Ints, Ints]:
     """The z's, and the row and the rival class of each."""
-    rows, rivals = np.nonzero(labels[:, None] != np.arange(classes))
+    rows, rivals = rows_and_rivals(labels, classes)
     z = np.zeros((len(rows), classes, phi.shape[1]))
     z[np.arange(len(rows)), labels[rows]] = phi[rows]
     z[np.arange(len(rows)), rivals] = -phi[rows]
@@ -30,6 +34,10 @@ def decide_multiclass(phi: Floats, labels: Ints, classes: int) -> Verdict:
         reason = f"the analysis of many classes has a limit of {MAX_KESLER_CELLS:,} cells"
         return Verdict(None, radius, reason=reason)
     z, rows, rivals = kesler(phi, labels, classes)
-    verdict = decide(z)
+    return by_rows(decide(z), rows, rivals)
+
+
+def by_rows(verdict: Verdict, rows: Ints, rivals: Ints) -> Verdict:
+    """A verdict on the z's, told in the data's rows and their rivals."""
     used = list(verdict.rows)
     return replace(verdict, rows=tuple(rows[used].tolist()), rivals=tuple(rivals[used].tolist()))

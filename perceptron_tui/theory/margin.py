@@ -23,11 +23,13 @@ class Verdict:
     radius: float
     margin: float | None = None  # never more than the true δ, so the bound is never too small
     margin_is_best: bool = True  # False if rounding hid the best separator, and δ may be larger
-    separator: Floats | None = None  # u, of unit length
+    separator: Floats | None = None  # u, of unit length; in a kernel's space, a mixture of rows
     rows: tuple[int, ...] = ()  # from 0: the rows at the margin δ, or the witness
     coefficients: tuple[float, ...] = ()  # their mixture, which sums to 1
     rivals: tuple[int, ...] = ()  # with many classes, the other class that goes with each row
-    heights: Floats | None = None  # u·z for each row, when u lives in a kernel's space
+    heights: Floats | None = None  # in a kernel's space: u's scores, laid out as a state is
+    parts: tuple["Verdict", ...] = ()  # with one against the rest: each class's, if separable
+    against: int | None = None  # with one against the rest: the class that `rows` are about
     reason: str = "rounding leaves the question open"  # why it is undecided
 
 

@@ -11,8 +11,9 @@ from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.errors import InputError, RuleProblem
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.teaching.recorder import Recorder
 from perceptron_tui.tui import internals, layout, styling
 from perceptron_tui.tui.canvas_widget import CanvasWidget
@@ -177,4 +178,9 @@ class PerceptronApp(App[None]):
         return layout.view_area(screen, self.controller.views.mode, self.controller.lesson_player)
 
     def paint(self, canvas: Canvas) -> None:
-        layout.paint(canvas, self.controller.views.mode, self.controller.lesson_player)
+        try:
+            layout.paint(canvas, self.controller.views.mode, self.controller.lesson_player)
+        except RuleProblem as error:  # drawing an earlier moment calls a user's rule again
+            canvas.paste(Canvas.blank(canvas.width, canvas.height, canvas.theme))
+            said = f"{error} Mend the file, then press R to load it again."
+            canvas.part(1, 1, canvas.width - 2).write_paragraphs([Paragraph(said, Ink.WRONG)])

@@ -36,10 +36,13 @@ class Controller:
         try:
             self._session.start_solvers()
             self.views.mode.catch_up()
-            self.views.mode.keep_current()
+            self._session.scene.findings.learn_from(self._session.scene.frame)
+            if not self.views.mode.unmet:
+                self.views.mode.keep_current()
             if self.lesson_player is not None:
                 self.lesson_player.observe()
-                self.views.mode.keep_current()  # the page's new text may have resized the view
+                if not self.views.mode.unmet:
+                    self.views.mode.keep_current()  # the page's new text may have resized the view
         except InputError as error:
             self._session.complain(error)
         recorder = self._session.recorder
@@ -83,7 +86,8 @@ class Controller:
         return None
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
-        self._act(partial(self.views.mode.mouse, kind, x, y, button))
+        if not self.views.mode.unmet:
+            self._act(partial(self.views.mode.mouse, kind, x, y, button))
 
     def _act(self, action: Callable[[], None]) -> None:
         if self._session.recorder is not None:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 import numpy as np
 
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.options import values
 from perceptron_tui.options.setup import parsed
 from perceptron_tui.render.plots.plane import axis_name
@@ -29,34 +30,15 @@ RUN_HINTS += [("[ ]", "gap")]
 _ARROWS = {"left": "←", "right": "→"}  # as the labels write them
 _OPTIONS = "options: learning rate, order, tie, rule, features, kernel, limits"
 _WORDS = (
-    'A step visits one point. An update is a step that changes w: the "mistake" that the bound '
-    "counts. Errors are the points that w gets wrong now. R is the length of the longest (x, 1), "
-    "and the margin δ is the least y·score under the best weights of length 1. Where nothing "
-    "separates the data, the hinge bound still limits the updates, but it grows with every epoch. "
-    "‖x‖ is the length of x. The learning rate η multiplies each update."
-)
-_WORDS_FOR_CLASSES = (
-    "Each class has its own w, and the highest score wins. A step visits one point. An update adds "
-    "it to its own class's w, and takes it from the rival's: the best other class. Errors are the "
-    "points that are wrong now. R is √2 times the length of the longest (x, 1), and δ the least "
-    "lead over a rival under the best weights of total length 1."
-)
-_WORDS_FOR_BATCH = (
-    "A step visits one point, and may put it in the sum that its epoch gathers. An update adds the "
-    "sum to w, at the end of an epoch. Errors are the points that w gets wrong now. R is the "
-    "length of the longest (x, 1), and δ the least y·score under the best weights of length 1. "
-    "With n points, the bound is n times the usual one."
-)
-_WORDS_FOR_LOSS = (
-    "A step visits one point. An update changes w to bring scores nearer their labels, right or "
-    "wrong. The loss is the mean of (y - score)². Errors are the points that w gets wrong now: "
-    "some can remain even on separable data, and no bound limits the updates."
+    "A step visits one point, and an update is a step that changes w. Errors are the points that w "
+    "gets wrong now. ‖x‖ is the length of x. The learning rate η multiplies each update."
 )
 
 
 def run_keys(host: Host) -> list[Key]:
     session = host.session
     cursor, n = session.cursor, len(session.problem)
+    has_rule_file = not isinstance(session.problem.setup.rule, str)
     go, back = session.move, session.step_back
     return [
         Key(("n", "right"), lambda: go(cursor.forward(updates=1)), "next update", "n →"),
@@ -91,6 +73,7 @@ def run_keys(host: Host) -> list[Key]:
         Key(("h",), partial(_toggle_verdict, host), "hide or reveal the verdict"),
         Key(("i",), partial(_show_notes, host), "notes on the data"),
         Key(("w",), partial(offer_saving, host), "save a run, trace, figure"),
+        *([Key(("R",), session.reload_rule, "reload your rule's file")] if has_rule_file else []),
         Key(("c",), partial(show_command, host), "the command for this setup"),
     ]
 
@@ -139,11 +122,17 @@ def _left_over(common_keys: list[Key], view_keys: list[Key]) -> list[Key]:
 
 
 def _words(problem: Problem) -> str:
-    if problem.multiclass:
-        return _WORDS_FOR_CLASSES
-    if problem.rule.has_loss:
-        return _WORDS_FOR_LOSS
-    return _WORDS_FOR_BATCH if problem.rule.is_batch else _WORDS
+    x = "(x, 1)" if problem.bias else "x"
+    words = [_WORDS, problem.learner.in_words(x)]
+    if problem.has(Need.LOSS):
+        words.append("The loss is the mean of (y - score)².")
+    if problem.has(Need.PERCEPTRON):
+        words.append(
+            f"R is the length of the longest {x}, times √2 with --multiclass. The margin δ is the "
+            f"least {problem.model.margin_name} under the best weights of length 1. Where "
+            "nothing separates two classes, the hinge bound still limits the updates."
+        )
+    return " ".join(words)
 
 
 def _ask_update(host: Host) -> None:
@@ -167,8 +156,7 @@ def _choose_axes(host: Host) -> None:
         controls.zoom = Zoom()
 
     def along_w() -> None:
-        if problem.multiclass:
-            raise InputError("Each class has its own w, so there is no one w to look along.")
+        problem.require("The view along w", Need.TWO_CLASSES)
         controls.along_w, controls.images = True, False
 
     def images() -> None:
@@ -185,7 +173,7 @@ def _choose_axes(host: Host) -> None:
         ("The view along w: distance from the boundary, against the main spread", along_w),
         *((name, partial(ask_up, j)) for j, name in enumerate(names)),
     ]
-    if problem.image is not None and problem.has_weights:
+    if problem.image is not None and problem.has(Need.WEIGHTS):
         entries.insert(0, ("No axes: the weights as pictures", images))
     host.show(Menu("What goes across?", entries))
 
@@ -234,7 +222,7 @@ def _show_notes(host: Host) -> None:
 
 def _class_sizes(problem: Problem) -> str:
     train = problem.train
-    if not problem.multiclass:
+    if train.positives is not None:
         return f"{train.positives:,} of them +1"
     sizes = np.bincount(train.labels.astype(int), minlength=len(train.classes))
     each = (f"{shorten(name)} ({count(size, 'row')})" for name, size in zip(train.classes, sizes))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.views.main import draw_unmet
 from perceptron_tui.render.views.screen import (
     MIN_HEIGHT,
     MIN_WIDTH,
@@ -69,7 +70,11 @@ def paint(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Non
         return
     layout = _arrange(canvas, mode, lesson_player)
     mode.draw_header(layout.header)
-    hints = [*plot_hints(mode), *mode.hints, *(RUN_HINTS if mode.follows_the_run else [])]
+    hints = [
+        *plot_hints(mode),
+        *([] if mode.unmet else mode.hints),
+        *(RUN_HINTS if mode.follows_the_run else []),
+    ]
     always = _ALWAYS if isinstance(mode, MainMode) else [("esc", "main"), *_ALWAYS[:2]]
     if lesson_player is not None and layout.lesson is not None:
         lesson_player.draw(layout.lesson)
@@ -82,8 +87,11 @@ def paint(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Non
         return
     status = mode.session.controls.notice
     if status is None and layout.shows_status:
-        status = mode.status()
-    caption = mode.draw(layout.view)
+        status = Mode.status(mode) if mode.unmet else mode.status()
+    if why := mode.unmet:
+        caption = draw_unmet(layout.view, mode.session.scene, mode.view.title, why)
+    else:
+        caption = mode.draw(layout.view)
     if mode.is_full_screen:
         caption = [paragraph._replace(optional=True) for paragraph in caption[:1]]
     draw_caption(layout.caption, caption, status)

@@ -55,7 +55,7 @@ def ask_about(host: Host, question: ChoiceNeeded | OptionNeeded, setup: Setup) -
         return
 
     def reopen(option: str, value: object) -> None:
-        open_named(host, setup.data, setup.texts() | {option: value})
+        open_named(host, setup.data, setup.texts(Setup(rule=setup.rule)) | {option: value})
 
     def ask_for_file(option: str) -> None:
         def accept(typed: str) -> Callable[[], None]:

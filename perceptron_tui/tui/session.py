@@ -10,8 +10,9 @@ from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
 from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import InputError, OptionNeeded
-from perceptron_tui.options.setup import KERNEL_OPTIONS, Setup
+from perceptron_tui.errors import InputError, OptionNeeded, RuleProblem
+from perceptron_tui.learn.rules.own import load_rule_file
+from perceptron_tui.options.setup import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
 from perceptron_tui.render.cells.canvas import Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.plane import Plane
@@ -76,7 +77,9 @@ class Session:
 
     def complain(self, error: InputError) -> None:
         self.pause()
-        self.say(" ".join(str(error).split()), Ink.WRONG)
+        can_reload = isinstance(error, RuleProblem) and not isinstance(self.problem.setup.rule, str)
+        again = " Mend the file, then press R to load it again." if can_reload else ""
+        self.say(" ".join(str(error).split()) + again, Ink.WRONG)
 
     # The timeline
 
@@ -161,12 +164,16 @@ class Session:
             texts |= {
                 k: None for k, kernels in KERNEL_OPTIONS.items() if texts["kernel"] not in kernels
             }
-        if texts.get("multiclass"):
+        if any(texts.get(name) for name in CLASS_OPTIONS):
             texts |= {"positive": None, "negative": None}
-        if "multiclass" in texts:
+        if texts.keys() & CLASS_OPTIONS:
             texts |= {"tie": None, "init": None}
         setup = self.problem.setup.with_texts(texts)
         self.open(change_setup(self.problem, setup), f"{said} The run starts again.")
+
+    def reload_rule(self) -> None:
+        path = str(self.problem.setup.rule)
+        self.change({"rule": load_rule_file(path)}, f"Loaded {path} again.")
 
     def show_edits(self) -> None:
         source = self.problem.source

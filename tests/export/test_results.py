@@ -102,7 +102,7 @@ def test_every_fragment_compiles_inside_a_document(cli):
         ("--trace t.csv --trace-with guess", "before, prediction"),
         ("--trace t.csv --fragment", ".tex"),
         ("--kernel rbf --votes v.csv", "--trace-with alpha,votes"),
-        ("--batch --trace t.csv --trace-with alpha", "no dual form"),
+        ("--batch --trace t.csv --trace-with alpha", "The dual form's α needs"),
         ("--figure f.jpg", ".png"),
         ("--view lift", "Add --figure"),
         ("--figure f.png --view held-out", "--test"),

@@ -10,50 +10,73 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_tui.learn.fast import compiled
-from perceptron_tui.learn.fast.perceptron import FastPerceptronLearner
-from perceptron_tui.learn.primal import PrimalLearner
+from perceptron_tui.learn.learners import make_learner
+from perceptron_tui.learn.models.many_classes import Multiclass, OneVsRest
+from perceptron_tui.learn.models.model import TwoClasses
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.rules.delta import DeltaRule
 from perceptron_tui.learn.rules.perceptron import PerceptronRule
-from perceptron_tui.learn.rules.rule import TIES
+from perceptron_tui.learn.schedules import Batch, Online
 
-rules = st.builds(
-    PerceptronRule,
-    st.sampled_from([1.0, 0.1]),
-    st.sampled_from(list(TIES)),
-    st.sampled_from([0.0, 0.0, 0.3]),
-    st.booleans(),
-)
+
+@st.composite
+def spaces(draw, kinds, dims, rows=600):
+    """A space, its labels and a start. Tenths make rounding decide many steps."""
+    kind, model = draw(st.sampled_from(kinds))
+    random, dim = np.random.default_rng(draw(st.integers(0, 999))), draw(st.sampled_from(dims))
+    classes = 2 if model is TwoClasses else draw(st.sampled_from([2, 3, 12, 13]))
+    model = model(tuple(map(str, range(classes))), draw(st.sampled_from(model.ties)))
+    margin = 0.0 if kind is DeltaRule else draw(st.sampled_from([0.0, 0.0, 0.3]))
+    rule = kind(draw(st.sampled_from([1.0, 0.1, 2**-6])), model.rule_tie, margin)
+    space = Primal(random.integers(-2, 3, (rows, dim)) / 10, draw(st.booleans()), model, rule)
+    y = random.integers(classes, size=rows) if model.shape else random.choice([-1.0, 1.0], rows)
+    return space, y, random.integers(-2, 3, space.width * len(model.vector_names)) / 10
+
+
+TWO = [(PerceptronRule, TwoClasses), (DeltaRule, TwoClasses)]
+MANY = [(PerceptronRule, Multiclass), (PerceptronRule, OneVsRest), (DeltaRule, OneVsRest)]
 
 
 @pytest.mark.parametrize("fast", ["1", "0"])
-@given(
-    rules, st.integers(0, 999), st.sampled_from([1, 2, 3, 9, 15, 16, 17, 43]), st.integers(1, 300)
-)
-def test_accelerators_agree_with_the_rule_where_rounding_decides(fast, rule, seed, dim, most):
-    random = np.random.default_rng(seed)
-    x, y = random.integers(-2, 3, (600, dim)) / 10, random.choice([-1.0, 1.0], 600)
-    start, rows = random.integers(-2, 3, dim + rule.has_bias) / 10, random.integers(600, size=300)
-    plain, quick = PrimalLearner(x, y, rule, start), FastPerceptronLearner(x, y, rule, start)
+@pytest.mark.parametrize("kinds", [TWO[:1], TWO[1:] + MANY])
+@given(st.data(), st.integers(1, 300))
+def test_accelerators_agree_with_the_rule_where_rounding_decides(fast, kinds, data, most):
+    space, y, start = data.draw(spaces(kinds, [1, 2, 3, 9, 15, 16, 17, 43]))
+    random = np.random.default_rng(most)
+    rows = random.integers(600, size=300)
+    plain, quick = Online(space, y, start), make_learner(space, y, start, batch=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PERCEPTRON_TUI_FAST", fast)
-        updates, w = plain.train(start, rows, most)
-        found, quick_w = quick.train(start, rows, most)
-        assert (found.tolist(), quick_w.tolist()) == (updates.tolist(), w.tolist())
-        assert quick.after(start, rows[updates]).tolist() == w.tolist()
-        due = [row for row in range(600) if len(plain.train(w, np.array([row]), 1)[0])]
+        steps, updated, w, _ = expected = plain.train(start, rows, 7, most)
+        found = quick.train(start, rows, 7, most)
+        assert all(map(np.array_equal, found, expected))
+        assert quick.after(start, updated, steps).tolist() == w.tolist()
+        if space.model.shape or isinstance(space.rule, DeltaRule):
+            return
+        due = [row for row in range(600) if plain.coefficient(space.score(w, row), row)]
         for draw in (0, 0.3, 0.5, 0.9, 0.999):
             assert quick.pick_due(w, draw) == (due[int(draw * len(due))] if due else None)
-        states = plain.replay(start, rows[updates])
-        assert (quick.sure_errors(states) <= rule.wrong(plain.scores(states), y).sum(axis=1)).all()
+        states = plain.replay(start, updated, steps)
+        errors = space.model.wrong(space.scores(states), y).sum(axis=1)
+        assert (quick.sure_errors(states) <= errors).all()
         votes = np.arange(len(states))
-        for points in (x, random.normal(size=(600, dim))):
+        for points in (space.features, random.normal(size=(600, space.dim))):
             expected = plain.voter(points)(states, votes)
             assert quick.voter(points)(states, votes).tolist() == expected.tolist()
 
 
+@given(st.data(), st.integers(1, 60))
+def test_the_shortcuts_of_a_batch_are_the_rule_bit_for_bit(data, rows):
+    space, y, start = data.draw(spaces(TWO, [1, 2, 3, 20], rows))
+    made, state = Batch(space, y, start).train(start, 30)
+    quick, quick_state = make_learner(space, y, start, batch=True).train(start, 30)
+    assert (quick, quick_state.tolist()) == (made, state.tolist())
+
+
 def test_a_build_of_other_sources_is_not_used(tmp_path, monkeypatch):
-    edited = tmp_path / "loops.py"
-    edited.write_bytes(compiled.SOURCES[0].read_bytes() + b"#")
-    monkeypatch.setattr(compiled, "SOURCES", [edited, compiled.SOURCES[1]])
+    edited = tmp_path / "loops.pyx"
+    edited.write_bytes(compiled.SOURCE.read_bytes() + b"#")
+    monkeypatch.setattr(compiled, "SOURCE", edited)
     assert compiled._built.__wrapped__() is None
 
 

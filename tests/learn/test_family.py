@@ -160,7 +160,7 @@ def test_the_delta_rule_is_scikit_learns_sgd(fast, data, no_bias):
         fit_intercept=not no_bias,
     ).fit(x, y)  # fmt: skip
     assert frame.state == pytest.approx([*theirs.coef_, *theirs.intercept_][: len(frame.state)])
-    replayed = frame.problem.learner.after(frame.problem.learner.start, frame.run.log.rows)
+    replayed = frame.run.log.replay(0, frame.updates)[-1]
     assert replayed.tolist() == frame.state.tolist()
 
 

@@ -9,6 +9,7 @@ from perceptron_tui.errors import InputError
 from perceptron_tui.learn.expressions import parse_expression
 from perceptron_tui.learn.features import FeatureMap, Scaling
 from perceptron_tui.learn.kernels import Kernel
+from perceptron_tui.learn.needs import Need
 from tests.helpers import at_end, labelled_points, on_points, opened
 
 X = np.random.default_rng(0).normal(size=(9, 3))
@@ -50,7 +51,7 @@ def test_the_dual_with_a_dot_product_is_the_primal(data, order, no_bias):
     shared = {"order": order, "no_bias": no_bias, "max_epochs": 20}
     primal = at_end(on_points(*data, **shared))
     dual = at_end(on_points(*data, kernel="poly", degree=1, coef0=0.0, **shared))
-    assert not dual.problem.has_weights
+    assert not dual.problem.has(Need.WEIGHTS)
     assert dual.run.log.steps.tolist() == primal.run.log.steps.tolist()
     assert dual.scores.tolist() == primal.scores.tolist()
     assert (primal.alpha @ primal.problem.z).tolist() == primal.state.tolist()

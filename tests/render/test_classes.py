@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.learn.rules.multiclass import NO_CLASS, MulticlassRule
+from perceptron_tui.learn.models.many_classes import Multiclass
+from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import CLASS_PAPERS, Ink, Paper, Theme
@@ -53,10 +54,10 @@ def test_each_cell_is_shaded_as_the_rule_predicts_at_its_centre(cursor):
     plane, area = picture.plane, picture.area
     plane.shade(area, plane.field(state))
     centres = np.array([plane.viewport.centre_of(x, y) for y, x in np.ndindex(area.paper.shape)])
-    scores = problem.learner.scorer(plane.features_at(centres))(state)
-    expected = np.array([*CLASS_PAPERS, Paper.PLAIN])[problem.rule.predict(scores)]
+    scores = problem.space.scorer(plane.features_at(centres))(state)
+    expected = np.array([*CLASS_PAPERS, Paper.PLAIN])[problem.model.predict(scores)]
     # A centre on a boundary is rounding's to decide. Classes that are still at 0 tie everywhere.
-    weights, is_close = problem.by_class(state), scores > scores.max(axis=1)[:, None] - 1e-9
+    weights, is_close = problem.space.vectors(state), scores > scores.max(axis=1)[:, None] - 1e-9
     is_decided = (is_close.sum(axis=1) == 1) | ~(is_close & weights.any(axis=1)).any(axis=1)
     assert (area.paper.ravel() == expected)[is_decided].all()
 
@@ -64,7 +65,9 @@ def test_each_cell_is_shaded_as_the_rule_predicts_at_its_centre(cursor):
 @given(st.lists(st.lists(st.integers(-2, 2), min_size=4, max_size=4), min_size=1), TIES)
 def test_the_quick_winners_are_the_rule_s(scores, tie):
     scores, classes = np.array(scores, float), ManyClasses(tuple("abcd"), tie == "first")
-    assert classes.winners(scores).tolist() == MulticlassRule(tie=tie).predict(scores).tolist()
+    assert (
+        classes.winners(scores).tolist() == Multiclass(tuple("abcd"), tie).predict(scores).tolist()
+    )
     assert (classes.winners(scores * np.nan) == NO_CLASS).all()
 
 

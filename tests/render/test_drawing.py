@@ -14,7 +14,7 @@ from perceptron_tui.render.cells.theme import Ink, Paper, Theme, cell_style
 from perceptron_tui.render.plots.charts import Axis, Chart
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.prose.arithmetic import score_line, update_line
+from perceptron_tui.render.prose.arithmetic import score_line, update_lines
 from perceptron_tui.render.prose.numbers import amount, number, percent
 from perceptron_tui.work import finish
 from tests.helpers import at_end, labelled_points, on_points, opened
@@ -92,7 +92,7 @@ def test_the_arithmetic_on_screen_adds_up(data, update, rate):
     by_hand = sum(numbers(term).prod() for term in terms.split(" + "))
     assert by_hand == pytest.approx(float(total), abs=1e-9 if sign == "=" else 0.05)
 
-    before, plus, change, sign, after = re.split(" ([-+=≈]) ", update_line(problem, step))
+    before, plus, change, sign, after = re.split(" ([-+=≈]) ", update_lines(problem, step)[0].text)
     scale, _, x = change.rpartition("·")
     by_hand = numbers(before) + float(plus + (scale or "1")) * numbers(x)
     assert by_hand == pytest.approx(numbers(after), abs=1e-9 if sign == "=" else 0.02)

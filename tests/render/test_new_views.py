@@ -27,7 +27,7 @@ def test_a_place_is_in_the_region_of_solutions_exactly_if_it_has_no_errors(data,
     for (row, column), is_inside in np.ndenumerate(region):
         w = frame.state.copy()
         w[:2] = view.centre_of((column + 0.5) / 2 - 0.5, (row + 0.5) / 4 - 0.5)
-        margins = problem.train.labels * problem.learner.scores(w)
+        margins = problem.train.labels * problem.space.scores(w)
         assert is_inside == (margins > 0).all() or np.abs(margins).min() < 1e-9
 
 

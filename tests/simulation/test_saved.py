@@ -71,7 +71,7 @@ def test_options_restart_a_saved_run_on_its_own_points():
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace('"position":', '"position":1'), "damaged"),
-        (lambda text: text.replace('"version":1', '"version":3'), "newer release"),
+        (lambda text: text.replace('"version":1', '"version":99'), "newer release"),
         (lambda _: json.dumps({"a": 1}), "holds JSON"),
     ],
 )

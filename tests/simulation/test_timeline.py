@@ -86,7 +86,7 @@ def test_predictors_match_their_definitions_forwards_and_back(data, steps, order
 def test_the_pocket_of_a_long_run_misses_no_record(tie):
     run = at_end(opened(f"paper --n 40 --flip 0.3 --tie {tie} --max-epochs 1500")).run
     problem, pocket = run.problem, Pocket(run)
-    y, states = problem.train.labels, problem.learner.replay(np.zeros(3), run.log.rows)
+    y, states = problem.train.labels, run.log.replay(0, len(run.log))
     scores = states @ np.column_stack([problem.features, np.ones(40)]).T
     errors = ((y * scores < 0) | ((scores == 0) & ((y < 0) | (tie == "mistake")))).sum(axis=1)
     for updates in (1, 2, 5, 20, 100, 1000, len(run.log)):

@@ -24,6 +24,7 @@ class Choice:
     negative: str | None = None
     one_hot: str | None = None
     multiclass: bool = False
+    classes: str | None = None
 
 
 class ChoiceNeeded(InputError):

@@ -41,6 +41,8 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         notes.append(f"Dropped {count(int(dropped.sum()), 'row')} with a missing value, {where}.")
         if (label.is_missing & ~np.isnan(points).any(axis=1)).any():
             notes[-1] += " Rows that lack only a label can be given to run --classify."
+    if need_both_classes and len(label.categories) < len(selection.classes or ()):
+        need_both_classes = False
     if need_both_classes and len(label.categories) == 1:
         need_both_classes = False
         notes.append(f"Every label is {label.categories[0]}, so there is one class only.")

@@ -62,6 +62,10 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
             return column
     if named and holds_named(last):
         return last
+    for column in columns[::-1] if choice.classes else []:
+        listed = {category(column, name) for name in (choice.classes or "").split(",")}
+        if listed >= set(column.categories):
+            return column
     _check_not_transposed(table)
     if choice.multiclass and (found := _many_classes(columns)):
         return found

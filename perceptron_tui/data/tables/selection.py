@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.numerals import resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
@@ -67,7 +68,7 @@ def select(table: Table, choice: Choice) -> Selection:
         if label in columns:
             raise InputError(f"{option} includes the label, {label.title}. Leave it out.")
     inputs = choose_inputs(table, label, wanted, asked, all_text=choice.one_hot == "all")
-    classes = _all_classes(table, label) if choice.multiclass else None
+    classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
     notes = [*inputs.notes, *lone_label(table, label), *line_of_counts(table)]
     if not choice.label and table.label_number is None:
@@ -77,7 +78,10 @@ def select(table: Table, choice: Choice) -> Selection:
     return Selection(label, inputs.columns, positive, negative, notes, inputs.categories, classes)
 
 
-def _all_classes(table: Table, label: Column) -> list[str]:
+def _all_classes(table: Table, label: Column, listed: str | None) -> list[str]:
+    if listed is not None:
+        spelled = [category(label, name) or name.strip() for name in listed.split(",")]
+        return checked_classes(spelled, label.categories)
     if not label.has_at_most(MAX_CLASSES) or len(label.categories) < 2:
         raise InputError(
             f"{table.name}: the label, {label.title}, has {count(len(label.categories), 'value')}, "

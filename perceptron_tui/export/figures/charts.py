@@ -9,13 +9,14 @@ from perceptron_tui.analysis.loss import least_loss, loss
 from perceptron_tui.analysis.report import proof_limits
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.numbers import amount, at_most
 from perceptron_tui.simulation.frame import Frame
 
 
 def _moments(frame: Frame) -> tuple[list[int], list[int]]:
     """Some updates, and their steps. The last is repeated at the frame's own step."""
-    cost = frame.problem.features.size * frame.problem.learner.scores_each
+    cost = frame.problem.features.size * len(frame.problem.model.vector_names)
     updates = sample(frame.updates, int(np.clip(3e6 / cost, 16, 400)))
     return [*updates, frame.updates], [*map(frame.run.log.step_of, updates), frame.step]
 
@@ -43,9 +44,9 @@ def draw_accuracy(axes: Axes, frame: Frame) -> None:
 def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
     problem, (updates, steps) = frame.problem, _moments(frame)
     axes.set_xlabel("step")
-    if problem.rule.has_loss:
-        scores = (problem.learner.scores(frame.run.log.state(update)) for update in updates)
-        losses = [min(loss(s, problem.train.labels) or 0, 1e200) for s in scores]
+    if problem.has(Need.LOSS):
+        scores = (problem.space.scores(frame.run.log.state(update)) for update in updates)
+        losses = [min(loss(problem, s) or 0, 1e200) for s in scores]
         axes.plot(steps, losses, color="black", label="loss")
         axes.axhline(least_loss(problem), color=COLOURS[2], linestyle="--", label="least squares")
         axes.set(title="Mean squared error")
@@ -66,8 +67,9 @@ def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
 
 
 def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
-    if findings.bound is None or not frame.problem.rule.has_proof:
-        raise InputError("The proof needs data known to be separable, and a rule that it covers.")
+    frame.problem.require("The proof", Need.PROOF)
+    if findings.bound is None:
+        raise InputError("The proof needs data that are known to be separable.")
     ks = np.geomspace(1, max(findings.bound, 2), 100)
     floors, ceilings = np.transpose([proof_limits(findings, k) for k in ks])
     names = ("kηδ", "ηR√k") if frame.problem.is_textbook else ("floor", "ceiling")
@@ -76,7 +78,7 @@ def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
     axes.plot(ks, ceilings, "--", color="black", label=names[1])
     axes.plot(
         taken,
-        list(map(frame.problem.learner.length, states)),
+        list(map(frame.problem.space.length, states)),
         "o-",
         ms=3,
         color=COLOURS[0],

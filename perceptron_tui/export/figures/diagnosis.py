@@ -23,8 +23,8 @@ def figure_of(diagnosis: Diagnosis, problem: Problem, right: Floats) -> Figure:
         sides = [("Yours, at the end", theirs, hypothesis.tie), ("This setup's", right, None)]
         for axes, (title, w, tie) in zip(panels, sides):
             plane, labels = Slice(axes, problem), problem.train.labels
-            rule = problem.rule if tie is None else replace(problem.rule, tie=tie)
-            wrong = rule.wrong(labels * (problem.z @ w), labels)
+            model = problem.model if tie is None else replace(problem.model, tie=tie)
+            wrong = model.wrong(labels * (problem.z @ w), labels)
             plane.regions(plane.scores(w))
             draw_points(axes, problem, plane.place(problem.inputs, labels), labels, wrong)
             plane.boundary(plane.scores(w), "boundary")

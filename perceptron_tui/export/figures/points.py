@@ -13,7 +13,7 @@ _RASTER_FROM = 5000  # points; as shapes, so many would make a PDF huge
 
 def class_name(problem: Problem, k: int) -> str:
     name = plain(problem.train.classes[k])
-    if problem.multiclass:
+    if problem.model.shape:
         return name
     sign = "+1" if k else "-1"
     return sign if name.lstrip("+") == sign.lstrip("+") else f"{name} ({sign})"
@@ -23,7 +23,7 @@ def draw_points(
     axes: Axes, problem: Problem, xyz: Floats, labels: Floats, wrong: Bools | None = None
 ) -> None:
     """Each class has its shape, and errors are hollow."""
-    numbers = labels if problem.multiclass else labels > 0
+    numbers = problem.model.numbers(labels)
     size = float(np.clip(45 / len(labels) ** 0.4, 1.2, 8))
     style = {"linestyle": "", "markersize": size, "rasterized": len(labels) > _RASTER_FROM}
     wrong = np.zeros(len(labels), bool) if wrong is None else wrong
@@ -81,15 +81,14 @@ class Slice:
     def place(self, inputs: Floats, labels: Floats) -> Floats:
         if len(self._shown) == 2:
             return inputs[:, self._shown]
-        centred = labels - np.mean(labels) if self.problem.multiclass else labels
+        centred = labels - np.mean(labels) if self.problem.model.shape else labels
         return np.column_stack([inputs[:, 0], 0.12 * centred / max(np.abs(centred).max(), 1)])
 
     def scores(self, state: Floats) -> Floats:
-        return self.problem.learner.scorer(self.features)(state)
+        return self.problem.space.scorer(self.features)(state)
 
     def regions(self, scores: Floats) -> None:
-        said = self.problem.rule.predict(scores)
-        said = said if self.problem.multiclass else np.where(said == 0, -1, said > 0)
+        said = self.problem.model.predict(scores)
         classes = len(self.problem.train.classes)
         colours = [COLOURS[(k + k // 10) % len(COLOURS)] for k in range(classes)]
         self.axes.imshow(
@@ -104,8 +103,10 @@ class Slice:
     ) -> None:
         """Where the score is 0; with many classes, where one's lead over the others is."""
         fields = [scores]
-        if self.problem.multiclass:
-            fields = [self.problem.rule.margin(scores, k) for k in np.unique(scores.argmax(axis=1))]
+        if scores.ndim > 1:
+            fields = [
+                self.problem.model.margin(scores, k) for k in np.unique(scores.argmax(axis=1))
+            ]
         fields = [field for field in fields if field.min() < 0 < field.max()]
         for field in fields:
             grid = field.reshape(len(self._ys), -1) / np.abs(field).max()

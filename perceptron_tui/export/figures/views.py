@@ -24,6 +24,7 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, printable
@@ -44,10 +45,10 @@ def figure_of(
     problem = frame.problem
     predictor = predictor or problem.setup.predictor
     with styled():
-        is_wide = view == "main" or (view == "weights" and problem.multiclass)
+        is_wide = view == "main" or (view == "weights" and problem.model.shape)
         figure = new_figure(9, 4.6) if is_wide else new_figure(5.6, 5.2)
         if view == "weights" or (
-            view in ("main", "points") and problem.image and problem.has_weights
+            view in ("main", "points") and problem.image and problem.has(Need.WEIGHTS)
         ):
             weights.draw_weights(figure, frame)
         elif view == "main":
@@ -82,7 +83,7 @@ def _draw_classifier(
     features = np.vstack([plane.features, problem.feature_map(inputs)])
     scores = finish(Predictors(frame.run, features).at(predictor, frame.step)).scores
     on_grid, on_points = np.split(scores, [len(plane.features)])
-    wrong = problem.rule.wrong(on_points, dataset.labels)
+    wrong = problem.model.wrong(on_points, dataset.labels)
     plane.regions(on_grid)
     xy = plane.place(inputs, dataset.labels)
     draw_points(axes, problem, xy, dataset.labels, wrong if on_points.any() else None)

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.points import class_name, draw_points, legend_below
 from perceptron_tui.export.figures.style import COLOURS, Axes, Figure, plain
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.numbers import stated
 from perceptron_tui.render.views.weight_space import weight_name, why_no_weight_space
 from perceptron_tui.simulation.frame import Frame
@@ -15,8 +16,7 @@ _BARS, _CLASSES, _WALLS, _PATH = 30, 20, 12, 500
 
 def draw_weights(figure: Figure, frame: Frame) -> None:
     problem = frame.problem
-    if not problem.has_weights:
-        raise InputError("A kernel perceptron keeps no weights to draw. Choose another view.")
+    problem.require("This figure", Need.WEIGHTS, "Choose another view.")
     vectors = frame.state.reshape(-1, len(problem.weight_names))[:_CLASSES]
     columns = min(len(vectors), 5)
     panels = figure.subplots(
@@ -27,7 +27,7 @@ def draw_weights(figure: Figure, frame: Frame) -> None:
     reach = np.abs(vectors[:, : problem.train.dim]).max() or 1
     shown = np.sort(np.argsort(-np.abs(vectors).max(axis=0), kind="stable")[:_BARS])
     for k, (axes, w) in enumerate(zip(panels.flat, vectors)):
-        axes.set_title(class_name(problem, k) if problem.multiclass else "Weights")
+        axes.set_title(class_name(problem, k) if problem.model.shape else "Weights")
         if problem.image is not None:
             pixels = w[: problem.train.dim].reshape(problem.image[::-1])
             image = axes.imshow(pixels, cmap="cividis", vmin=-reach, vmax=reach)
@@ -45,8 +45,9 @@ def draw_weights(figure: Figure, frame: Frame) -> None:
 
 def draw_lift(figure: Figure, frame: Frame) -> None:
     problem, w = frame.problem, frame.state
-    if not problem.has_weights or problem.multiclass or len(problem.feature_map) != 3:
-        raise InputError("The lift needs two classes and three features. Try --features product.")
+    problem.require("The lift", Need.ONE_VECTOR)
+    if len(problem.feature_map) != 3:
+        raise InputError("The lift needs three features. Try --features product.")
     axes: Axes = figure.add_subplot(projection="3d")
     x = problem.features
     draw_points(axes, problem, x, problem.train.labels, frame.wrong if frame.has_boundary else None)
@@ -80,10 +81,11 @@ def draw_lift(figure: Figure, frame: Frame) -> None:
 
 def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
     problem, log, w = frame.problem, frame.run.log, frame.state
+    problem.require("Weight space", Need.ONE_VECTOR)
     if reason := why_no_weight_space(problem):
         raise InputError(reason)
     first = max(frame.updates - _PATH, 0)
-    path = problem.learner.replay(log.state(first), log.rows[first : frame.updates])[:, shown]
+    path = log.replay(first, frame.updates)[:, shown]
     places = np.vstack([path, [0, 0]])
     middle, reach = (
         (places.max(axis=0) + places.min(axis=0)) / 2,

@@ -149,14 +149,14 @@ def _workable_run(setup: Setup) -> Frame | None:
     """The end of this seed's run, if it soon converges and pencil and computer must agree."""
     problem = Problem(setup, load_source(setup))
     has_repeats = len(set(map(tuple, problem.train.points.tolist()))) < len(problem)
-    if has_repeats or problem.learner.is_zero_row.any():
+    if has_repeats or problem.space.is_zero_row.any():
         return None
     run = Run(problem)
     end = Frame(run, finish(run.reach(Limits(steps=MAX_STEPS))))
     if end.status != "converged" or end.updates == 0:
         return None
     states = np.array([run.log.state(update) for update in range(end.updates + 1)])
-    scores = np.array([problem.learner.scores(state) for state in states])
+    scores = np.array([problem.space.scores(state) for state in states])
     numbers = {*problem.features.flat, *states.flat, *scores.flat}
     if all(map(_is_easy, numbers)) and not _may_hang_on_rounding(problem, states, scores):
         return end

@@ -12,6 +12,7 @@ from perceptron_tui.export.documents import Block, Name, ShellLine, document
 from perceptron_tui.export.tables import OutputColumn, OutputTable
 from perceptron_tui.export.traces import trace_table
 from perceptron_tui.export.worksheets.exercises import MAX_STEPS, MAX_WEIGHTS, Exercise, has_epochs
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.render.prose.numbers import vector
 from perceptron_tui.simulation.frame import Frame
@@ -93,7 +94,7 @@ def final_weights(exercise: Exercise) -> Floats:
 def _arithmetic(problem: Problem, step: Step) -> str:
     lines = [line.text for line in working(problem, step, width=200) if not line.optional]
     # In batch, the score of the epoch's last row is beside the point.
-    return " ".join(lines[1:] if problem.rule.is_batch else lines)
+    return " ".join(lines if problem.has(Need.ONLINE) else lines[1:])
 
 
 def _points(problem: Problem) -> OutputTable:

@@ -1,1 +1,1 @@
-"""Accelerators. They only find a rule's updates sooner, and must match it bit for bit."""
+"""Accelerators. Each finds one exact rule's updates sooner, and must match it bit for bit."""

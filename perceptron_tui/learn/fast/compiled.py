@@ -1,4 +1,4 @@
-"""Finds the compiled form of loops.py, which is built at install time if there is a compiler."""
+"""Finds the compiled form of loops.pyx, which is built at install time if there is a compiler."""
 
 import functools
 import importlib
@@ -7,12 +7,12 @@ import zlib
 from pathlib import Path
 from types import ModuleType
 
-SOURCES = [Path(__file__).with_name(name) for name in ("loops.py", "loops.pxd")]
+SOURCE = Path(__file__).with_name("loops.pyx")
 
 
 def module_name() -> str:
-    """It holds a checksum of the sources, so that a build of older ones is never found."""
-    checksum = zlib.crc32(b"".join(path.read_bytes() for path in SOURCES))
+    """It holds a checksum of the source, so that a build of an older one is never found."""
+    checksum = zlib.crc32(SOURCE.read_bytes())
     return f"_perceptron_tui_loops_{checksum:08x}"
 
 

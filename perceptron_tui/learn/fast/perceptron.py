@@ -1,4 +1,4 @@
-"""The primal learner for the perceptron rule, with its next updates found sooner."""
+"""The perceptron of two classes, which is most runs, with its next updates found sooner."""
 
 from functools import cached_property
 from types import ModuleType
@@ -8,10 +8,10 @@ import numpy as np
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.learn.fast import uncompiled
 from perceptron_tui.learn.fast.compiled import compiled_loops
+from perceptron_tui.learn.fast.online import Additive
 from perceptron_tui.learn.fast.rough import RoughScores
-from perceptron_tui.learn.learner import Voter
-from perceptron_tui.learn.primal import PrimalLearner
-from perceptron_tui.learn.rules.perceptron import PerceptronRule
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.schedules import Online, Stretch, Voter
 from perceptron_tui.learn.vectors import dots, with_constant, worst_rounding
 
 _CELLS_AT_ONCE = 2**17
@@ -19,8 +19,8 @@ _BLOCK = 512  # rows whose rough scores are summed side by side
 _SCAN_PAYS_FROM = 18  # steps for each update
 
 
-class FastPerceptronLearner(PrimalLearner):
-    rule: PerceptronRule
+class FastPerceptron(Additive):
+    space: Primal
     _steps_per_update = 1.0  # lately; it only chooses between loops that agree
 
     @cached_property
@@ -28,28 +28,32 @@ class FastPerceptronLearner(PrimalLearner):
         return compiled_loops()
 
     @cached_property
+    def z(self) -> Floats:
+        return self.labels[:, None] * with_constant(self.space.features, self.space.bias)
+
+    @cached_property
     def _thresholds(self) -> Floats:
-        return np.where(self.is_zero_row, -np.inf, self.rule.threshold(self.labels))
+        return np.where(self.space.is_zero_row, -np.inf, self.rule.threshold(self.labels))
 
-    def train(self, state: Floats, rows: Ints, most: int) -> tuple[Ints, Floats]:
+    def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
         if len(rows) == 1:
-            return super().train(state, rows, most)
+            return Online.train(self, state, rows, done, most)
         w, rate, most = state.copy(), self.rule.rate, min(most, len(rows))
-        rounding = worst_rounding(w, most, rate, self.magnitude)
+        rounding = worst_rounding(w, most, rate, self.space.magnitude)
         if self._loops is None:
-            return self._train_uncompiled(w, rows, most, rounding), w
+            return self._stretch(w, rows, done, self._uncompiled(w, rows, most, rounding), most)
         updates = np.empty(most, np.intp)
-        x, y = self.features, self.labels
+        x, y = self.space.features, self.labels
         made = self._loops.train(w, x, y, self._thresholds, rows, rate, rounding, updates)
-        return updates[:made], w
+        return self._stretch(w, rows, done, updates[:made], most)
 
-    def _train_uncompiled(self, w: Floats, rows: Ints, most: int, rounding: float) -> Ints:
+    def _uncompiled(self, w: Floats, rows: Ints, most: int, rounding: float) -> list[int]:
         found: list[int] = []
         done, size = 0, _CELLS_AT_ONCE // len(w) + 1
         while done < len(rows) and len(found) < most:
             batch, wanted = rows[done : done + size], most - len(found)
             z, thresholds = self.z.take(batch, axis=0), self._thresholds.take(batch)
-            changes = z if self.rule.rate == 1 else self.changes.take(batch, axis=0)
+            changes = z if self.rule.rate == 1 else self.rule.rate * z
             spacing = self._steps_per_update
             if len(w) == 3 and spacing < _SCAN_PAYS_FROM:
                 updates = uncompiled.walk_in_the_plane(w, z, thresholds, changes, wanted)
@@ -59,7 +63,7 @@ class FastPerceptronLearner(PrimalLearner):
                 self._steps_per_update = len(batch) / (len(updates) + 0.5)
             found += [done + position for position in updates] if done else updates
             done += size
-        return np.array(found, dtype=np.intp)
+        return found
 
     @cached_property
     def _rough(self) -> RoughScores:
@@ -68,7 +72,7 @@ class FastPerceptronLearner(PrimalLearner):
     def pick_due(self, state: Floats, draw: float) -> int | None:
         margin = self.rule.update_margin
         # Under a margin, a row of zeros would look due by its rough score.
-        if self._loops is None or (margin and not self.bias):
+        if self._loops is None or (margin and not self.space.bias):
             return super().pick_due(state, draw)
         w, low, high = self._rough.scaled(state, sum(map(abs, state.tolist())), margin)
         rough = w, self._rough.by_column, low, high
@@ -81,7 +85,7 @@ class FastPerceptronLearner(PrimalLearner):
         return wrong.view(np.uint8).sum(axis=1, dtype=np.uint32)
 
     def voter(self, features: Floats) -> Voter:
-        phi = with_constant(features, self.bias)
+        phi = with_constant(features, self.space.bias)
         if not np.isfinite(phi).all():  # where a written feature is undefined
             return super().voter(features)
         rough = RoughScores(phi)
@@ -90,7 +94,7 @@ class FastPerceptronLearner(PrimalLearner):
             against, in_favour = rough.sides(states)
             signs = in_favour.view(np.int8) - against.view(np.int8)
             state, point = np.divmod(np.flatnonzero(against == in_favour), len(phi))
-            signs[state, point] = self.rule.predict(dots(states[state], phi[point]))
+            signs[state, point] = self.model.ballots(dots(states[state], phi[point]))
             exact = np.float32 if votes.sum() < 2**24 else float  # for whole numbers
             return (votes.astype(exact) @ signs.astype(exact)).astype(float)
 

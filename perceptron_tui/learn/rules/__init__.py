@@ -1,1 +1,1 @@
-"""One file for each update rule. rule.py says what a rule must give."""
+"""What one point does to the weights. Start with perceptron.py."""

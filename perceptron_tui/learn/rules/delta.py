@@ -1,22 +1,24 @@
-"""The delta rule (Adaline, LMS): move the score towards the label, right or wrong."""
+"""The delta rule (Adaline, LMS): right or wrong, w ← w + η·(y - score)·x."""
 
 from typing import Any
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.rules.rule import Rule
-from perceptron_tui.learn.vectors import dots
 
 
 class DeltaRule(Rule):
-    has_loss = True
+    def coefficient(self, score: Any, y: Any) -> Any:
+        return y - score
 
-    def is_due(self, score: Any, y: Any) -> Any:
-        return score != y
+    title = "the delta rule"
+    usual_rate = 0.01
+    meets = Need.LOSS
+    term = "(y - score)"
 
-    def update(self, w: Floats, b: Any, x: Floats, y: Any) -> tuple[Floats, Any]:
-        eta = self.rate
-        error = y - (dots(w, x) + b)
-        return w + eta * error * x, b + eta * error
+    def when(self, margin: str) -> tuple[str, str]:
+        return "Right or wrong", "every row"
 
-    def in_words(self, x: str) -> str:
-        return f"Right or wrong, w ← w + η·(y - score)·{x}."
+    @property
+    def refuses(self) -> dict[str, str]:
+        reasons = {"order": "updates on every row", "update_margin": "updates at any margin"}
+        return super().refuses | reasons

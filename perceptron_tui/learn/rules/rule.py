@@ -1,53 +1,71 @@
-"""What an update rule is. Steps, replay, averages, traces and the screen all follow from it."""
+"""What an update rule is. Steps, rewinding, averages, traces and the screen all follow from it."""
 
-from abc import ABC, abstractmethod
+import math
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need, Unmet
 
 TIES = {"mistake": 0.0, "positive": 1.0, "negative": -1.0, "skip": 0.0}  # what score 0 predicts
 
 
 @dataclass(frozen=True)
-class Rule(ABC):
-    """A point x has the label y = ±1 and the score w·x + b."""
+class Rule:
+    """A point x ends in the constant 1. Its label is y = ±1, and its score is w·x."""
 
     rate: float = 1.0
     tie: str = "mistake"
     update_margin: float = 0.0
-    has_bias: bool = True  # if not, b stays 0 whatever `update` gives
 
-    # What may be claimed of a run. A rule claims nothing unless it says so.
-    has_mistake_bound: ClassVar[bool] = False  # on separable data
-    has_proof: ClassVar[bool] = False  # kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k after k updates, and so R²/δ²
-    has_loss: ClassVar[bool] = False  # it descends the squared error
-    is_batch: ClassVar[bool] = False  # `update` takes all the rows that are due, once an epoch
-    has_dual_form: ClassVar[bool] = False  # w = w₀ + η Σ α·y·x, so kernels apply
-    is_additive: ClassVar[bool] = False  # a row always adds the same to w, in proportion to η
+    # These defaults claim nothing. A subclass's own count only for the code that they were
+    # written for: see catalogue.py.
+    title: ClassVar[str] = "a rule that has been changed"
+    usual_rate: ClassVar[float] = 1.0
+    meets: ClassVar[Need] = Need.NOTHING
+    term: ClassVar[str] = "c"  # how the screen writes the coefficient
 
-    @abstractmethod
-    def is_due(self, score: Any, y: Any) -> Any:
-        """Whether the point causes an update. Given arrays, it answers for each point."""
+    def coefficient(self, score: Any, y: Any) -> Any:
+        """The c in w ← w + η·c·x. It is 0 if the point causes no update."""
+        raise NotImplementedError
 
-    @abstractmethod
-    def update(self, w: Floats, b: Any, x: Floats, y: Any) -> tuple[Floats, Any]:
-        """The new w and b."""
+    def update(self, w: Floats, x: Floats, c: float) -> Floats:
+        return w + self.rate * c * x
 
-    @abstractmethod
-    def in_words(self, x: str) -> str:
-        """The rule as a sentence, in which the point is written as `x`."""
+    def threshold(self, y: Any) -> Any:
+        """The largest y·score that is a mistake. Courses differ on a score of exactly 0."""
+        if self.update_margin > 0 or self.tie == "mistake":
+            return self.update_margin
+        tie_updates = (y != TIES[self.tie]) & (self.tie != "skip")
+        return np.where(tie_updates, 0.0, -math.ulp(0.0))  # "≤ the float below 0" means "< 0"
 
-    def predict(self, scores: Any) -> Floats:
-        """+1 or -1; or 0, which matches neither label, for a tie that counts as an error."""
-        signs = np.sign(scores)
-        return np.where(signs == 0, TIES[self.tie], signs) if TIES[self.tie] else signs
+    def when(self, margin: str) -> tuple[str, str]:
+        """Which points cause an update: to begin a sentence, and after "summed over"."""
+        return "With c from the rule's code", "every row"
 
-    def wrong(self, scores: Any, y: Any) -> Bools:
-        return self.predict(scores) != y
+    @property
+    def refuses(self) -> dict[str, str]:
+        """The options that cannot apply, and why. "order" means one that picks mistakes."""
+        refused = {} if Need.PERCEPTRON in self.meets else {"kernel": "has no dual form here"}
+        return refused if self.adds_the_point else refused | {"batch": "has no batch form"}
 
-    def margin(self, score: Any, y: Any) -> Any:
-        """Above 0 when the point is right."""
-        return y * score
+    @property
+    def adds_the_point(self) -> bool:
+        """Whether `update` is still w + η·c·x."""
+        return True
+
+    @property
+    def version(self) -> str | None:
+        """Tells a saved run whether its rule has changed since. None for a rule as shipped."""
+        return None
+
+    @property
+    def unmet(self) -> Unmet:
+        wanted = {Need.PERCEPTRON: "the perceptron rule", Need.LOSS: "the delta rule"}
+        return {
+            need: f"{rule}, and this run uses {self.title}"
+            for need, rule in wanted.items()
+            if need not in self.meets
+        }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
@@ -19,8 +20,12 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
     """Signed distance against the main remaining direction: here the boundary is exactly a line."""
     frame, problem = scene.frame, scene.problem
     features = problem.features
-    w = frame.state[: features.shape[1]] if problem.has_weights else np.zeros(features.shape[1])
-    length = float(np.linalg.norm(w)) if problem.has_weights else frame.length
+    w = (
+        frame.state[: features.shape[1]]
+        if problem.has(Need.WEIGHTS)
+        else np.zeros(features.shape[1])
+    )
+    length = float(np.linalg.norm(w)) if problem.has(Need.WEIGHTS) else frame.length
     zoom, size = scene.controls.zoom, (canvas.width - 2, canvas.height - 3)
 
     def make() -> Scatter:
@@ -53,7 +58,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
 
 
 def _hidden(scene: Scene) -> str:
-    if not scene.problem.has_weights:
+    if not scene.problem.has(Need.WEIGHTS):
         return "hides the rest of the kernel's space"
     others = scene.problem.features.shape[1] - 2
     return f"hides {count(others, 'other direction')}" if others > 0 else "hides nothing"

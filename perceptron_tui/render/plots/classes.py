@@ -7,7 +7,7 @@ import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats, Ints
 from perceptron_tui.data.dataset import Dataset, are_numbers
-from perceptron_tui.learn.rules.multiclass import NO_CLASS
+from perceptron_tui.learn.models.model import NO_CLASS, Model
 from perceptron_tui.render.cells import braille
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import CLASS_INKS, CLASS_PAPERS, Ink, Paper, Theme
@@ -57,6 +57,9 @@ class TwoClasses:
         named = not are_numbers(self.names)
         minus, plus = (shorten(name, 10) for name in self.names) if named else ("-1", "+1")
         return [Mark("▲", Ink.PLUS, plus), Mark("●", Ink.MINUS, minus)]
+
+    def test_marks(self, labels: Floats) -> list[tuple[str, Ink, Bools]]:
+        return [("+", Ink.FAINT, labels > 0), ("-", Ink.FAINT, labels < 0)]
 
     def wrong_mark(self, theme: Theme) -> Mark:
         return Mark("△○", Ink.WRONG, "wrong")
@@ -119,6 +122,9 @@ class ManyClasses:
             for k, name in enumerate(self.names)
         ]
 
+    def test_marks(self, labels: Floats) -> list[tuple[str, Ink, Bools]]:
+        return [("+", self.ink(k), labels == k) for k in range(len(self.names))]
+
     def wrong_mark(self, theme: Theme) -> Mark:
         return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "wrong")
 
@@ -126,9 +132,10 @@ class ManyClasses:
 Classes = TwoClasses | ManyClasses
 
 
-def classes_of(dataset: Dataset, tie: str = "mistake") -> Classes:
+def classes_of(dataset: Dataset, model: Model | None = None) -> Classes:
     if dataset.multiclass:
-        return ManyClasses(dataset.classes, first_takes_ties=tie == "first")
+        takes_ties = model is not None and model.predict(np.zeros(model.shape)) != NO_CLASS
+        return ManyClasses(dataset.classes, bool(takes_ties))
     return TwoClasses(dataset.classes)
 
 

@@ -1,5 +1,7 @@
 """Data whose points are pictures: each class's weights as a picture too, beside the visited one."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from perceptron_tui.arrays import Floats
@@ -7,25 +9,34 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
 from perceptron_tui.render.cells.theme import TONE_STEPS, Ink
-from perceptron_tui.render.plots.changes import changes, most_relevant
 from perceptron_tui.render.plots.legend import Legend
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.tiling import Tiling, tiling
-from perceptron_tui.render.prose.many_classes import label_name
-from perceptron_tui.render.prose.numbers import is_short, number, signed
+from perceptron_tui.render.prose.numbers import number, rounded, signed
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step
+from perceptron_tui.simulation.trace import Step, changes
 from perceptron_tui.text import count, shorten
 
 _WITHIN_SCALE = 0.95  # of the weights that are not 0
 _RAMP = np.arange(-TONE_STEPS, TONE_STEPS + 1, 2)
 
 
+def change_marks(problem: Problem, step: Step | None) -> dict[int, tuple[str, Ink]]:
+    """A word and an ink for each vector of weights that this step changed."""
+    inks = {"gains": Ink.PLUS, "loses": Ink.MINUS, "moves": Ink.ACCENT}
+    return {change.vector: (change.verb, inks[change.verb]) for change in changes(problem, step)}
+
+
+def most_relevant(classes: int, room: int, changed: Collection[int]) -> list[int]:
+    """The first classes, but always those that changed."""
+    return sorted(sorted(range(classes), key=lambda k: k not in changed)[: max(room, 0)])
+
+
 def draw_images(canvas: Canvas, scene: Scene) -> None:
     """The current weights, and what the visited picture has just done to them."""
     problem, visit = scene.problem, scene.frame.visit
-    title = "Each class's weights" if problem.multiclass else "Weights"
+    title = "Each class's weights" if problem.model.shape else "Weights"
     tiles = _tiling(canvas, problem, with_visited=True)
     if tiles is not None and not tiles.has_headings:
         title = f"{_visited_name(problem, visit)}, and the weights"
@@ -40,7 +51,7 @@ def draw_weight_images(canvas: Canvas, problem: Problem, state: Floats, title: s
 
 
 def _tiling(canvas: Canvas, problem: Problem, with_visited: bool) -> Tiling | None:
-    vectors = len(problem.train.classes) if problem.multiclass else 1
+    vectors = len(problem.model.vector_names)
     return tiling((canvas.width - 2, canvas.height - 2), problem.image, vectors, with_visited)
 
 
@@ -62,8 +73,8 @@ def _draw_weights(
         inside = canvas.panel(title)
         inside.write_paragraphs([Paragraph("No room for the pictures.", Ink.FAINT)])
         return inside
-    rows = problem.by_class(state) if problem.multiclass else state[None]
-    changed = changes(problem, visit)
+    rows = problem.space.vectors(state)
+    changed = change_marks(problem, visit)
     shown = most_relevant(len(rows), len(tiles.places), changed)
     pictures = zoomed(_pictures(problem, rows[shown]), tiles.zoom)
     largest = _full_scale(pictures)
@@ -76,13 +87,13 @@ def _draw_weights(
         draw_pixels(inside.part(x, y), picture, largest)
         tile = inside.part(x, width=tiles.tile_width)
         if tiles.has_headings:
-            name = label_name(problem, k) if problem.multiclass else "w"
+            name = shorten(problem.model.vector_names[k], 12)
             _write_heading(tile, y - 1, name, changed.get(k))
         if tiles.has_scores and visit is not None:
             scores = np.atleast_1d(visit.score)
-            text = _rounded(scores[k]) if problem.multiclass else f"scored {_rounded(scores[k])}"
-            if len(text) > tile.width:
-                text = _rounded(scores[k])
+            text = f"scored {rounded(scores[k])}"
+            if len(scores) > 1 or len(text) > tile.width:
+                text = rounded(scores[k])
             ink = Ink.STRONG if scores[k] == scores.max() else Ink.FAINT
             tile.write(0, y + (len(picture) + 1) // 2, text, ink)
     return inside
@@ -104,15 +115,11 @@ def _write_heading(tile: Canvas, y: int, name: str, change: tuple[str, Ink] | No
     tile.select(y)
 
 
-def _rounded(value: float) -> str:
-    return number(value) if is_short(value) else f"≈{number(value)}"
-
-
 def _remarks(problem: Problem, tiles: Tiling, visit: Step | None) -> list[str]:
     remarks = []
     if tiles.zoom < 1:
         remarks.append(f"means of {tiles.zoom.denominator}×{tiles.zoom.denominator} pixels")
-    if tiles.has_scores and visit is not None and problem.multiclass:
+    if tiles.has_scores and visit is not None and problem.model.shape:
         remarks.append("below: score before the update" if visit.updated else "below: score")
     hidden = ["added features"] if len(problem.feature_map) > problem.train.dim else []
     if problem.bias:
@@ -141,7 +148,7 @@ def _panel(canvas: Canvas, title: str, largest: float, remarks: list[str]) -> Ca
 def _visited_name(problem: Problem, visit: Step | None) -> str:
     if visit is None:
         return "No row yet"
-    return f"Row {visit.row + 1:,}, y = {label_name(problem, visit.label)}"
+    return f"Row {visit.row + 1:,}, y = {problem.model.label_name(visit.label)}"
 
 
 def _draw_visited(inside: Canvas, problem: Problem, tiles: Tiling, visit: Step | None) -> None:

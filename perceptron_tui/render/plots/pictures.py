@@ -7,6 +7,7 @@ import numpy as np
 
 from perceptron_tui.arrays import Bools
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.classes import classes_of
@@ -95,8 +96,10 @@ def draw_run(
     keys += [
         wrong_key(canvas, scene.classes),
         key("( )", Ink.ACCENT, "visited"),
-        *([key("+" if problem.multiclass else "+-", Ink.FAINT, "test")] if problem.test else []),
     ]
+    if problem.test is not None:
+        glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
+        keys.append(key("".join(glyphs), Ink.FAINT, "test"))
     keys += [key("╌", Ink.FRAME, "before")]
     notes = [target_key(canvas.theme)] if shows_target(scene) else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
@@ -132,12 +135,12 @@ def draw_run(
 
 
 def sum_key(scene: Scene) -> Legend:
-    return [[(_IN_SUM, Ink.TEXT)]] if scene.problem.rule.is_batch else []
+    return [] if scene.problem.has(Need.ONLINE) else [[(_IN_SUM, Ink.TEXT)]]
 
 
 def mark_sum(panel: Canvas, scatter: Scatter, area: Canvas, scene: Scene) -> None:
     """In batch, highlight the rows that are in the sum, and `sum_key` to match."""
-    if scene.problem.rule.is_batch:
+    if sum_key(scene):
         scatter.highlight(area, scene.frame.summed_rows)
         panel.select_text(panel.height - 1, _IN_SUM)
 
@@ -183,14 +186,9 @@ def _mark_test_points(picture: Picture, scene: Scene, canvas: Canvas) -> None:
     view = picture.plane.viewport
     test = scene.plane(canvas.part(1, 1, canvas.width - 2, view.height + 1), test=True)
     in_view = view.shows(test.cells)
-    if scene.problem.multiclass:
-        columns, rows = test.cells[in_view].T
-        picture.area.fill((rows, columns), "+", Ink.FAINT)
-        picture.area.ink[rows, columns] = scene.classes.inks(test.labels[in_view])
-        return
-    for label, glyph in ((1, "+"), (-1, "-")):
-        columns, rows = test.cells[(test.labels == label) & in_view].T
-        picture.area.fill((rows, columns), glyph, Ink.FAINT)
+    for glyph, ink, chosen in scene.classes.test_marks(test.labels):
+        columns, rows = test.cells[chosen & in_view].T
+        picture.area.fill((rows, columns), glyph, ink)
 
 
 SEPARATOR_KEY = key("─", Ink.SECOND, "u") + key(" [ ]", Ink.SECOND, "nearest")

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells import braille
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
@@ -56,21 +57,21 @@ class Plane(Scatter):
         size: tuple[int, int],
         unscaled: bool = False,
     ) -> None:
-        classes = classes_of(problem.train, problem.rule.tie)
+        classes = classes_of(problem.train, problem.model)
         super().__init__(project(points, labels, classes, axes), labels, classes, window, *size)
         self.problem, self.axes, self._unscaled = problem, axes, unscaled
         self.dim = points.shape[1]
         self._means = (problem.train.points if unscaled else problem.inputs).mean(axis=0)
         self.is_flat = problem.is_flat
         budget = 2_000_000 // len(problem.feature_map)
-        if problem.multiclass:
+        if problem.model.shape:
             budget = min(budget, 40_000 // len(problem.train.classes))
         self._coarse_nodes = min(budget, 3000)
         self.grid = Grid(
             self.viewport,
-            4 if self.is_flat else budget if problem.has_weights else self._coarse_nodes,
+            4 if self.is_flat else budget if problem.has(Need.WEIGHTS) else self._coarse_nodes,
         )
-        self._scores = problem.learner.scorer(self.features_at(self.grid.points))
+        self._scores = problem.space.scorer(self.features_at(self.grid.points))
 
     def inputs_at(self, xy: Floats) -> Floats:
         inputs = np.tile(self._means, (len(xy), 1))
@@ -111,7 +112,7 @@ class Plane(Scatter):
 
     def arrow(self, area: Canvas, w: Floats, ink: Ink = Ink.SECOND) -> None:
         """The direction of w, standing on the boundary where that is in view."""
-        if not self.is_flat or self._unscaled or self.problem.multiclass:
+        if not self.is_flat or self._unscaled or self.problem.model.shape:
             return
         view = self.viewport
         direction = w[list(self.axes)] if self.dim > 1 else np.array([w[0], 0.0])

@@ -4,6 +4,7 @@ import math
 
 from perceptron_tui.analysis.history import sample
 from perceptron_tui.analysis.loss import least_loss, loss
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph, Span
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.charts import Axis, Chart
@@ -65,16 +66,16 @@ def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
 
 
 def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
-    if scene.problem.rule.has_loss:
+    if scene.problem.has(Need.LOSS):
         _draw_loss(canvas, scene)
         return
-    frame, findings, rule = scene.frame, scene.findings, scene.problem.rule
+    frame, findings, problem = scene.frame, scene.findings, scene.problem
     run, furthest = scene.cursor.run, scene.cursor.furthest
     hidden = scene.controls.hide_verdict or scene.controls.held_back
     bound = None if hidden else findings.bound
     hinge = None if hidden or findings.separable else findings.hinge_bound(run, frame.step)
 
-    noun = "Updates" if rule.update_margin or rule.is_batch else "Mistakes"
+    noun = "Mistakes" if problem.has(Need.PROOF) and not problem.rule.update_margin else "Updates"
     title, legend, top = f"{noun} so far: {frame.updates:,}", [], max(scene.furthest_update, 5.0)
     if hinge is not None:
         title = f"{noun}: {frame.updates:,} ≤ hinge bound {at_most(hinge)}"
@@ -122,7 +123,7 @@ def _draw_loss(canvas: Canvas, scene: Scene) -> None:
 
     def at(update: int) -> float:
         if update not in known:
-            found = loss(problem.learner.scores(log.state(update)), problem.train.labels)
+            found = loss(problem, problem.space.scores(log.state(update)))
             known[update] = math.inf if found is None else found
         return known[update]
 
@@ -155,6 +156,8 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
         return [
             Paragraph("Bound hidden: h reveals it" if interactive else "Bound hidden", Ink.FAINT)
         ]
+    if not scene.problem.has(Need.PERCEPTRON):
+        return [Paragraph("No bound is known for this rule", Ink.FAINT)]
     if findings.verdict is None or findings.separable:
         return []
     if findings.separable is None:

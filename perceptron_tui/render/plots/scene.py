@@ -10,6 +10,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, PredictorComparison, PredictorResults
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
@@ -72,7 +73,7 @@ class Scene:
     def __post_init__(self) -> None:
         run = self.cursor.run
         self.problem = run.problem
-        self.classes = classes_of(run.problem.train, run.problem.rule.tie)
+        self.classes = classes_of(run.problem.train, run.problem.model)
         self.on_train, self.on_test = graders(run)
         self.history = AccuracyHistory(run, self.on_train)
         self.test_history = AccuracyHistory(run, self.on_test) if self.on_test else None
@@ -89,14 +90,20 @@ class Scene:
 
     @property
     def shows_images(self) -> bool:
-        return self.problem.image is not None and self.problem.has_weights and self.controls.images
+        return (
+            self.problem.image is not None
+            and self.problem.has(Need.WEIGHTS)
+            and self.controls.images
+        )
 
     @property
     def looks_along_w(self) -> bool:
         """A slice can put right points on the wrong side, so it is shown only for a reason."""
         controls, problem = self.controls, self.problem
-        if controls.along_w is not None or problem.multiclass:
-            return bool(controls.along_w) and not problem.multiclass
+        if not problem.has(Need.TWO_CLASSES):
+            return False
+        if controls.along_w is not None:
+            return controls.along_w
         if problem.train.dim <= 2 or problem.features.size > _MAX_CELLS_ALONG_W:
             return False
         return self.frame.has_boundary and not controls.show_separator

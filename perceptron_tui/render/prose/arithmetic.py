@@ -3,12 +3,12 @@
 import numpy as np
 
 from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.rules.rule import TIES
-from perceptron_tui.learn.vectors import with_constant
+from perceptron_tui.learn.schedules import Batch
 from perceptron_tui.render.cells.canvas import Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.prose.batch import batch_lines
-from perceptron_tui.render.prose.many_classes import working_for_classes
 from perceptron_tui.render.prose.numbers import (
     MAX_TERMS,
     abridged,
@@ -16,6 +16,7 @@ from perceptron_tui.render.prose.numbers import (
     factor,
     is_short,
     number,
+    rounded,
     shown_terms,
     signed,
     stated,
@@ -24,28 +25,21 @@ from perceptron_tui.render.prose.numbers import (
 )
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.rounding import rounding_decided
-from perceptron_tui.simulation.trace import Step, is_due
-from perceptron_tui.text import shorten
+from perceptron_tui.simulation.trace import Step, changes, is_due
+from perceptron_tui.text import count, listing, shorten
 
 _CELLS_A_TERM = 14  # at the least, so no line has room for more terms than this allows
+_SCORES_SHOWN, _CHANGES_SHOWN = 3, 3
 
 
 def working(problem: Problem, step: Step, width: int = 78) -> list[Paragraph]:
-    if problem.multiclass:
-        return working_for_classes(problem, step)
-    size = len(step.before)
-    most = max(min(size, width // _CELLS_A_TERM), MAX_TERMS) if problem.has_weights else MAX_TERMS
-    for terms in range(most, MAX_TERMS - 2, -1):
-        lines = [Paragraph(f"{score_line(problem, step, terms)}, {_outcome(problem, step)}.")]
-        if problem.rule.is_batch:
-            lines += batch_lines(problem, step, terms)
-        else:
-            ink = Ink.STRONG if step.updated else Ink.TEXT
-            lines.append(Paragraph(update_line(problem, step, terms), ink))
+    size = problem.space.width if problem.has(Need.WEIGHTS) else 0
+    for terms in range(max(min(size, width // _CELLS_A_TERM), MAX_TERMS), MAX_TERMS - 2, -1):
+        lines = [Paragraph(outcome_line(problem, step, terms)), *update_lines(problem, step, terms)]
         # Where terms are left out anyway, leave out one more rather than wrap.
         if size <= MAX_TERMS or all(len(line.text) <= width for line in lines):
             break
-    if problem.rule.is_batch:
+    if not problem.has(Need.ONLINE | Need.TWO_CLASSES):
         return lines
     if rounding_decided(problem, step):
         tie = number(problem.rule.update_margin)
@@ -56,15 +50,21 @@ def working(problem: Problem, step: Step, width: int = 78) -> list[Paragraph]:
     return [*lines, Paragraph(_distance_line(problem, step), optional=True)]
 
 
-def phi(problem: Problem, row: int) -> Floats:
-    return with_constant(problem.features[row], problem.bias)
+def outcome_line(problem: Problem, step: Step, most: int = MAX_TERMS) -> str:
+    if np.ndim(step.score):
+        return f"{_scores_line(problem, step)}. {_winner(problem, step)}."
+    return f"{score_line(problem, step, most)}, {_outcome(problem, step)}."
+
+
+def vector_name(problem: Problem, k: int) -> str:
+    return f"w[{problem.model.label_name(k)}]" if problem.model.shape else "w"
 
 
 def score_line(problem: Problem, step: Step, most: int = MAX_TERMS) -> str:
     start = f"Row {step.row + 1:,}, y = {signed(step.label)}: score"
-    if not problem.has_weights:
-        return f"{start} {dual_sum(problem, step.before, step.row, step.score)}"
-    w, x = step.before, phi(problem, step.row)
+    if not problem.has(Need.WEIGHTS):
+        return f"{start} {dual_sum(problem, np.abs(step.before), step.row, step.score)}"
+    w, x = step.before, problem.point(step.row)
     if problem.train.layout and problem.train.layout.has_categories:
         return f"{start} {_named_sum(problem, w, x, step.score, most)}"
     shown = shown_terms(len(w), most)
@@ -88,7 +88,7 @@ def _named_sum(problem: Problem, w: Floats, x: Floats, score: float, most: int) 
 
 def similarities(problem: Problem, rows: Ints, row: int) -> Floats:
     """K(xᵢ, x) + 1 of some rows with one row. Without a kernel, K is the dot product."""
-    return problem.learner.similarity(problem.features[rows], problem.features[row])
+    return problem.space.similarity(problem.features[rows], problem.features[row])
 
 
 def dual_sum(problem: Problem, alpha: Ints, row: int, score: float) -> str:
@@ -105,53 +105,155 @@ def dual_sum(problem: Problem, alpha: Ints, row: int, score: float) -> str:
     return f"{total} {equals(*values, problem.rule.rate, score)} {number(score)}"
 
 
-def update_line(problem: Problem, step: Step, most: int = MAX_TERMS) -> str:
-    if not problem.has_weights:
-        alpha = int(step.before[step.row])
-        if not step.updated:
-            return "No update: every α stays as it is."
-        kernel = "K + 1" if problem.bias else "K"
-        return f"Its α ← {alpha:,} + 1 = {alpha + 1:,}. Each term of a score is α·y times {kernel}."
+def update_lines(problem: Problem, step: Step, most: int = MAX_TERMS) -> list[Paragraph]:
+    if not problem.has(Need.ONLINE):
+        return _batch_lines(problem, step, most)
     if not step.updated:
-        return f"No update: w stays {vector(step.before, most)}."
-    x, size = phi(problem, step.row), problem.learner.step_size(step.before, step.row)
-    if problem.rule.has_loss:
-        factors = [problem.rule.rate, step.label - step.score]
-    elif size is None:
-        x, factors = step.after - step.before, [1.0]
-    else:
-        factors = [size]
-    return f"w ← {sum_of_vectors(step.before, factors, x, step.after, most)}."
+        return [Paragraph(f"No update: {_what_stays(problem, step, most)}.")]
+    if not problem.has(Need.WEIGHTS):
+        return [Paragraph(_counts_line(problem, step), Ink.STRONG)]
+    changed = changes(problem, step)
+    if len(changed) > _CHANGES_SHOWN or (problem.image and problem.model.shape):
+        return [Paragraph(_who_changed(problem, step), Ink.STRONG)]
+    return [
+        Paragraph(
+            f"{vector_name(problem, k)} ← {sum_of_vectors(before, factors, x, after, most)}.",
+            Ink.STRONG,
+        )
+        for k, before, factors, x, after in changed
+    ]
+
+
+def _what_stays(problem: Problem, step: Step, most: int) -> str:
+    if not problem.has(Need.WEIGHTS):
+        return "every α stays as it is"
+    if problem.model.shape:
+        return "every class keeps its weights"
+    return f"w stays {vector(step.before, most)}"
+
+
+def _who_changed(problem: Problem, step: Step) -> str:
+    """Without the arithmetic, where there would be too much of it."""
+    names: dict[str, list[str]] = {}
+    for change in changes(problem, step):
+        names.setdefault(change.verb, []).append(vector_name(problem, change.vector))
+    point = "this picture" if problem.image else "this point"
+    sizes = {abs(float(np.prod(change.factors))) for change in changes(problem, step)}
+    if sizes != {1}:
+        point = f"{number(min(sizes))} × {point}" if len(sizes) == 1 else f"a multiple of {point}"
+    objects = {"gains": f" {point}", "loses": " it" if "gains" in names else f" {point}"}
+    parts = (
+        f"{listing(some, most=4)} {verb if len(some) == 1 else verb[:-1]}{objects.get(verb, '')}"
+        for verb, some in names.items()
+    )
+    return f"{', and '.join(parts)}."
+
+
+def _counts_line(problem: Problem, step: Step) -> str:
+    old, new = (problem.space.vectors(state)[:, step.row] for state in (step.before, step.after))
+    kernel = "K + 1" if problem.bias else "K"
+    if len(old) == 1:
+        alpha = int(abs(old[0]))
+        return f"Its α ← {alpha:,} + 1 = {alpha + 1:,}. Each term of a score is α·y times {kernel}."
+    moved = (
+        f"for {problem.model.label_name(k)} from {number(old[k])} to {number(new[k])}"
+        for k in np.flatnonzero(old != new)
+    )
+    return f"This row's count goes {listing(moved, most=3)}."
+
+
+def _batch_lines(problem: Problem, step: Step, most: int) -> list[Paragraph]:
+    """The sum that a batch builds up over an epoch, and the update that it ends in."""
+    learner, is_last = problem.learner, step.row == len(problem) - 1
+    assert isinstance(learner, Batch)
+    rows, c = learner.asked(step.before)
+    rows, c = rows[rows <= step.row], c[rows <= step.row]
+    if not len(rows):
+        return [Paragraph("The sum is empty" + ("." if is_last else " so far."))]
+    which = count(len(rows), "row")
+    if len(rows) <= 5:
+        which = f"{'rows' if len(rows) > 1 else 'row'} {listing((rows + 1).tolist())}"
+    totals, sums = problem.space.vectors(learner.space.summed(rows, c)), ""
+    if len(totals) == 1:
+        shown = totals[0][shown_terms(len(totals[0]), most)]
+        sums = f": Σ {problem.rule.term}·x {equals(*shown)} {vector(totals[0], most)}"
+    if not is_last:
+        waiting = Paragraph("w waits for the end of the epoch.", Ink.FAINT, optional=True)
+        return [Paragraph(f"So far the sum holds {which}{sums}."), waiting]
+    before, after = problem.space.vectors(step.before), problem.space.vectors(step.after)
+    moved = np.flatnonzero(totals.any(axis=1)).tolist() or [0]
+    lines = [
+        f"{vector_name(problem, k)} ← "
+        f"{sum_of_vectors(before[k], [problem.rule.rate], totals[k], after[k], most)}."
+        for k in moved[: _CHANGES_SHOWN + 1]
+    ]
+    if len(moved) > _CHANGES_SHOWN:
+        lines = [f"The weights of {len(moved)} classes each gain their own sum."]
+    said = Paragraph(f"The epoch's sum is over {which}{sums}.")
+    return [said, *(Paragraph(line, Ink.STRONG) for line in lines)]
 
 
 def _outcome(problem: Problem, step: Step) -> str:
-    rule = problem.rule
-    wrong = bool(rule.wrong(step.score, step.label))
-    if rule.has_loss:
+    rule, wrong = problem.rule, bool(problem.model.wrong(step.score, step.label))
+    if problem.has(Need.LOSS):
         return f"so {stated('y - score', step.label - step.score)}"
     if is_due(problem, step) and not wrong:
-        if not rule.update_margin:
-            return "correct, but this rule updates all the same"
-        return f"correct, but within the margin of {number(rule.update_margin)}"
+        return f"correct, but {_why_update(problem)}"
     if step.score == 0 and TIES[rule.tie]:
         return f"which predicts {signed(TIES[rule.tie])}: {'a mistake' if wrong else 'correct'}"
     if wrong and not is_due(problem, step):
-        skipped = not problem.learner.is_zero_row[step.row]
-        return "an error, but " + ("ties are skipped" if skipped else "this point is all zeros")
+        if problem.space.is_zero_row[step.row]:
+            return "a mistake, but this point is all zeros"
+        is_skipped = step.score == 0 and rule.tie == "skip"
+        return "a mistake, but " + ("ties are skipped" if is_skipped else "the rule leaves w alone")
     if step.score == 0:
         return "which is a mistake"
     return "a mistake" if wrong else "correct"
 
 
+def _why_update(problem: Problem) -> str:
+    """On a point that is correct."""
+    if margin := problem.rule.update_margin:
+        return f"within the margin of {number(margin)}"
+    if problem.has(Need.PERCEPTRON):  # so it is one against the rest
+        return "some class's own score has the wrong sign"
+    return "this rule updates all the same"
+
+
+def _scores_line(problem: Problem, step: Step) -> str:
+    """The best scores, and always the point's own class's."""
+    shown, name = (
+        np.argsort(-step.score, kind="stable")[:_SCORES_SHOWN].tolist(),
+        problem.model.label_name,
+    )
+    if step.label not in shown:
+        shown[-1] = step.label
+    scores = [f"{name(k)}: {rounded(step.score[k])}" for k in shown]
+    if len(shown) < len(step.score):
+        scores.insert(-1 if step.label == shown[-1] else len(scores), "…")
+    return f"Row {step.row + 1:,}, y = {name(step.label)}. Scores ({', '.join(scores)})"
+
+
+def _winner(problem: Problem, step: Step) -> str:
+    winner = int(problem.model.predict(step.score))
+    best = np.flatnonzero(step.score == step.score.max())
+    if winner == NO_CLASS:
+        return "A tie is a mistake" if step.label in best else "The best tie: a mistake"
+    wins = f"So {problem.model.label_name(winner)} {'is first' if len(best) > 1 else 'wins'}"
+    if winner != step.label:
+        return f"{wins}: a mistake"
+    return f"{wins}, but {_why_update(problem)}" if is_due(problem, step) else f"{wins}: correct"
+
+
 def boundary_name(problem: Problem) -> str:
-    is_line = problem.is_flat and problem.train.dim == 2 and not problem.multiclass
+    is_line = problem.is_flat and problem.train.dim == 2 and problem.has(Need.TWO_CLASSES)
     return "line" if is_line else "boundary"
 
 
 def _distance_line(problem: Problem, step: Step) -> str:
-    score = problem.learner.score(step.after, step.row)
+    score = problem.space.score(step.after, step.row)
     start = f"Score now {'' if is_short(score) else '≈ '}{number(score)}"
-    if not problem.has_weights:
+    if not problem.has(Need.WEIGHTS):
         return f"{start}." if step.updated else ""
     name = boundary_name(problem)
     length = float(np.linalg.norm(step.after[: len(problem.feature_map)]))

@@ -10,11 +10,11 @@ MAX_TERMS = 4  # three features and the bias
 
 def is_short(value: float) -> bool:
     """Whether four decimals show the value in full, but for the last bits of a float."""
-    rounded = round(value, 4)
+    short = round(value, 4)
     return (
         abs(value) < 1e9
-        and math.isclose(value, rounded, rel_tol=1e-11)
-        and (len(f"{abs(rounded):.4f}".rstrip("0")) <= 8 or rounded == int(rounded))
+        and math.isclose(value, short, rel_tol=1e-11)
+        and (len(f"{abs(short):.4f}".rstrip("0")) <= 8 or short == int(short))
     )
 
 
@@ -30,6 +30,10 @@ def number(value: float) -> str:
 def _scientific(value: float, digits: int) -> str:
     mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
     return f"{mantissa.rstrip('0').rstrip('.')}e{int(exponent)}" if exponent else mantissa
+
+
+def rounded(value: float) -> str:
+    return number(value) if is_short(value) else f"≈{number(value)}"
 
 
 def equals(*values: float) -> str:

@@ -1,13 +1,16 @@
 """What the run's state and the solver's verdict mean, in words."""
 
+import math
+from collections.abc import Callable
+
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.loss import loss, safe_rate
+from perceptron_tui.analysis.loss import loss
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.arrays import Ints
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.many_classes import witness_for_classes
 from perceptron_tui.render.prose.numbers import amount, equals, just_below, number, percent, stated
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
@@ -21,13 +24,16 @@ TWO_MIXES = "A mix is an average of rows of one class: each counts by twice its 
 
 def space(problem: Problem) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
-    if not problem.has_weights:
+    if not problem.has(Need.WEIGHTS):
         return f"in the {problem.setup.kernel} kernel's space"
     names = [shorten(name, 14) for name in problem.feature_map.names]
     constant = ["1"] if problem.bias else []
     if len(names + constant) > 4:
         names = [names[0], "…", names[-1]]
-    classes = f"into {len(problem.train.classes)} classes " if problem.multiclass else ""
+    classes = ""
+    if not problem.has(Need.TWO_CLASSES):
+        each = "class by class " if problem.setup.one_vs_rest else "into {} classes "
+        classes = each.format(len(problem.train.classes))
     return f"{classes}on ({', '.join(names + constant)})"
 
 
@@ -41,8 +47,9 @@ def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
         text
         for text, applies in (
             (count(len(problem), "point"), not brief),
-            (f"{len(problem.train.classes)} classes", problem.multiclass),
-            ("delta rule", setup.rule == "delta"),
+            (f"{len(problem.train.classes)} classes", problem.model.shape),
+            ("one against the rest", setup.one_vs_rest),
+            (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
             ("batch", setup.batch),
             (f"seed {setup.seed}", setup.seed),
             (f"gap {number(setup.gap or 0)}", setup.gap is not None),
@@ -68,11 +75,13 @@ def verdict_sentence(findings: Findings) -> str:
         return "Working out whether the data are separable…"
     if verdict.separable is None:
         return f"Separability {space(problem)} is undecided: {verdict.reason}."
-    if not problem.rule.has_mistake_bound:
+    if not problem.has(Need.PERCEPTRON):
         found = "Separable" if verdict.separable else "Not separable"
-        return f"{found} {space(problem)}. {problem.rule_name} has no mistake bound."
+        return f"{found} {space(problem)}. No mistake bound is known for {problem.rule.title}."
     if verdict.margin is None:
-        return f"Not separable {space(problem)}: no margin δ, so no bound R²/δ²."
+        k = verdict.against
+        which = "" if k is None else f" (class {problem.model.label_name(k)} is not)"
+        return f"Not separable {space(problem)}{which}: no margin δ, so no bound R²/δ²."
     margin = (
         stated("δ", verdict.margin) if verdict.margin_is_best else f"δ ≥ {number(verdict.margin)}"
     )
@@ -80,15 +89,14 @@ def verdict_sentence(findings: Findings) -> str:
     bound = findings.bound
     if bound is None:
         return f"{start}. The bound is too large to write."
-    if problem.is_textbook:
-        return f"{start}, bound R²/δ² {equals(bound)} {amount(bound)}."
-    if problem.rule.is_batch and not problem.learner.start.any() and not problem.rule.update_margin:
-        return f"{start}, batch bound n·R²/δ² {equals(bound)} {amount(bound)}."
     causes = ["start"] if problem.learner.start.any() else []
     if problem.rule.update_margin:
         causes.append("update margin")
-    if problem.rule.is_batch:
-        causes.append("batch")
+    formula = "R²/δ²" if problem.has(Need.ONLINE) else "n·R²/δ²"
+    if verdict.parts:
+        start, formula = f"{start} at the narrowest", f"Σ {formula}"
+    if not causes:
+        return f"{start}, bound {formula} {equals(bound)} {amount(bound)}."
     return f"{start}. With this {listing(causes)}, updates ≤ {amount(bound)}."
 
 
@@ -99,6 +107,8 @@ def plain_verdict_sentence(findings: Findings) -> str:
         return verdict_sentence(findings)
     if findings.separable:
         return f"Separable {space(problem)}: some weights get every point right."
+    if findings.verdict and (k := findings.verdict.against) is not None:
+        return f"Not separable: no boundary cuts {problem.model.label_name(k)} from the rest."
     return f"Not separable {space(problem)}: no weights get every point right."
 
 
@@ -127,6 +137,7 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
     if frame.status == "converged":
         tied = findings is not None and findings.separable is False
         detail = ", some only by the tie rule" if tied else ""
+        detail = detail if problem.has(Need.ONE_LEARNER) else ""
         if (row := frame.rounding_row) is not None:
             detail = f", row {row + 1:,} only by rounding: it scores {number(frame.scores[row])}"
         right = "every point is right"
@@ -138,7 +149,7 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
     if frame.cycle is not None:
         every = count(frame.cycle.length, "update")
         limit = " It reached its limit." if frame.status == "limit" else ""
-        if frame.cycle.length == 1 and problem.rule.is_batch:
+        if frame.cycle.length == 1 and not problem.has(Need.ONLINE):
             return f"The sum is exactly 0, so w stays as it is for ever.{limit}"
         return f"The run repeats itself every {every}, for ever.{limit}"
     if frame.status == "limit":
@@ -149,29 +160,38 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             by_steps = rest or limits.steps == problem.setup.max_steps
             limit = count(limits.steps, "step") if by_steps else count(epochs, "epoch")
             flag = "--max-steps" if by_steps else "--max-epochs"
-        if problem.rule.has_loss:
+        if problem.has(Need.LOSS):
             return f"The run reached its limit of {limit}. {_loss_and_errors(frame)}"
         visits_all = problem.source.order_rows is None and problem.setup.tie != "skip"
         if findings is not None and findings.bound is not None and visits_all:
             return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
+        if not problem.has(Need.PERCEPTRON):
+            return f"The run reached its limit of {limit}, with {count(frame.errors, 'error')}."
         return f"The run reached its limit of {limit}, which alone says nothing about separability."
     if not frame.has_boundary:
         return f"w = 0, so there is no {boundary_name(problem)} {'now' if frame.step else 'yet'}."
-    if problem.rule.has_loss:
+    if problem.has(Need.LOSS):
         return _loss_and_errors(frame)
     if frame.errors == 0:
-        return "No point is wrong, but some are within the update margin."
+        within = "some are within the update margin" if problem.rule.update_margin else ""
+        return f"No point is wrong, but {within or 'the rule has more updates to make'}."
     return f"{count(frame.errors, 'point')} {'is' if frame.errors == 1 else 'are'} still wrong."
 
 
 def _loss_and_errors(frame: Frame) -> str:
-    now, errors = loss(frame.scores, frame.problem.train.labels), count(frame.errors, "error")
-    return f"{stated('Loss', now)}, with {errors}." if now is not None else f"It has {errors}."
+    problem, errors = frame.problem, count(frame.errors, "error")
+    now = loss(problem, frame.scores)
+    said = f"{stated('Loss', now)}, with {errors}." if now is not None else f"It has {errors}."
+    # Zero weights have a loss of 1.
+    if (now is None or now > 1) and problem.rule.rate >= (problem.learner.safe_rate or math.inf):
+        said += f" That is worse than w = 0: {_why_diverged(problem)}."
+    return said
 
 
 def _why_diverged(problem: Problem) -> str:
-    safe = safe_rate(problem) if problem.rule.has_loss else None
-    why = f"at η = {problem.rule.rate:g} the updates overshoot more and more"
+    if not problem.has(Need.LOSS):
+        return "a weight has passed 1e100"
+    why, safe = f"at η = {problem.rule.rate:g} the updates overshoot", problem.learner.safe_rate
     return f"{why}. A rate of {just_below(safe)} or less is safe" if safe else why
 
 
@@ -179,8 +199,10 @@ def _why_stuck(frame: Frame) -> str:
     problem = frame.problem
     if problem.learner.due(frame.state).any():
         return "the order never visits the rows that would cause an update"
-    if problem.learner.is_zero_row[frame.wrong].all():
+    if problem.space.is_zero_row[frame.wrong].all():
         return "without a bias, a point that is all zeros scores 0 whatever w is"
+    if not problem.has(Need.PERCEPTRON):
+        return "the rule changes the weights on no row"
     if not frame.has_boundary:
         return "at w = 0 every score is 0, and the tie rule skip never updates on 0"
     return "each scores exactly 0, and the tie rule skip never updates on 0"
@@ -203,10 +225,7 @@ def next_keys(frame: Frame) -> str:
 def witness_sentence(findings: Findings) -> str:
     verdict, problem = findings.verdict, findings.problem
     assert verdict is not None
-    if problem.multiclass and len(verdict.rows) > 1:
-        return witness_for_classes(problem, verdict.rows)
     rows = np.array(verdict.rows)
-    labels = problem.train.labels[rows]
 
     def named(some: Ints) -> str:
         noun = "rows" if len(some) > 1 else "row"
@@ -214,20 +233,29 @@ def witness_sentence(findings: Findings) -> str:
 
     if len(rows) == 1:
         return f"Row {rows[0] + 1:,} is all zeros, so without a bias it scores 0 whatever w is."
+    if (signs := findings.signs) is None:
+        return (
+            "Each row must outscore every rival class. A mix of those leads, over "
+            f"{named(np.unique(rows))}, is exactly 0 whatever the weights, so they cannot all be "
+            "positive."
+        )
     if not problem.bias:
         return (
             f"A mix of y·x over {named(rows)} is exactly 0, so no weights give all of them a "
             "positive y·score."
         )
-    plus, minus = rows[labels > 0], rows[labels < 0]
+    plus, minus = rows[signs[rows] > 0], rows[signs[rows] < 0]
     if len(rows) == 2:
         return f"{named(np.sort(rows)).capitalize()} have the same features but opposite labels."
     first, second = (
         f"a mix of {named(some)}" if len(some) > 1 else named(some) for some in (plus, minus)
     )
+    own, rest = "+1", "-1"
+    if verdict.against is not None:
+        own, rest = problem.model.label_name(verdict.against), "the rest"
     return (
-        f"{first.capitalize()} (+1) is the same point as {second} (-1). That point would have "
-        f"to be on both sides of any {boundary_name(problem)} that separated them."
+        f"{first.capitalize()} ({own}) is the same point as {second} ({rest}). That point would "
+        f"have to be on both sides of any {boundary_name(problem)} that separated them."
     )
 
 
@@ -255,3 +283,17 @@ def proof_sentence(proof: Report, updates: int) -> str:
     if proof["angle"] is None:
         return said
     return f"{said} w is {proof['angle']:.0f}° from the best separator u."
+
+
+def witness_rows(findings: Findings, share: Callable[[float], str] = number) -> list[list[str]]:
+    """The rows behind the verdict as a table, with its header."""
+    verdict, problem = findings.verdict, findings.problem
+    assert verdict is not None
+    name, labels = problem.model.label_name, problem.train.labels
+    columns = [
+        ["row", *(f"{row + 1:,}" for row in verdict.rows)],
+        ["y", *(name(labels[row]) for row in verdict.rows)],
+        ["rival", *map(name, verdict.rivals)],
+        ["share", *map(share, verdict.coefficients)],
+    ]
+    return [list(row) for row in zip(*(column for column in columns if column[1:]))]

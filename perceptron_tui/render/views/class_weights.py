@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.plots.changes import changes, most_relevant
+from perceptron_tui.render.plots.images import change_marks, most_relevant
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
@@ -35,8 +35,8 @@ def _names_width(canvas: Canvas, scene: Scene) -> int:
 
 
 def _draw_table(canvas: Canvas, scene: Scene) -> None:
-    problem, weights = scene.problem, scene.problem.by_class(scene.frame.state)
-    changed = changes(problem, scene.frame.visit)
+    problem, weights = scene.problem, scene.problem.space.vectors(scene.frame.state)
+    changed = change_marks(problem, scene.frame.visit)
     classes = most_relevant(len(weights), canvas.height - 3, changed)
     start = _names_width(canvas, scene)
     room = canvas.width - 4 - start

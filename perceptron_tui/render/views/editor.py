@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.charts import Axis, Chart
@@ -23,7 +24,6 @@ from perceptron_tui.render.views.panels import (
 )
 from perceptron_tui.render.views.view import Placeholder, padded, verdict_is_open, verdict_paragraph
 
-TWO_CLASSES_ONLY = "The editor is for two classes. Press d for other data."
 _KEYS = [
     ("arrows", "move the crosshair"),
     ("p m", "add a plus, a minus"),
@@ -83,9 +83,6 @@ def cell_at(canvas: Canvas, scene: Scene, plane: Plane, x: int, y: int) -> Ints:
 
 
 def draw(canvas: Canvas, scene: Scene, state: EditorState) -> list[Paragraph]:
-    if scene.problem.multiclass:
-        Placeholder("Editor", TWO_CLASSES_ONLY).draw(canvas)
-        return []
     frame, dataset = scene.frame, scene.problem.source.dataset
     left, top, bottom, _ = _panels(canvas, scene)
     plane = plane_in(canvas, scene, state.window)
@@ -126,8 +123,8 @@ def draw(canvas: Canvas, scene: Scene, state: EditorState) -> list[Paragraph]:
 
 
 def _draw_bounds(canvas: Canvas, scene: Scene, bounds: list[float | None]) -> None:
-    if not scene.problem.rule.has_mistake_bound:
-        Placeholder("No bound", f"{scene.problem.rule_name} has none, on any data.").draw(canvas)
+    if why := scene.problem.why_not("The bound", Need.PERCEPTRON):
+        Placeholder("No bound", why).draw(canvas)
         return
     if scene.controls.hide_verdict or scene.controls.held_back:
         canvas.panel("Bound hidden")

@@ -16,9 +16,8 @@ from perceptron_tui.render.plots.pictures import (
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink, key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.many_classes import label_name
-from perceptron_tui.render.prose.numbers import number, vector
-from perceptron_tui.render.prose.sentences import TWO_MIXES, witness_sentence
+from perceptron_tui.render.prose.numbers import vector
+from perceptron_tui.render.prose.sentences import TWO_MIXES, witness_rows, witness_sentence
 from perceptron_tui.render.views.panels import two_panels
 from perceptron_tui.render.views.view import (
     HELD_BACK,
@@ -58,12 +57,12 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         meaning = _SHARE if verdict.margin_is_best else ""
     else:
         legend = [key("[ ]", Ink.ACCENT, "witness")]
-        if not scene.problem.multiclass:
+        if not verdict.rivals:
             legend.append(key("*", Ink.STRONG, "both mixes"))
         _draw_witness(open_picture(left, scene, "Witness", legend, numbered=False), scene, verdict)
         _draw_rows(right, scene, verdict, "The witness")
         said = witness_sentence(scene.findings)
-        is_two_mixes = scene.problem.bias and not scene.problem.multiclass
+        is_two_mixes = scene.problem.bias and not verdict.rivals
         meaning = "" if len(verdict.rows) < 2 else TWO_MIXES if is_two_mixes else _MIX
     glossary = [Paragraph(meaning, Ink.FAINT, optional=True)] if meaning else []
     return [verdict_paragraph(scene), Paragraph(said), *glossary]
@@ -71,9 +70,11 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 def _separator_sentence(scene: Scene, verdict: Verdict) -> str:
     u, measure = "u", "y·score"
-    if scene.problem.multiclass:
+    if verdict.parts and verdict.against is not None:
+        u = f"u, for {scene.problem.model.label_name(verdict.against)} against the rest"
+    elif scene.problem.model.shape:
         measure = "lead of a row's class over a rival"
-    elif verdict.separator is not None:
+    elif verdict.heights is None and verdict.separator is not None:
         u = f"u ≈ {vector(verdict.separator)}"
     if not verdict.margin_is_best:
         return f"Checked on every row: under {u}, of length 1, each {measure} is at least δ."
@@ -86,8 +87,9 @@ def _separator_sentence(scene: Scene, verdict: Verdict) -> str:
 def _draw_witness(picture: Picture, scene: Scene, verdict: Verdict) -> None:
     plane, area, problem = picture.plane, picture.area, scene.problem
     rows, mixture = np.array(verdict.rows), np.array(verdict.coefficients)
-    labels = problem.train.labels[rows]
-    is_two_mixes = not problem.multiclass  # many classes' mix is 0 only among their weights
+    signs = scene.findings.signs
+    is_two_mixes = signs is not None  # many classes' mix is 0 only among their weights
+    labels = rows if signs is None else signs[rows]
     for label in (1, -1) if is_two_mixes else ():
         pairs = np.array(list(combinations(plane.xy[rows[labels == label][:6]], 2)))
         if len(pairs):
@@ -106,17 +108,10 @@ def _draw_witness(picture: Picture, scene: Scene, verdict: Verdict) -> None:
 
 
 def _draw_rows(canvas: Canvas, scene: Scene, verdict: Verdict, title: str) -> None:
-    problem, labels, room = scene.problem, scene.problem.train.labels, canvas.height - 3
+    labels, room = scene.problem.train.labels, canvas.height - 3
     more = [caption(f"and {len(verdict.rows) - room:,} more")] if len(verdict.rows) > room else []
     inside = padded(canvas.panel(title, more or [caption("shares sum to 1")]))
-    listed = list(zip(verdict.rows, verdict.coefficients))[:room]
-    rows = [["row", "y", "share"]]
-    rows += [[f"{i + 1:,}", label_name(problem, labels[i]), number(share)] for i, share in listed]
-    if problem.multiclass:
-        rivals = ["rival", *(label_name(problem, k) for k in verdict.rivals[:room])]
-        most = max((inside.width - 17) // 2, 5)
-        rows = [
-            [row, shorten(y, most), shorten(rival, most), share]
-            for (row, y, share), rival in zip(rows, rivals)
-        ]
-    inside.write_table(rows, [scene.classes.ink(labels[row]) for row, _ in listed])
+    rows = witness_rows(scene.findings)[: room + 1]
+    most = max((inside.width - 17) // 2, 5)
+    rows = [[row, *(shorten(name, most) for name in names), share] for row, *names, share in rows]
+    inside.write_table(rows, [scene.classes.ink(labels[row]) for row in verdict.rows[:room]])

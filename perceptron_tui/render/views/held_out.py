@@ -1,8 +1,8 @@
 """The test points on their own, with both accuracies and the confusion matrix."""
 
 from perceptron_tui.analysis.grading import Grade
-from perceptron_tui.analysis.report import Report, class_confusion, confusion
-from perceptron_tui.learn.rules.multiclass import NO_CLASS
+from perceptron_tui.analysis.report import confusion_counts
+from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.classes import ManyClasses
@@ -26,15 +26,14 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         Placeholder("Held-out points", text).draw(canvas)
         return []
     grade, labels = scene.on_test.weights(frame.state), scene.on_test.labels
-    scores, wrong = grade.scores, grade.wrong
+    counts = confusion_counts(problem.model, labels, grade)
     if isinstance(scene.classes, ManyClasses):
-        counts = class_confusion(labels, scores, wrong)
         _draw_many_classes(canvas, scene, grade, scene.classes, counts)
     else:
         left, top, bottom, _ = three_panels(canvas, scene, canvas.height - 5)
         _draw_points(left, scene, grade)
         draw_accuracy(top, scene)
-        rows = confusion_rows(confusion(labels, wrong))
+        rows = confusion_rows(counts)
         padded(bottom.panel("Confusion matrix")).write_table(rows)
     paragraphs = [
         Paragraph(
@@ -43,11 +42,10 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
             f"these {len(labels):,} test points, which never cause an update."
         )
     ]
-    tie, remark = 0, "A score of exactly 0 is counted as the wrong class."
-    if problem.multiclass:
-        tie, remark = NO_CLASS, "A tie is a mistake, counted under the best other class."
-    if (wrong & (problem.rule.predict(scores) == tie)).any():
-        paragraphs.append(Paragraph(remark, Ink.FAINT))
+    if (problem.model.predict(grade.scores) == NO_CLASS).any():
+        paragraphs.append(
+            Paragraph("A tie is a mistake, counted under the other class.", Ink.FAINT)
+        )
     return paragraphs
 
 
@@ -85,9 +83,10 @@ def _draw_many_classes(
     draw_confusion(matrix, classes, counts)
 
 
-def confusion_rows(counts: Report, title: str = "") -> list[list[str]]:
-    return [
-        [title, "says +1", "says -1"],
-        ["is +1", f"{counts['true_positive']:,}", f"{counts['false_negative']:,}"],
-        ["is -1", f"{counts['false_positive']:,}", f"{counts['true_negative']:,}"],
-    ]
+def confusion_rows(counts: list[list[int]], title: str = "") -> list[list[str]]:
+    """Of two classes."""
+    rows = (
+        [name, *(f"{n:,}" for n in row[::-1])]
+        for name, row in zip(("is +1", "is -1"), counts[::-1])
+    )
+    return [[title, "says +1", "says -1"], *rows]

@@ -1,5 +1,6 @@
 """Three features in 3-D, with the separating plane, beside its image in the original plane."""
 
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.pictures import draw_run
@@ -7,14 +8,14 @@ from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.numbers import equals, factor
 from perceptron_tui.render.views.lift_picture import draw_space
 from perceptron_tui.render.views.panels import two_panels
-from perceptron_tui.render.views.view import Placeholder, verdict_paragraph
+from perceptron_tui.render.views.view import verdict_paragraph
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import shorten
 
 
 def height_name(problem: Problem) -> str | None:
     """The feature that lifts the points, if they are drawn lifted."""
-    if problem.multiclass or not problem.has_weights or len(problem.feature_map) != 3:
+    if not problem.has(Need.ONE_VECTOR) or len(problem.feature_map) != 3:
         return None
     return problem.feature_map.names[2]
 
@@ -24,13 +25,9 @@ def draw(canvas: Canvas, scene: Scene, rise: float = 1.0) -> list[Paragraph]:
     left, right = two_panels(canvas, scene, canvas.width // 2)
     draw_run(right, scene, "Original")
     problem = scene.problem
-    if problem.multiclass:
-        text = "The lift shows the one plane between two classes. Many classes have no one plane."
-        Placeholder("Lift", text).draw(left)
-        return [verdict_paragraph(scene)]
     features = len(problem.feature_map)
     notes = []
-    if not problem.has_weights or features not in (2, 3):
+    if not problem.has(Need.WEIGHTS) or features not in (2, 3):
         draw_along_w(left, scene)
         said = "A 3-D picture needs three features. Seen along w, the boundary is always a line."
     else:

@@ -1,5 +1,6 @@
 """The main view: points, accuracy, mistakes, and this step's arithmetic."""
 
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.along_w import draw_along_w
@@ -9,9 +10,9 @@ from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.render.prose.notes import with_keys
-from perceptron_tui.render.prose.numbers import number, percent, vector
-from perceptron_tui.render.views.panels import columns, enlarged, halves
-from perceptron_tui.render.views.view import verdict_paragraph
+from perceptron_tui.render.prose.numbers import percent, vector
+from perceptron_tui.render.views.panels import columns, enlarged, halves, two_panels
+from perceptron_tui.render.views.view import Placeholder, verdict_paragraph
 from perceptron_tui.simulation.problem import Problem
 
 _NOTES_SHOWN = 3
@@ -59,10 +60,10 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
             f"Press i for {len(notes) - 2} more notes on the data.",
         ]
     paragraphs = [Paragraph(note) for note in notes]
-    if problem.has_weights:
+    if problem.has(Need.WEIGHTS):
         last = ", with the bias last" if problem.bias else ""
         start = f"The weights start at w = {vector(frame.state)}{last}."
-        if problem.multiclass:
+        if problem.model.shape:
             origin = "" if frame.state.any() else ", which start at 0"
             start = f"Each class has weights w of its own{origin}."
         paragraphs.append(Paragraph(start, optional=True))
@@ -72,19 +73,19 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
 
 
 def _rule_sentence(problem: Problem) -> str:
-    rule = problem.rule
-    if problem.has_weights:
-        x = "(x, 1)" if problem.bias else "x"
-        if problem.multiclass:
-            return f"Each class scores a point, w·{x}, and the highest wins. {rule.in_words(x)}"
-        return f"Each step scores a point, w·{x}. {rule.in_words(x)}"
-    rate = "" if rule.rate == 1 else "η·"
-    when = f"If y·score ≤ {number(rule.update_margin)}" if rule.update_margin else "After a mistake"
-    kernel = "(K + 1)" if problem.bias else "K"
-    return (
-        f"w is never written out: each step scores a point as {rate}Σ α·y·{kernel}, where α "
-        f"counts each row's updates. {when}, the point's own α goes up by 1."
-    )
+    x = "(x, 1)" if problem.bias else "x"
+    scores = f"Each step scores a point, w·{x}."
+    if problem.model.shape:
+        scores = f"Each class scores a point, w·{x}, and the highest wins."
+    return f"{scores if problem.has(Need.WEIGHTS) else ''} {problem.learner.in_words(x)}".strip()
+
+
+def draw_unmet(canvas: Canvas, scene: Scene, title: str, why: str) -> list[Paragraph]:
+    """In the place of a view that this run cannot have."""
+    left, right = two_panels(canvas, scene)
+    draw_points(left, scene)
+    Placeholder(title, f"{why} Press o for the options, or d for other data.").draw(right)
+    return [*step_paragraphs(scene), verdict_paragraph(scene)]
 
 
 def _chosen_predictor(scene: Scene) -> list[Paragraph]:

@@ -5,17 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.rules.multiclass import NO_CLASS, rival
+from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
-from perceptron_tui.render.prose.arithmetic import phi
-from perceptron_tui.render.prose.many_classes import label_name
 from perceptron_tui.render.prose.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.views.main import step_paragraphs
-from perceptron_tui.render.views.view import Placeholder, padded
+from perceptron_tui.render.views.view import padded
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step
 from perceptron_tui.text import count, shorten
@@ -33,10 +32,6 @@ class Wire:
 
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     problem, step = scene.problem, scene.frame.visit
-    if not problem.has_weights:
-        text = "A kernel perceptron has no weights to put on wires. See the dual view."
-        Placeholder("Neuron", text).draw(canvas)
-        return step_paragraphs(scene)
     title = "Neuron" if step is None else f"Neuron, on row {step.row + 1:,}"
     inside = padded(canvas.panel(title, [caption(_legend(problem, step))]))
     output_width = min(_OUTPUT_WIDTH + max(inside.width - 80, 0) // 4, inside.width * 2 // 5)
@@ -48,7 +43,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     fan = max(min(left.width // 5, spare, 24), _NARROWEST_FAN)
     rows = _spread(len(wires), inside.height)
     _draw_wires(left.part(width=left.width - fan), wires, rows)
-    draw_outputs = _draw_classes if problem.multiclass else _draw_sum
+    draw_outputs = _draw_classes if problem.model.shape else _draw_sum
     _draw_fan(left.part(x=left.width - fan), rows, draw_outputs(right, problem, step))
     return step_paragraphs(scene)
 
@@ -56,9 +51,12 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 def _legend(problem: Problem, step: Step | None) -> str:
     if step is None:
         return "Press n for the first point"
-    if not problem.multiclass:
+    if not problem.model.shape:
         return "input × weight, and under it any change"
-    own, other = (label_name(problem, k) for k in (step.label, rival(step.score, step.label)))
+    own, other = (
+        problem.model.label_name(k)
+        for k in (step.label, problem.model.rival(step.score, step.label))
+    )
     return f"on each wire: the weights of {own} | of the rival, {other}"
 
 
@@ -69,19 +67,19 @@ def wires_of(
     names = [shorten(name, letters) for name in problem.weight_names]
     before, after = (state, state) if step is None else (step.before, step.after)
     before, after = before.reshape(-1, len(names)), after.reshape(-1, len(names))
-    x = np.ones(len(names)) if step is None else phi(problem, step.row)
+    x = np.ones(len(names)) if step is None else problem.point(step.row)
     classes = [0]
-    if problem.multiclass and step is not None:
-        classes = [step.label, int(rival(step.score, step.label))]
+    if problem.model.shape and step is not None:
+        classes = [step.label, int(problem.model.rival(step.score, step.label))]
     terms = before[classes] * x
 
     def wire(j: int) -> Wire:
         if step is None:
-            return Wire(names[j], "" if problem.multiclass else f"× {factor(before[0, j])}")
+            return Wire(names[j], "" if problem.model.shape else f"× {factor(before[0, j])}")
         source = (
             "1" if problem.bias and j == len(x) - 1 else f"{names[j]} {equals(x[j])} {number(x[j])}"
         )
-        if problem.multiclass:
+        if problem.model.shape:
             weights = (f"× {factor(before[k, j])}" for k in classes)
             changes = (_change(after[k, j] - before[k, j]) for k in classes)
             return Wire(source, " | ".join(weights), " | ".join(changes) if step.updated else "")
@@ -153,7 +151,7 @@ def _draw_sum(canvas: Canvas, problem: Problem, step: Step | None) -> list[int]:
     y = (canvas.height - 1) // 2
     total = "Σ" if step is None else stated("Σ", step.score)
     x = 0
-    for text in (total, "≥ 0 ?" if problem.rule.predict(0.0) > 0 else "> 0 ?"):
+    for text in (total, "≥ 0 ?" if problem.model.predict(0.0) > 0 else "> 0 ?"):
         width = canvas.measure(text) + (4 if canvas.width >= _OUTPUT_WIDTH - 2 else 2)
         inside = canvas.part(x, y - 1, width, 3).panel("")
         canvas.part(x + 1, y - 1, width - 2, 1).fill(np.s_[:], "─", Ink.FRAME)
@@ -165,14 +163,14 @@ def _draw_sum(canvas: Canvas, problem: Problem, step: Step | None) -> list[int]:
         canvas.write(x, y, "±1", Ink.TEXT)
         return [y]
     said, is_wrong = (
-        float(problem.rule.predict(step.score)),
-        problem.rule.wrong(step.score, step.label),
+        float(problem.model.ballots(step.score)),
+        problem.model.wrong(step.score, step.label),
     )
     output = signed(said) if said else "tie"
     canvas.write(x, y, output, Ink.WRONG if is_wrong else Ink.SECOND)
     lines = [Paragraph(f"Output {output}, label {signed(step.label)}:")]
     lines.append(Paragraph("a mistake", Ink.WRONG) if is_wrong else Paragraph("right", Ink.SECOND))
-    if problem.rule.has_loss:
+    if problem.has(Need.LOSS):
         lines.append(
             Paragraph(f"It learns from {stated('y - Σ', step.label - step.score)}", Ink.FAINT)
         )
@@ -189,9 +187,9 @@ def _draw_classes(canvas: Canvas, problem: Problem, step: Step | None) -> list[i
     spacing = min(max((canvas.height - 1) // max(len(shown) - 1, 1), 1), 4)
     first = max((canvas.height - 1 - spacing * (len(shown) - 1)) // 2, 0)
     rows = [first + spacing * i for i in range(len(shown))]
-    winner = NO_CLASS if step is None else int(problem.rule.predict(step.score))
+    winner = NO_CLASS if step is None else int(problem.model.predict(step.score))
     for k, y in zip(shown, rows):
-        name = shorten(label_name(problem, k), 10)
+        name = shorten(problem.model.label_name(k), 10)
         text = f" Σ {name}" if step is None else f" {stated(f'Σ {name}', step.score[k])}"
         x = canvas.write(0, y, text, Ink.STRONG if k == winner else Ink.TEXT)
         if k == winner:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from perceptron_tui.analysis.history import PredictorResults
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
@@ -64,9 +65,9 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
     _draw_table(top, results, name)
     draw_curves(bottom, scene, name)
-    if state is not None and problem.has_weights:
+    if state is not None and problem.has(Need.WEIGHTS):
         origin = f"from update {results.pocket_update:,}" if name == "pocket" else ""
-        parts = [origin] if problem.multiclass else [vector(state, 6), origin]
+        parts = [origin] if problem.model.shape else [vector(state, 6), origin]
         if any(parts):
             paragraphs.append(Paragraph(f"Its weights are {', '.join(filter(None, parts))}."))
     return paragraphs

@@ -20,7 +20,6 @@ from perceptron_tui.render.views.view import (
     verdict_paragraph,
 )
 from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
 
 _PLAIN_SCALE_UP_TO = 40
 _SYMBOLS = "k counts updates, η is the learning rate, δ the margin, ‖w‖ the length of w."
@@ -30,9 +29,6 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     left, right = two_panels(canvas, scene, canvas.width * 11 // 20)
     _draw_separator(right, scene)
     findings, frame, bound = scene.findings, scene.frame, scene.findings.bound
-    if not scene.problem.rule.has_proof:
-        Placeholder("The proof", _why_no_proof(scene.problem)).draw(left)
-        return [verdict_paragraph(scene)]
     if scene.controls.held_back:
         Placeholder("The proof", HELD_BACK).draw(left)
         return [verdict_paragraph(scene)]
@@ -52,7 +48,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
             "From a start w₀, with update margin γ, the floor is w₀·u + kηδ and the ceiling "
             "√(‖w₀‖² + k(η²R² + 2ηγ))."
         )
-    if scene.problem.multiclass:
+    if scene.problem.model.shape:
         why = f"Here w is all the classes' weights end to end, and R = √2·max ‖x‖. {why}"
     meeting = f"k {equals(bound)} {amount(bound)}"
     return [
@@ -71,15 +67,6 @@ def _draw_separator(canvas: Canvas, scene: Scene) -> None:
         draw_weight_images(canvas, scene.problem, u, "The separator u")
     else:
         draw_weight_images(canvas, scene.problem, scene.frame.state, "The weights w")
-
-
-def _why_no_proof(problem: Problem) -> str:
-    if problem.rule.has_mistake_bound:
-        return (
-            "This proof counts one row for each update. A batch adds up to n rows at once, so its "
-            "bound is n times as large, and these curves do not hold for it."
-        )
-    return f"{problem.rule_name} has no mistake bound, so there is no such proof for it."
 
 
 def _draw_chart(canvas: Canvas, scene: Scene, bound: float, floor: str, ceiling: str) -> None:

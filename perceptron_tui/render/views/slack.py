@@ -13,7 +13,6 @@ from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import boundary_name
 from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.render.prose.sentences import fewest_errors_sentence, optima_sentence
-from perceptron_tui.render.views.main import draw_points
 from perceptron_tui.render.views.panels import three_panels
 from perceptron_tui.render.views.predictors import draw_curves, why_no_results
 from perceptron_tui.render.views.view import Placeholder, padded, verdict_is_open, verdict_paragraph
@@ -26,10 +25,6 @@ _MAX_WHISKERS = 300
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     findings, slack = scene.findings, scene.findings.slack
     left, top, bottom, right = three_panels(canvas, scene)
-    if scene.problem.multiclass:
-        draw_points(left, scene)
-        Placeholder("Least slack", findings.why_no_slack() or "").draw(right)
-        return [verdict_paragraph(scene)]
     legend = [
         key("─", Ink.SECOND, "slack"),
         wrong_key(left, scene.classes),

@@ -30,8 +30,7 @@ from perceptron_tui.render.prose.numbers import (
     vector,
 )
 from perceptron_tui.render.views.panels import three_panels
-from perceptron_tui.render.views.view import Placeholder, padded, verdict_paragraph
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.render.views.view import padded, verdict_paragraph
 from perceptron_tui.text import count, exact, shorten
 
 
@@ -53,20 +52,6 @@ class SteerState:
         return Handle.on(plane, self.attempt.weights)
 
 
-def why_not(problem: Problem) -> str | None:
-    if problem.multiclass:
-        return (
-            "Steering moves the one boundary between two classes, and here each class has "
-            "weights of its own. Press d for data with two classes."
-        )
-    if problem.setup.kernel != "none":
-        return (
-            "A kernel perceptron keeps the counts α, so there are no weights to steer. "
-            "Press o and set the kernel to none."
-        )
-    return None
-
-
 def plane_in(canvas: Canvas, scene: Scene) -> Plane:
     """The plane that `draw` shows on this canvas."""
     return picture_plane(three_panels(canvas, scene).left, scene)
@@ -79,10 +64,7 @@ def place_at(canvas: Canvas, scene: Scene, plane: Plane, x: int, y: int) -> Floa
     return plane.viewport.centre_of(*cell) if plane.viewport.shows(cell) else None
 
 
-def draw(canvas: Canvas, scene: Scene, state: SteerState | None) -> list[Paragraph]:
-    if state is None:
-        Placeholder("Steer", why_not(scene.problem) or "").draw(canvas)
-        return []
+def draw(canvas: Canvas, scene: Scene, state: SteerState) -> list[Paragraph]:
     lines = min(
         len(state.attempt.weights) + 2, max(canvas.height - 6, 4), max(canvas.height // 2, 6)
     )
@@ -211,7 +193,7 @@ def _probe_sentence(plane: Plane, attempt: Attempt, probe: Floats) -> str:
     terms = [f"{factor(wj)}·{factor(xj)}" for wj, xj in zip(w, x)]
     if problem.bias:
         terms[-1] = factor(w[-1])
-    side = problem.rule.predict(score)
+    side = problem.model.ballots(np.array(score))
     outcome = f"so {signed(float(side))}" if side else "which is neither class"
     total = f"{' + '.join(abridged(terms))} {equals(*w, *x, score)} {number(score)}"
     return f"{start}: score {total}, {outcome}."

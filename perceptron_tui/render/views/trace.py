@@ -1,16 +1,15 @@
 """The working as a table, one line for each step or each update."""
 
-from perceptron_tui.learn.rules.multiclass import rival
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.many_classes import label_name
 from perceptron_tui.render.prose.numbers import number, vector
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
-from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps
+from perceptron_tui.text import listing
 
 FIRST_LINE = 2  # below the frame and the header
 
@@ -31,11 +30,11 @@ def lines_shown(scene: Scene, height: int) -> list[Step]:
 
 
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
-    problem, lines = scene.problem, lines_shown(scene, canvas.height)
+    lines = lines_shown(scene, canvas.height)
     title = "Trace of " + ("the updates" if scene.controls.updates_only else "every step")
     inside = padded(canvas.panel(title, [caption("press w to save it with every digit")]))
     for most in (12, 8, 6, 5, 4, 3):
-        rows = [_header(problem), *(_cells(problem, step, most) for step in lines)]
+        rows = [_header(scene), *(_cells(scene, step, most) for step in lines)]
         if sum(max(map(inside.measure, column)) + 1 for column in zip(*rows)) <= inside.width + 1:
             break
     inside.write_table(rows, [Ink.TEXT if step.updated else Ink.FAINT for step in lines])
@@ -47,21 +46,55 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     return step_paragraphs(scene)
 
 
-def _header(problem: Problem) -> list[str]:
-    if problem.multiclass:
-        return ["step", "row", "x", "y", "score", "rival", "its score", "update"]
-    return ["step", "row", "x", "y", "score", "update", "new w" if problem.has_weights else "new α"]
+def _header(scene: Scene) -> list[str]:
+    problem = scene.problem
+    if problem.model.shape:
+        rival = [] if _lists_sums(scene) else ["rival", "its score"]
+        return ["step", *_row_header(scene), *rival, "update"]
+    return [
+        "step",
+        *_row_header(scene),
+        "update",
+        "new w" if problem.has(Need.WEIGHTS) else "new α",
+    ]
 
 
-def _cells(problem: Problem, step: Step, most: int) -> list[str]:
-    x, y = vector(problem.features[step.row], most), label_name(problem, step.label)
-    start = [f"{step.number:,}", f"{step.row + 1:,}", x, y]
+def _lists_sums(scene: Scene) -> bool:
+    """A batch's update is not about the last row of its epoch."""
+    return scene.controls.updates_only and not scene.problem.has(Need.ONLINE)
+
+
+def _row_header(scene: Scene) -> list[str]:
+    return ["rows summed"] if _lists_sums(scene) else ["row", "x", "y", "score"]
+
+
+def _cells(scene: Scene, step: Step, most: int) -> list[str]:
+    problem, name = scene.problem, scene.problem.model.label_name
     update = f"{step.updates:,}" if step.updated else "no"
-    if problem.multiclass:
-        other = int(rival(step.score, step.label))
-        scores = number(step.score[step.label]), number(step.score[other])
-        return [*start, scores[0], label_name(problem, other), scores[1], update]
-    if problem.rule.is_batch and is_due(problem, step):
+    if problem.model.shape:
+        other = int(problem.model.rival(step.score, step.label))
+        score, end = step.score[step.label], [name(other), number(step.score[other])]
+    else:
+        has_weights = problem.has(Need.WEIGHTS)
+        score, end = (
+            step.score,
+            [vector(step.after, most) if has_weights else number(abs(step.after[step.row]))],
+        )
+    about = [
+        f"{step.row + 1:,}",
+        vector(problem.features[step.row], most),
+        name(step.label),
+        number(score),
+    ]
+    if _lists_sums(scene):
+        about = [
+            listing((problem.learner.summed_rows(step.before, step.row) + 1).tolist(), most=most)
+        ]
+        end = [] if problem.model.shape else end
+    elif not problem.has(Need.ONLINE) and is_due(problem, step):
         update = f"sum, {update}" if step.updated else "sum"
-    state = vector(step.after, most) if problem.has_weights else number(step.after[step.row])
-    return [*start, number(step.score), update, state]
+    return [
+        f"{step.number:,}",
+        *about,
+        *([*end, update] if problem.model.shape else [update, *end]),
+    ]

@@ -50,10 +50,6 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 
 def why_no_weight_space(problem: Problem) -> str | None:
-    if not problem.has_weights:
-        return "A kernel perceptron keeps no weights to draw. See the dual view."
-    if problem.multiclass:
-        return "This picture is of one vector of weights, and each class has its own."
     if len(problem.learner.start) < 2:
         return "One weight makes no plane. Keep the bias, or use two inputs."
     if len(problem) > MAX_ROWS:
@@ -72,7 +68,7 @@ def weight_name(problem: Problem, j: int) -> str:
 def recent_path(scene: Scene) -> Floats:
     log, now = scene.cursor.run.log, scene.frame.updates
     first = max(now - _PATH_DRAWN, 0)
-    return scene.problem.learner.replay(log.state(first), log.rows[first:now])
+    return log.replay(first, now)
 
 
 def viewport_of(scene: Scene, inside: Canvas) -> Viewport:

@@ -13,27 +13,21 @@ from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.render.views import class_weights
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
 from perceptron_tui.render.views.panels import two_panels
-from perceptron_tui.render.views.view import Placeholder, padded
+from perceptron_tui.render.views.view import padded
 from perceptron_tui.text import shorten
 
 _PIXELS = "A score adds up each pixel times the weight in its place, and any bias."
 
 
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
-    if scene.problem.image is not None and scene.problem.has_weights:
+    if scene.problem.image is not None:
         draw_images(canvas, scene)
         return [*step_paragraphs(scene), Paragraph(_PIXELS, Ink.FAINT, optional=True)]
-    if scene.problem.multiclass:
+    if scene.problem.model.shape:
         return class_weights.draw(canvas, scene)
     left, right = two_panels(canvas, scene, canvas.width // 2)
     draw_points(left, scene)
     problem, w = scene.problem, scene.frame.state
-    if not problem.has_weights:
-        text = (
-            "A kernel perceptron keeps no weights, only a count α for each row. See the dual view."
-        )
-        Placeholder("Weights", text).draw(right)
-        return step_paragraphs(scene)
     names = [*problem.feature_map.names, "bias"]
     room = right.height - 2
     shown = np.sort(np.argsort(-np.abs(w), kind="stable")[:room])

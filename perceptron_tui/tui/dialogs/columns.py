@@ -9,8 +9,10 @@ from perceptron_tui.data.tables.categories import is_categorical
 from perceptron_tui.data.tables.choice import some_values
 from perceptron_tui.data.tables.label import MAX_CLASSES_TO_LIST, could_be_classes, label_candidates
 from perceptron_tui.errors import InputError
-from perceptron_tui.options.setup import KERNEL_OPTIONS, Setup
-from perceptron_tui.simulation.opening import begin
+from perceptron_tui.options.setup import Setup
+from perceptron_tui.simulation.cursor import Cursor
+from perceptron_tui.simulation.refitting import fitted
+from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.source import load_source
 from perceptron_tui.text import count
 from perceptron_tui.tui.dialogs.basic import Checklist, Menu
@@ -61,25 +63,15 @@ class ColumnQuestions:
         self._host.show(Checklist("Which classes are +1?", entries, (), done, every))
 
     def _take_every_class(self, label: Column) -> None:
-        setup = self._setup
-        if not setup.multiclass:  # drop what only two classes can have
-            dropped = ["positive", "negative", "kernel", *KERNEL_OPTIONS, "rule", "batch"]
-            if setup.tie != "first":
-                dropped.append("tie")
-            setup = setup.with_texts(dict.fromkeys(dropped))
         self._setup = replace(
-            setup,
+            self._setup,
             label=None if label.origin else str(label.number),
-            multiclass=True,
-            init=self._start_for(multiclass=True),
+            positive=None,
+            negative=None,
+            multiclass=not self._setup.one_vs_rest,
+            classes=None,
         )
         self._ask_columns(label)
-
-    def _start_for(self, multiclass: bool) -> str:
-        """Given weights have a row for each class, or one in all."""
-        init = self._setup.init
-        is_given = init not in ("zero", "random", "regression")
-        return "zero" if is_given and (";" in init) != multiclass else init
 
     def _ask_negative(self, label: Column, positive: list[int]) -> None:
         rest = [code for code in range(len(label.categories)) if code not in positive]
@@ -93,8 +85,8 @@ class ColumnQuestions:
                 if len(chosen) < len(rest)
                 else None,
                 multiclass=False,
-                tie="mistake" if self._setup.tie == "first" else self._setup.tie,
-                init=self._start_for(multiclass=False),
+                one_vs_rest=False,
+                classes=None,
             )
             self._ask_columns(label)
 
@@ -121,7 +113,7 @@ class ColumnQuestions:
                 columns=None if columns == usual else _numbers(columns),
                 one_hot=_numbers([column for column in columns if column in text]),
             )
-            cursor = begin(setup, load_source(setup, table))
+            cursor = Cursor(Run(fitted(setup, load_source(setup, table))[0]))
             self._host.session.open(cursor, f"Opened {table.name}. The run starts again.")
             self._host.session.unanswered = None
 

@@ -39,8 +39,6 @@ class Settings(Dialog):
     def contents(self) -> Iterable[Widget]:
         problem = self.host.session.problem
         usable = () if problem.source.is_detached else applicable_options(problem.setup.data)
-        if not problem.source.is_detached:
-            usable = (*usable, "multiclass")
         entries = []
         for group in _GROUPS:
             entries.append(Entry(self.plain(group.capitalize()), disabled=True))
@@ -77,7 +75,8 @@ class Settings(Dialog):
         elif isinstance(option.parse, OneOf):
             choices = option.parse.choices
             entries = [(choice, partial(self._try, option, choice)) for choice in choices]
-            self.host.show(Menu(option.flag, entries, option.about, choices.index(now)))
+            start = choices.index(now) if now in choices else 0
+            self.host.show(Menu(option.flag, entries, option.about, start))
         else:
             about = f"{option.about} Separate several with ;" if option.repeats else option.about
             self.host.show(Prompt(option.flag, partial(self._typed, option), about, now))

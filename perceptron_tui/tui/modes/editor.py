@@ -10,6 +10,7 @@ from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.typed import as_text, read_points
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.lattice import Lattice
@@ -52,7 +53,7 @@ class EditorMode(Mode):
 
     def keep_current(self) -> None:
         findings = self.session.scene.findings
-        has_bound = findings.problem.rule.has_mistake_bound and not findings.problem.multiclass
+        has_bound = findings.problem.has(Need.PERCEPTRON)
         if has_bound and findings.verdict is not None and self._noted is not findings:
             self._noted = findings
             self.state.bounds.append(findings.bound)
@@ -72,19 +73,17 @@ class EditorMode(Mode):
         return editor.draw(canvas, self.session.scene, self.state)
 
     def status(self) -> Paragraph | None:
-        if self.session.problem.multiclass:
-            return super().status()
         if self.session.editor.unsaved:
             return Paragraph(
                 "Unsaved edits: w saves them as CSV. Each edit restarts the run.", Ink.TEXT
             )
-        watched = "bound" if self.session.problem.rule.has_mistake_bound else "verdict"
+        watched = "bound" if self.session.problem.has(Need.PERCEPTRON) else "verdict"
         return Paragraph(
             f"Move a point towards the other class, and watch the {watched}.", Ink.FAINT
         )
 
     def keys(self) -> list[Key]:
-        if self.session.problem.multiclass:
+        if self.unmet:
             return []
         return [
             Key(("left",), partial(self._nudge, -1, 0), "move the crosshair", "arrows"),
@@ -112,8 +111,6 @@ class EditorMode(Mode):
         ]
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
-        if self.session.problem.multiclass:
-            return
         state, view = self.state, self.plane.viewport
         cell = editor.cell_at(self._area, self.session.scene, self.plane, x, y)
         if kind == "up":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.prose.sentences import next_keys, remedy_sentence, state_sentence
@@ -28,9 +29,13 @@ class Mode:
     can_zoom = True  # its points are drawn on the scene's plane
     caption_lines = 6
 
-    def __init__(self, host: Host, draw: Draw | None = None) -> None:
-        self.host = host
-        self._draw = draw
+    def __init__(self, host: Host, view: "View") -> None:
+        self.host, self.view = host, view
+
+    @property
+    def unmet(self) -> str | None:
+        """Why this run cannot have this view. The mode then neither draws nor takes clicks."""
+        return self.session.problem.why_not("This view", self.view.needs)
 
     @property
     def session(self) -> Session:
@@ -45,8 +50,8 @@ class Mode:
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         """Gives the caption. Like all drawing, it changes no state."""
-        assert self._draw is not None
-        return self._draw(canvas, self.session.scene)
+        assert self.view.draw is not None
+        return self.view.draw(canvas, self.session.scene)
 
     def draw_header(self, line: Canvas) -> None:
         draw_header(line, self.session.scene)
@@ -73,3 +78,13 @@ class Mode:
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
         """`kind` is down, drag or up."""
+
+
+@dataclass(frozen=True)
+class View:
+    key: str
+    title: str
+    about: str
+    draw: Draw | None = None  # None if the mode draws from state of its own
+    mode: type[Mode] = Mode  # a subclass, if the view has keys or background work
+    needs: Need = Need.NOTHING

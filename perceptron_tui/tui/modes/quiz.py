@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from perceptron_tui.errors import InputError
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.prose.arithmetic import phi
 from perceptron_tui.render.prose.numbers import number, vector
-from perceptron_tui.render.views.view import Draw
 from perceptron_tui.simulation.problem import Limits, Problem
 from perceptron_tui.simulation.trace import Step, step_at
-from perceptron_tui.teaching import quiz_view as view
+from perceptron_tui.teaching import quiz_view
 from perceptron_tui.teaching.quiz import (
     ASKED_WEIGHTS,
     Quiz,
@@ -24,7 +23,7 @@ from perceptron_tui.teaching.quiz import (
 from perceptron_tui.tui.dialogs.basic import Prompt
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.loading import open_named
-from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.modes.mode import Key, Mode, View
 from perceptron_tui.tui.saving import unless_unsaved
 from perceptron_tui.work import finish
 
@@ -34,8 +33,8 @@ _EXAMPLE = ("1", "-2", "0.5", "1/3")
 class QuizMode(Mode):
     hints = [("enter", "ask me"), ("p", "paper data")]
 
-    def __init__(self, host: Host, draw: Draw | None = None) -> None:
-        super().__init__(host, draw)
+    def __init__(self, host: Host, view: View) -> None:
+        super().__init__(host, view)
         self._quiz = Quiz()
         self._asked_at: object = None  # the frame that the question or feedback belongs to
         self._knows_it_updates = False
@@ -54,7 +53,7 @@ class QuizMode(Mode):
             self._quiz.right, self._quiz.asked = sum(predictions.values()), len(predictions)
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
-        return view.draw(canvas, self.session.scene, self.quiz)
+        return quiz_view.draw(canvas, self.session.scene, self.quiz)
 
     def status(self) -> Paragraph | None:
         if self.quiz.question is not None:
@@ -79,9 +78,7 @@ class QuizMode(Mode):
     def _ask(self) -> None:
         self.session.pause()
         frame, quiz = self.session.scene.frame, self._quiz
-        if not frame.problem.has_weights:
-            raise InputError("A kernel perceptron has no weights to predict. Press o to drop it.")
-        if excuse := why_no_quiz(frame.problem):
+        if excuse := self.unmet or why_no_quiz(frame.problem):
             raise InputError(excuse)
         if quiz.question is None:
             finish(frame.run.reach(Limits(steps=frame.step + 1)))
@@ -136,16 +133,16 @@ class QuizMode(Mode):
 
 def _fingerprint(problem: Problem, step: Step, kind: str) -> str:
     """The same sum gives the same text, however the student came back to it."""
-    numbers = [*step.before, *phi(problem, step.row), step.label, *step.after]
+    numbers = [*step.before, *problem.point(step.row), step.label, *step.after]
     question = " ".join([kind, *map(number, numbers)])
     return hashlib.sha256(question.encode()).hexdigest()[:12]
 
 
 def _leeway(problem: Problem, step: Step) -> list[float]:
     """How far each new weight can be out when it is worked from the numbers on the screen."""
-    rate, point = problem.rule.rate, phi(problem, step.row)
+    rate, point = problem.rule.rate, problem.point(step.row)
     size, size_error = rate, _rounding(rate)
-    if problem.rule.has_loss:
+    if problem.has(Need.LOSS):
         miss = abs(step.label - step.score)
         score_error = _rounding(step.score) + sum(
             abs(x) * _rounding(w) + (abs(w) + _rounding(w)) * _rounding(x)

@@ -32,8 +32,7 @@ class _OtherWeightsMode(Mode):
 
 class SlackMode(_OtherWeightsMode):
     def keep_current(self) -> None:
-        if not self.session.problem.multiclass:
-            self.session.keep_predictors_current()
+        self.session.keep_predictors_current()
 
 
 class PredictorsMode(_OtherWeightsMode):
@@ -67,6 +66,16 @@ class PredictorsMode(_OtherWeightsMode):
 
 class DualMode(Mode):
     hints = [("k", "kernel")]
+
+    @property
+    def unmet(self) -> str | None:
+        if why := super().unmet:
+            return why
+        return (
+            None
+            if self.session.problem.counts_alpha
+            else "With many classes, press k for a kernel."
+        )
 
     def keys(self) -> list[Key]:
         return [Key(("k",), self._next_kernel, "change the kernel: linear, poly, rbf, none")]

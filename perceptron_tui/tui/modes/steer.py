@@ -37,7 +37,7 @@ class SteerMode(Mode):
     def state(self) -> SteerState | None:
         """It takes the run's weights whenever they change. `catch_up` keeps it."""
         scene, old = self.session.scene, self._state
-        if steer.why_not(scene.problem):
+        if self.unmet:
             return None
         if old is not None and self._moment == (scene.problem, scene.frame.updates):
             if self._axes == scene.axes:
@@ -63,6 +63,7 @@ class SteerMode(Mode):
         self.hints = [] if state is None else _hints(state, scene.problem)
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
+        assert self.state is not None
         return steer.draw(canvas, self.session.scene, self.state)
 
     def status(self) -> Paragraph | None:

@@ -13,11 +13,10 @@ from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.study import meaning
 from perceptron_tui.render.views import study as view
-from perceptron_tui.render.views.view import Draw
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt, TextDialog
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.ladder import next_rung
-from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.modes.mode import Key, Mode, View
 from perceptron_tui.tui.saving import save_study_figure
 
 _TASK = "study"
@@ -37,8 +36,8 @@ class StudyMode(Mode):
     follows_the_run = False
     caption_lines = 3
 
-    def __init__(self, host: Host, draw: Draw | None = None) -> None:
-        super().__init__(host, draw)
+    def __init__(self, host: Host, view: View) -> None:
+        super().__init__(host, view)
         self.study = Study(Design())
         self._begun = self._stopped = self._sweeping = False
 

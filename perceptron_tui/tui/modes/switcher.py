@@ -11,7 +11,7 @@ from perceptron_tui.tui.modes.study import StudyMode
 class ViewSwitcher:
     def __init__(self, host: Host, first: str) -> None:
         self._session = host.session
-        self._modes = {name: view.mode(host, view.draw) for name, view in VIEWS.items()}
+        self._modes = {name: view.mode(host, view) for name, view in VIEWS.items()}
         self.name = first
         self.mode.catch_up()
 

@@ -1,0 +1,85 @@
+"""Online learning with any model: by scoring many rows at once, or in the compiled loop."""
+
+from functools import cached_property
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.learn.fast.compiled import compiled_loops
+from perceptron_tui.learn.models.many_classes import Multiclass
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.schedules import LARGEST_WEIGHT, Online, Stretch
+
+
+class Scanning(Online):
+    """Most steps of the perceptron change nothing, so it looks ahead for the next that does."""
+
+    def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
+        places: list[int] = []
+        place, window = 0, 48 if isinstance(self.space, Primal) else max(len(self.labels), 256)
+        while place < len(rows) and len(places) < most:
+            ahead = rows[place : place + window]
+            scores = self.space.scores_of(state, ahead)
+            c = self.model.coefficients(self.rule, scores, self.labels[ahead])
+            due = self._are_due(c, ahead)
+            if due[first := int(due.argmax())]:
+                state = self.space.updated(state, int(ahead[first]), c[first])
+                places.append(place + first)
+            place += first + 1 if due[first] else window
+        return self._stretch(state, rows, done, places, most)
+
+
+class Additive(Scanning):
+    """With two classes, an update's coefficient is always its row's label. No score is needed."""
+
+    is_additive = True
+
+    @property
+    def checkpoint_interval(self) -> int:
+        size = len(self.start)
+        interval = 8192 if size <= 8 else 2048 if size <= 64 else 512
+        return interval if isinstance(self.space, Primal) else max(interval, size)
+
+    def updated(self, state: Floats, row: int, step: int) -> Floats:
+        return self.space.updated(state, row, self.labels.item(row))
+
+    def replay(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        return self.space.replay(state, rows, self.labels)
+
+    def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        return self.space.after(state, rows, self.labels)
+
+
+class Compiled(Scanning):
+    """The delta rule, and the perceptron with many classes."""
+
+    space: Primal
+
+    def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
+        is_delta = Need.LOSS in self.rule.meets
+        if len(rows) == 1 or (loops := compiled_loops()) is None:
+            plain = Online.train if is_delta or len(rows) == 1 else Scanning.train
+            return plain(self, state, rows, done, most)
+        kind = loops.MULTICLASS if isinstance(self.model, Multiclass) else loops.AGAINST_THE_REST
+        vectors = self.space.vectors(state)
+        w = np.zeros((self.space.width, -(-len(vectors) // loops.LANES) * loops.LANES))
+        w[:, : len(vectors)] = vectors.T
+        # With two classes the one vector is for +1, which the loop must see as class 0.
+        classes = self.labels if self.model.shape else self._is_negative
+        places = np.empty(min(most, len(rows)), np.intp)
+        made = loops.train_classes(
+            loops.DELTA if is_delta else kind, w, len(vectors), self.space.features, classes, rows,
+            self.rule.rate, float(self.rule.threshold(1.0)), float(self.rule.threshold(-1.0)),
+            LARGEST_WEIGHT, places,
+        )  # fmt: skip
+        return self._stretch(w[:, : len(vectors)].T.ravel(), rows, done, places[:made], most)
+
+    @cached_property
+    def _is_negative(self) -> Ints:
+        return (self.labels < 0).astype(np.intp)
+
+    def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        if len(rows) < 2 or compiled_loops() is None:
+            return super().after(state, rows, steps)
+        return self.train(state, rows.astype(np.intp), 0, len(rows)).state  # each is due again

@@ -1,0 +1,30 @@
+"""Puts a rule, a schedule and a model together."""
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.fast.batch import FastBatch
+from perceptron_tui.learn.fast.online import Additive, Compiled, Scanning
+from perceptron_tui.learn.fast.perceptron import FastPerceptron
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.models.space import Space
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.own_schedule import OwnSchedule
+from perceptron_tui.learn.rules.own import OwnRule
+from perceptron_tui.learn.schedules import Batch, Learner, Online
+
+
+def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Learner:
+    """It has an accelerator if one knows this exact rule."""
+    rule, has_one_vector = space.rule, not space.model.shape
+    if isinstance(rule, OwnRule):
+        assert isinstance(space, Primal)
+        return OwnSchedule(space, labels, start)
+    kind: type[Learner]
+    if not rule.meets:
+        kind = Batch if batch else Online
+    elif batch:
+        kind = FastBatch if has_one_vector else Batch
+    elif not isinstance(space, Primal):
+        kind = Additive if has_one_vector else Scanning
+    else:
+        kind = FastPerceptron if has_one_vector and Need.PERCEPTRON in rule.meets else Compiled
+    return kind(space, labels, start)

@@ -1,0 +1,117 @@
+"""Weights in a kernel's space. They are never written out: w = η Σ β·φ(x), over the rows.
+
+The state is β, the sum of each row's coefficients so far. For two classes it is α·y, where α counts
+the row's updates.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.arrays import EPSILON, Bools, Floats, Ints
+from perceptron_tui.learn.kernels import Kernel
+from perceptron_tui.learn.models.model import Model
+from perceptron_tui.learn.models.space import Scorer, Space
+from perceptron_tui.learn.needs import Need, Unmet
+from perceptron_tui.learn.rules.rule import Rule
+from perceptron_tui.learn.vectors import dots, magnitude
+from perceptron_tui.work import batches
+
+_CELLS_AT_ONCE = 2**16
+
+
+class Dual(Space):
+    def __init__(
+        self, features: Floats, bias: bool, model: Model, rule: Rule, kernel: Kernel
+    ) -> None:
+        super().__init__(features, bias, model, rule)
+        self.kernel = kernel
+        self.width = len(features)
+        self.magnitude = magnitude(features)
+
+    @property
+    def unmet(self) -> Unmet:
+        return {Need.WEIGHTS: "weights, and a kernel perceptron keeps only the counts α"}
+
+    def similarity(self, a: Floats, b: Floats) -> Floats:
+        return self.kernel(a, b) + self.bias
+
+    def score(self, state: Floats, row: int) -> Any:
+        return self.score_point(state, self.features[row])
+
+    def score_point(self, state: Floats, x: Floats) -> Any:
+        """η Σ βᵢ (K(xᵢ, x) + 1)"""
+        used = np.flatnonzero(self.vectors(state).any(axis=0))
+        if not len(used):
+            return np.zeros(self.model.shape)[()]
+        beta = self.shaped(state)[..., used]
+        return self.rule.rate * dots(beta, self.similarity(self.features[used], x))
+
+    def updated(self, state: Floats, row: int, c: Any) -> Floats:
+        beta = self.shaped(state).copy()
+        beta[..., row] += c
+        return beta.ravel()
+
+    def change(self, c: Floats) -> Floats:
+        return c
+
+    def replay(self, state: Floats, rows: Ints, c: Floats) -> Floats:
+        changes = np.zeros((len(rows) + 1, len(state)))
+        changes[0] = state
+        changes[np.arange(1, len(rows) + 1), rows] = c[rows]
+        return np.add.accumulate(changes, axis=0)
+
+    def after(self, state: Floats, rows: Ints, c: Floats) -> Floats:
+        return state + c * np.bincount(rows, minlength=len(state))
+
+    def scorer(self, features: Floats) -> Scorer:
+        return _RunningScores(self, features)
+
+    def scores_of(self, state: Floats, rows: Ints) -> Floats:
+        return self.scores(state)[rows]
+
+    def _zero_rows(self) -> Bools:
+        return self.similarity(self.features, self.features) == 0
+
+    def length(self, state: Floats) -> float:
+        squared = np.vdot(self.rule.rate * self.shaped(state).T, self.scores(state))
+        return max(float(squared), 0.0) ** 0.5
+
+
+class _RunningScores:
+    """Kernel scores are expensive, so we cache one for each point and add only what has changed."""
+
+    def __init__(self, space: Dual, points: Floats) -> None:
+        self._space = space
+        self._points = np.asfortranarray(points)
+        self._reset()
+
+    def _reset(self) -> None:
+        shape = self._space.model.shape
+        self._beta = np.zeros((*shape, self._space.width))
+        self._sums = np.zeros((*shape, len(self._points)))
+        self._mass = np.zeros(len(self._points))  # the size of all the terms, which bounds rounding
+        self._terms = 0
+
+    def __call__(self, state: Floats) -> Floats:
+        space = self._space
+        if state.ndim == 2:
+            return np.reshape([self(one) for one in state], (len(state), *self._sums.T.shape))
+        beta = space.shaped(state)
+        if np.count_nonzero(beta != self._beta) > np.count_nonzero(beta):
+            self._reset()
+        changed = np.flatnonzero(space.vectors(beta != self._beta).any(axis=0))
+        for first, stop in batches(0, len(changed), _CELLS_AT_ONCE // len(self._points)):
+            rows = changed[first:stop]
+            change = beta[..., rows] - self._beta[..., rows]
+            similarity = space.similarity(space.features[rows, None], self._points)
+            self._sums += change @ similarity
+            self._mass += np.abs(change).reshape(-1, len(rows)).sum(axis=0) @ np.abs(similarity)
+        self._terms += len(changed)
+        self._beta = beta.copy()
+
+        scores = space.rule.rate * self._sums.T
+        rounding = 4 * (self._terms + 2) * EPSILON * space.rule.rate * self._mass
+        for point in np.flatnonzero(space.model.room(scores, space.rule.update_margin) < rounding):
+            scores[point] = space.score_point(state, self._points[point])
+        return scores

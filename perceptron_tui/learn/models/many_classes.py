@@ -1,0 +1,125 @@
+"""Two ways to learn many classes. Each class has its own weights, and the highest score wins."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.learn.models.model import NO_CLASS, Model, Update, room_from_thresholds
+from perceptron_tui.learn.needs import Need, Unmet
+from perceptron_tui.learn.rules.rule import TIES, Rule
+from perceptron_tui.text import shorten
+
+
+class ClassScores(Model):
+    """A label is the number of a class, and a point's scores lie along the last axis."""
+
+    margin_name = "lead over the rival"
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (len(self.classes),)
+
+    @property
+    def vector_names(self) -> tuple[str, ...]:
+        return self.classes
+
+    @property
+    def unmet(self) -> Unmet:
+        return {Need.TWO_CLASSES: "one w between two classes, and here each class has its own"}
+
+    @cached_property
+    def one_hot(self) -> Floats:
+        return np.eye(len(self.classes))
+
+    @cached_property
+    def _leave_out(self) -> Floats:
+        return np.where(self.one_hot, -np.inf, 0.0)
+
+    def numbers(self, labels: Any) -> Ints:
+        return np.asarray(labels, np.intp)
+
+    def label_name(self, label: Any) -> str:
+        return shorten(self.classes[int(label)], 12)
+
+    def predict(self, scores: Any) -> Ints:
+        """A tie for the lead goes to the first class, unless ties are mistakes."""
+        winner = scores.argmax(axis=-1)
+        if self.tie not in ("mistake", "skip"):
+            return winner
+        sharing = (scores == scores.max(axis=-1, keepdims=True)).sum(axis=-1)
+        return np.where(sharing == 1, winner, NO_CLASS)
+
+    def rival(self, scores: Any, labels: Any) -> Any:
+        return (scores + self._leave_out[labels]).argmax(axis=-1)
+
+    def margin(self, scores: Any, labels: Any) -> Any:
+        own = (scores * self.one_hot[labels]).sum(axis=-1)
+        return own - (scores + self._leave_out[labels]).max(axis=-1)
+
+    def targets(self, labels: Any) -> Any:
+        return 2 * self.one_hot[labels] - 1
+
+    def ballots(self, scores: Floats) -> Floats:
+        return self.predict(scores)[..., None] == np.arange(len(self.classes))
+
+    def room(self, scores: Floats, update_margin: float) -> Floats:
+        best = np.sort(scores, axis=-1)[..., -3:]
+        room = room_from_thresholds(best[..., -1] - best[..., -2], update_margin)
+        if update_margin:  # a point that is right may then need its rival
+            room = np.minimum(room, best[..., 1] - best[..., 0])
+        return room
+
+
+class Multiclass(ClassScores):
+    """The point's own class and its rival are treated as the two classes of the rule."""
+
+    ties = ("mistake", "first")
+
+    @property
+    def rule_tie(self) -> str:
+        return "negative" if self.tie == "first" else self.tie
+
+    def coefficients(self, rule: Rule, scores: Any, labels: Any) -> Any:
+        rival = self.rival(scores, labels)
+        own_less_rival = self.one_hot[labels] - self.one_hot[rival]
+        lead = (own_less_rival * scores).sum(axis=-1)
+        y = np.sign(labels - rival)  # the later of the two classes is +1
+        return (y * rule.coefficient(y * lead, y))[..., None] * own_less_rival
+
+    def in_words(self, rule: Rule, change: str) -> str:
+        gain = change.format(c="" if rule.term == "y" else f"{rule.term}·")
+        when = rule.when(f"its {self.margin_name}")[0]
+        return f"{when}, its own class's w gains {gain}, and the best other class's loses it."
+
+
+class OneVsRest(ClassScores):
+    """A two-class learner for each class. They share nothing but the visits."""
+
+    ties = (*TIES, "first")
+    shape_for_users = ()
+
+    @property
+    def unmet(self) -> Unmet:
+        learners = "a single learner, and one against the rest has one for each class"
+        return super().unmet | {Need.ONE_LEARNER: learners}
+
+    @property
+    def rule_tie(self) -> str:
+        return "mistake" if self.tie == "first" else self.tie
+
+    def applying(self, update: Update) -> Update:
+        def update_each(w: Floats, x: Floats, label: int) -> Floats:
+            ys = self.targets(label).tolist()
+            return np.array([update(own.copy(), x.copy(), y) for own, y in zip(w, ys)])
+
+        return update_each
+
+    def room(self, scores: Floats, update_margin: float) -> Floats:
+        each = room_from_thresholds(scores, update_margin).min(axis=-1)
+        return np.minimum(super().room(scores, 0), each)
+
+    def in_words(self, rule: Rule, change: str) -> str:
+        each = "Each w takes y = +1 for its own class, and -1 for the rest."
+        return f"{each} {super().in_words(rule, change)}"

@@ -1,0 +1,163 @@
+"""A rule of the user's own: a function that gives the new weights, and claims nothing."""
+
+import hashlib
+import inspect
+import os
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
+from dataclasses import dataclass
+from functools import cached_property
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.errors import RuleProblem
+from perceptron_tui.files.reading import read_text
+from perceptron_tui.learn.rules.rule import Rule
+from perceptron_tui.text import listing, printable, shorten
+from perceptron_tui.time_limit import TookTooLong, time_limit
+
+ARGUMENTS = ("w", "x", "y", "rate", "step", "epoch")
+SECONDS_ALLOWED = 5.0
+
+
+@dataclass(frozen=True)
+class UserCode:
+    """Only the command line and Python callers make one, so no lesson or form can run a file."""
+
+    name: str  # the file's path, or the function's name
+    update: Callable[..., Any]
+    start: Callable[..., Any] | None = None
+    file_hash: str | None = None  # None if it did not come from a file
+
+    def __str__(self) -> str:
+        return self.name
+
+    @cached_property
+    def arguments(self) -> tuple[str, ...]:
+        """Those that `update` asks for."""
+        parameters = inspect.signature(self.update).parameters.values()
+        if any(p.kind is p.VAR_KEYWORD for p in parameters):
+            return ARGUMENTS
+        for p in parameters:
+            if p.name not in ARGUMENTS and p.default is p.empty:
+                raise RuleProblem(
+                    f"{_place(self.name, self.update)}: update asks for {p.name}. "
+                    f"It can ask for {listing(ARGUMENTS)}, by those names."
+                )
+        return tuple(p.name for p in parameters if p.name in ARGUMENTS)
+
+    @property
+    def depends_on_time(self) -> bool:
+        """If so, the same weights and point can give another result later."""
+        return "step" in self.arguments or "epoch" in self.arguments
+
+    @contextmanager
+    def running(self, calls: int | None = None) -> Iterator[None]:
+        """Around calls. Give their number to limit the time of those that are new."""
+        # What a file prints must not land among JSON or in a table.
+        with (
+            redirect_stdout(sys.stderr) if self.file_hash else nullcontext(),
+            time_limit(SECONDS_ALLOWED + calls / 1000) if calls else nullcontext(),
+            np.errstate(all="ignore"),
+        ):
+            yield
+
+    def first_weights(self, shape: tuple[int, ...]) -> Floats:
+        try:
+            with self.running(1):
+                found = np.zeros(shape) if self.start is None else self.start(shape)
+                return self.checked(found, shape, "start")
+        except FAULTS as error:
+            raise self.fault(error, "in start", self.start) from None
+
+    def checked(self, found: Any, shape: tuple[int, ...], function: str = "update") -> Floats:
+        if found is None:
+            raise BadResult(f"{function} returned nothing. It must return the weights every time")
+        try:
+            w = np.array(found, dtype=float)
+        except (TypeError, ValueError):
+            raise BadResult(f"{function} must return one array of weights, bias last") from None
+        if w.shape != shape:
+            raise BadResult(f"{function} returned the shape {w.shape}, and w has the shape {shape}")
+        if not np.abs(w).max() < 1e150:
+            what = "NaN" if np.isnan(w).any() else "a weight that is infinite or over 1e150"
+            raise BadResult(f"{function} returned {what}. Look for an overflow or a division by 0")
+        return w
+
+    def fault(self, error: BaseException, when: str, function: Any = None) -> RuleProblem:
+        return RuleProblem(f"{_place(self.name, function or self.update, error)}, {when}: "
+                          f"{_described(error)}.")  # fmt: skip
+
+
+class BadResult(Exception):
+    """The function returned, but not with usable weights."""
+
+
+FAULTS = (Exception, SystemExit, TookTooLong)
+
+
+def load_rule_file(path: str) -> UserCode:
+    source, module = read_text(path), ModuleType("rule")
+    module.__file__ = path
+    try:
+        with redirect_stdout(sys.stderr), time_limit(6 * SECONDS_ALLOWED):  # imports can be slow
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    except FAULTS as error:
+        raise RuleProblem(f"{_place(path, None, error)}: {_described(error)}.") from None
+    update, start = getattr(module, "update", None), getattr(module, "start", None)
+    if not inspect.isfunction(update):
+        raise RuleProblem(
+            f"{printable(path)} has no function called update. Write def update(w, x, y): and "
+            "have it return the new weights."
+        )
+    file_hash = hashlib.sha256("\n".join(source.splitlines()).encode()).hexdigest()
+    return UserCode(path, update, start if callable(start) else None, file_hash)
+
+
+def _place(name: str, function: Any, error: BaseException | None = None) -> str:
+    """The last line of their own file that ran, or else the line where the function begins."""
+    code = getattr(function, "__code__", None)
+    file, line = (code.co_filename, code.co_firstlineno) if code else (name, None)
+    if isinstance(error, SyntaxError):
+        line = error.lineno
+    for frame, number in traceback.walk_tb(error and error.__traceback__):  # type: ignore[arg-type]
+        if frame.f_code.co_filename == file:
+            line = number
+    return printable(name) + (f", line {line}" if line else "")
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, TookTooLong):
+        return "it was stopped, since it did not return. Look for a loop that never ends"
+    if isinstance(error, BadResult):
+        return str(error)
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    return printable(shorten(f"{type(error).__name__}: {message}".strip(" .:"), 200))
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnRule(Rule):
+    code: UserCode
+    adds_the_point = False
+
+    @property
+    def title(self) -> str:  # type: ignore[override]
+        return f"your rule {printable(os.path.basename(self.code.name))}"
+
+    @property
+    def refuses(self) -> dict[str, str]:
+        refused = super().refuses | {"update_margin": "decides for itself when to update"}
+        if "rate" not in self.code.arguments:
+            refused["rate"] = "does not ask for rate among its arguments"
+        if self.code.depends_on_time:
+            refused["order"] = "depends on the step, so no row is known to cause an update"
+        return refused
+
+    @property
+    def version(self) -> str | None:
+        return self.code.file_hash

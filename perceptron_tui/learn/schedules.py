@@ -1,0 +1,259 @@
+"""When a rule's changes are applied: after each point (online), or once an epoch (batch)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.models.space import Space
+from perceptron_tui.learn.needs import Need, Unmet
+from perceptron_tui.learn.orders import MisclassifiedOrder, Order
+from perceptron_tui.learn.vectors import with_constant
+
+LARGEST_WEIGHT = 1e100  # past it, a run has diverged
+
+# Adds up the predictions of a stack of states on some fixed points, given each state's votes.
+Voter = Callable[[Floats, Ints], Floats]
+
+
+class Stretch(NamedTuple):
+    """Some steps of training."""
+
+    update_steps: Ints  # from 1
+    update_rows: Ints
+    state: Floats
+    last_step: int
+
+
+class Learner(ABC):
+    """A rule, a schedule and a model, on one training set. Each subclass is a schedule."""
+
+    is_additive = False  # whether a row's update always adds the same, so that replay is a sum
+
+    def __init__(self, space: Space, labels: Floats, start: Floats) -> None:
+        self.space, self.labels, self.start = space, labels, start
+        self.rule, self.model = space.rule, space.model
+        self._has_bound = Need.PERCEPTRON in self.rule.meets
+
+    @property
+    def unmet(self) -> Unmet:
+        return self.rule.unmet | self.model.unmet | self.space.unmet
+
+    @property
+    def can_repeat(self) -> bool:
+        """Whether it makes sense to look for a cycle.
+
+        The counts of a kernel only grow, and the delta rule repeats itself only through rounding.
+        """
+        return isinstance(self.space, Primal) and Need.LOSS not in self.rule.meets
+
+    @cached_property
+    def safe_rate(self) -> float | None:
+        """Below this rate, the delta rule cannot overshoot more and more."""
+        size = self._curvature(with_constant(self.space.features, self.space.bias))
+        return 2 / float(size) if size > 0 else None
+
+    def _curvature(self, phi: Floats) -> Any:
+        return np.einsum("ij,ij->i", phi, phi).max()  # R²
+
+    @property
+    def checkpoint_interval(self) -> int:
+        """So many updates can be replayed without a wait."""
+        return 256
+
+    @property
+    def first_slice(self) -> int:
+        """How many steps to try before looking at the clock."""
+        return 32
+
+    @abstractmethod
+    def advance(
+        self, state: Floats, order: Order | MisclassifiedOrder, done: int, steps: int, most: int
+    ) -> Stretch:
+        """After `done` steps, take up to `steps` more, or until `most` updates are made."""
+
+    @abstractmethod
+    def updated(self, state: Floats, row: int, step: int) -> Floats:
+        """The state after the update that this step made."""
+
+    @abstractmethod
+    def in_words(self, x: str) -> str:
+        """The update as a sentence, in which the point is written as `x`."""
+
+    def replay(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        """The state, and then the state after each of these updates, as training had it."""
+        states = [state]
+        for row, step in zip(rows.tolist(), steps.tolist()):
+            states.append(self.updated(states[-1], row, step))
+        return np.array(states)
+
+    def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        return self.replay(state, rows, steps)[-1].copy()
+
+    def coefficient(self, score: Any, row: int) -> Any:
+        """What a row with this score asks for: a c for each vector. None if the rule has no c."""
+        c = self.model.coefficients(self.rule, score, self.labels.item(row))
+        return 0 * c if self.space.is_zero_row[row] else c
+
+    def due(self, state: Floats) -> Bools:
+        """Which rows would cause an update."""
+        return self._are_due(self.model.coefficients(self.rule, self._scores(state), self.labels))
+
+    def is_settled(self, state: Floats, rows: Ints | None) -> bool:
+        """Whether no update can ever come from these rows, or from any."""
+        return not self.due(state)[... if rows is None else rows].any()
+
+    def _scores(self, state: Floats) -> Floats:
+        return self.space.scores(state)
+
+    def _are_due(self, c: Floats, rows: Any = ...) -> Bools:
+        return (c.any(axis=-1) if self.model.shape else c != 0) & ~self.space.is_zero_row[rows]
+
+    def has_diverged(self, state: Floats) -> bool:
+        return not self._has_bound and bool(np.abs(state).max() > LARGEST_WEIGHT)
+
+    def summed_rows(self, state: Floats, row: int) -> Ints:
+        """The rows that wait in a sum, once this one has been visited."""
+        return np.empty(0, np.intp)
+
+    def sure_errors(self, states: Floats) -> Ints:
+        """For each of a stack of states, a quick count that its errors cannot be below."""
+        return np.zeros(len(states), int)
+
+    def voter(self, features: Floats) -> Voter:
+        scores = self.space.scorer(features)
+        return lambda states, votes: np.tensordot(
+            votes.astype(float), self.model.ballots(scores(states)), axes=1
+        )
+
+    @property
+    def _eta(self) -> str:
+        return "" if self.rule.rate == 1 == self.rule.usual_rate else "η·"
+
+
+class Online(Learner):
+    def updated(self, state: Floats, row: int, step: int) -> Floats:
+        return self.space.updated(state, row, self.coefficient(self.space.score(state, row), row))
+
+    def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
+        """Visit these rows in turn. This is the algorithm; the accelerators only imitate it."""
+        places: list[int] = []
+        for place, row in enumerate(rows.tolist()):
+            c = self.coefficient(self.space.score(state, row), row)
+            if np.count_nonzero(c):
+                state = self.space.updated(state, row, c)
+                places.append(place)
+                if len(places) == most or self.has_diverged(state):
+                    break
+        return self._stretch(state, rows, done, places, most)
+
+    def _stretch(self, state: Floats, rows: Ints, done: int, found: Any, most: int) -> Stretch:
+        """`found` holds the places in `rows` of the updates."""
+        places = np.asarray(found, np.intp)
+        stopped_early = len(places) and (len(places) == most or self.has_diverged(state))
+        last_step = done + (int(places[-1]) + 1 if stopped_early else len(rows))
+        return Stretch(places + (done + 1), rows[places], state, last_step)
+
+    def advance(
+        self, state: Floats, order: Order | MisclassifiedOrder, done: int, steps: int, most: int
+    ) -> Stretch:
+        if isinstance(order, Order):
+            return self.train(state, order.rows(done, done + steps), done, most)
+        rows: list[int] = []
+        for draw in order.draws(done, done + min(steps, most)).tolist():
+            if self.has_diverged(state) or (row := self.pick_due(state, draw)) is None:
+                break
+            rows.append(row)
+            state = self.updated(state, row, done + len(rows))
+        return self._stretch(state, np.array(rows, np.intp), done, range(len(rows)), most)
+
+    def pick_due(self, state: Floats, draw: float) -> int | None:
+        """Of the rows that are due, the one that is `draw` of the way along, with 0 ≤ draw < 1."""
+        due = self.due(state).nonzero()[0]
+        return int(due[int(draw * len(due))]) if len(due) else None
+
+    def in_words(self, x: str) -> str:
+        if not self.rule.adds_the_point:
+            return "The rule's own code gives the new weights."
+        if not isinstance(self.space, Primal):
+            when = self.rule.when("y·score")[0]
+            terms = f"{self._eta}Σ α·y·{'(K + 1)' if self.space.bias else 'K'}"
+            if self.model.shape:
+                return (
+                    "w is never written out. Each class keeps a count for each row, which goes up "
+                    "by 1 where w would gain the point, and down where it would lose it."
+                )
+            return (
+                f"w is never written out: each step scores a point as {terms}, where α counts "
+                f"each row's updates. {when}, the point's own α goes up by 1."
+            )
+        return self.model.in_words(self.rule, f"{self._eta}{{c}}{x}")
+
+
+class Batch(Learner):
+    """A whole epoch is scored with the same weights. The update falls on its last step."""
+
+    space: Primal
+
+    @property
+    def unmet(self) -> Unmet:
+        online = "an update from one point at a time, and a batch adds up a whole epoch"
+        return super().unmet | {Need.ONLINE: online}
+
+    @property
+    def checkpoint_interval(self) -> int:
+        cost = self.space.features.size * len(self.model.vector_names)
+        return int(np.clip(2**21 // (cost + 4000), 1, 512))
+
+    @property
+    def first_slice(self) -> int:
+        return len(self.labels) * self.checkpoint_interval
+
+    def _curvature(self, phi: Floats) -> Any:
+        return np.linalg.eigvalsh(phi.T @ phi if len(phi) > phi.shape[1] else phi @ phi.T)[-1]
+
+    def asked(self, state: Floats) -> tuple[Ints, Floats]:
+        """The rows that are due, and their coefficients."""
+        c = self.model.coefficients(self.rule, self._scores(state), self.labels)
+        rows = self._are_due(c).nonzero()[0]
+        return rows, c.take(rows, axis=0)
+
+    def _scores(self, state: Floats) -> Floats:
+        if Need.LOSS in self.rule.meets:  # c is then smooth, so rounding decides nothing
+            return self.space.quick_scores(self.space.features, state)
+        return self.space.scores(state)
+
+    def updated(self, state: Floats, row: int, step: int) -> Floats:
+        return state + self.rule.rate * self.space.summed(*self.asked(state))
+
+    def train(self, state: Floats, epochs: int) -> tuple[int, Floats]:
+        """How many of these epochs made an update, and the state."""
+        for made in range(epochs):
+            if self.has_diverged(state) or not len((asked := self.asked(state))[0]):
+                return made, state
+            state = state + self.rule.rate * self.space.summed(*asked)
+        return epochs, state
+
+    def advance(
+        self, state: Floats, order: Order | MisclassifiedOrder, done: int, steps: int, most: int
+    ) -> Stretch:
+        n = len(self.labels)
+        ends = np.arange(done - done % n + n, done + steps + 1, n)[:most]
+        made, state = self.train(state, len(ends))
+        stopped_early = made and (made == most or self.has_diverged(state))
+        last_step = int(ends[made - 1]) if stopped_early else done + steps
+        return Stretch(ends[:made], np.full(made, n - 1), state, last_step)
+
+    def summed_rows(self, state: Floats, row: int) -> Ints:
+        return np.flatnonzero(self.due(state)[: row + 1])
+
+    def in_words(self, x: str) -> str:
+        if self.model.shape:
+            each = self.model.in_words(self.rule, f"{self._eta}{{c}}{x}")
+            return f"{each} The changes are added up, and made at the end of each epoch."
+        change, rows = f"{self._eta}Σ {self.rule.term}·{x}", self.rule.when("y·score")[1]
+        return f"At the end of each epoch, w ← w + {change}, summed over {rows}."
