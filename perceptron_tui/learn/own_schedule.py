@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -39,13 +38,20 @@ class OwnSchedule(Online):
         """The function, taking w, x and y whatever it asks for, with its result checked."""
         update, names, checked = self._code.update, self._code.arguments, self._code.checked
         shape, rate, n = self._shape, self.rule.rate, len(self.labels)
-        pick = itemgetter(*map(ARGUMENTS.index, names), 0, 0)  # two spares make it give a tuple
         plain = getattr(update, "__code__", None)
         by_position = plain and plain.co_varnames[: plain.co_argcount][: len(names)] == names
 
+        def with_any_arguments(w: Floats, x: Floats, y: Any) -> Any:
+            known = dict(zip(ARGUMENTS, (w, x, y, rate, self._step, (self._step - 1) // n + 1)))
+            given = {name: known[name] for name in names}
+            return update(*given.values()) if by_position else update(**given)
+
+        # The two usual forms are called directly, which takes half the time.
+        usual = {ARGUMENTS[:3]: update, ARGUMENTS[:4]: lambda w, x, y: update(w, x, y, rate)}
+        ask = usual[names] if by_position and names in usual else with_any_arguments
+
         def call(w: Floats, x: Floats, y: Any) -> Floats:
-            given = pick((w, x, y, rate, self._step, (self._step - 1) // n + 1))[:-2]
-            new = update(*given) if by_position else update(**dict(zip(names, given)))
+            new = ask(w, x, y)
             is_usual = type(new) is np.ndarray and new.shape == shape and new.dtype is w.dtype
             return new if is_usual else checked(new, shape)
 
