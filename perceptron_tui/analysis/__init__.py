@@ -1,1 +1,1 @@
-"""What can be said of a run: the solvers' findings, predictors, accuracy and JSON reports."""
+"""Analyses a run: the solvers' findings, predictors, accuracy and JSON reports."""

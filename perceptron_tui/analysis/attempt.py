@@ -46,12 +46,12 @@ class Attempt:
 
     @property
     def margin(self) -> float | None:
-        """In the space of the bound, where the bias is one more weight. δ is the best of these."""
+        """The smallest y·score divided by ‖w‖, bias included. δ is its largest possible value."""
         return self.least / self.length if self.length else None
 
     @property
     def gap(self) -> float | None:
-        """From the boundary to the worst point, and below 0 if that is on the wrong side."""
+        """The distance from the boundary to the worst point, negative if it is misclassified."""
         return self.least / self.length_without_bias if self.length_without_bias else None
 
     @cached_property
@@ -62,14 +62,14 @@ class Attempt:
         return int(close.argmax()) if close.any() else None
 
     def beats(self, other: "Attempt") -> bool:
-        """By fewer errors, and then by a wider gap."""
+        """Whether this attempt misclassifies fewer points, or as many with a larger `gap`."""
         if self.errors != other.errors:
             return self.errors < other.errors
         return self.gap is not None and (other.gap is None or self.gap > other.gap)
 
 
 def rounded_attempt(problem: Problem, weights: Floats) -> Attempt:
-    """In four figures, or as many more as keep the same points wrong."""
+    """Round to 4 significant figures, or more if needed to misclassify the same points."""
     unrounded = Attempt(problem, weights)
     for figures in (4, 6, 9, 12):
         attempt = Attempt(problem, np.array([float(f"{w:.{figures}g}") for w in weights]))

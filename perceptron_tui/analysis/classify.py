@@ -27,7 +27,7 @@ class NewPoints:
 @dataclass(frozen=True)
 class Classified:
     label: str | None  # None for a tie that predicts nothing
-    score: float  # with many classes, the best
+    score: float  # with many classes, the highest score
 
     def report(self) -> Report:
         return {"label": self.label, "score": self.score}

@@ -33,7 +33,7 @@ def count_milestones(frame: Frame, every: int | None) -> int:
 
 
 def milestones(frame: Frame, every: int | None) -> Iterator[Milestone]:
-    """The last is at the run's end, even if that is part way."""
+    """Yield results every `every` steps (by default, each epoch) and at the frame's own step."""
     problem, (on_train, on_test) = frame.problem, graders(frame.run)
     name, every = problem.setup.predictor, every or len(problem)
     for step in chain(range(every, frame.step, every), [frame.step] if frame.step else []):

@@ -42,7 +42,7 @@ def _result(job: Callable[[], T]) -> Jobs[T]:
 
 
 class Findings:
-    """Filled in one solver at a time, quickest first."""
+    """The solvers' results for one problem. They are filled in one at a time, quickest first."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -55,7 +55,7 @@ class Findings:
         self._block_losses = [0.0]
 
     def jobs(self, remedy: bool = True, slack: bool = True, fewest: bool = True) -> Jobs[None]:
-        """Gives each job in turn, and must be sent its result."""
+        """Yield each solver job in turn. The caller runs it and sends back the result."""
         problem = self.problem
         data = problem.features, problem.train.labels, problem.bias, problem.kernel
         verdict = yield from _result(partial(decide_for, problem.model, *data))
@@ -92,13 +92,13 @@ class Findings:
         if slack and not self.why_no_slack():
             self.slack = yield from _result(partial(least_slack, problem.z))
         if fewest and not self.why_no_fewest_errors():
-            # Scaling changes no count, and the numbers as written show which points are in line.
+            # Scaling cannot change the count, but its rounding could hide collinear points.
             unscaled = problem.bias and problem.feature_map.is_identity
             x = problem.train.points if unscaled else problem.features
             self.fewest_errors = yield from _result(partial(fewest_errors, x, labels, problem.bias))
 
     def solve(self, remedy: bool = True, slack: bool = True, fewest: bool = True) -> "Findings":
-        """Do the jobs here and now."""
+        """Run all the jobs now, in this process."""
         jobs, result = self.jobs(remedy, slack, fewest), None
         with suppress(StopIteration):
             while True:
@@ -143,7 +143,7 @@ class Findings:
         verdict, problem, rule = self.verdict, self.problem, self.problem.rule
         if verdict is None or verdict.margin is None or not problem.has(Need.PERCEPTRON):
             return None
-        # A batch adds up to n rows at once, which is as if each were √n times as long.
+        # A batch update sums up to n rows, which multiplies R by √n in the bound.
         radius = verdict.radius * (1 if problem.has(Need.ONLINE) else math.sqrt(len(problem)))
         parts, bound = verdict.parts or (verdict,), 0.0
         for part, start in zip(parts, problem.learner.start.reshape(len(parts), -1)):
@@ -156,12 +156,12 @@ class Findings:
 
     @property
     def separator(self) -> Floats | None:
-        """u, as a state that can score points."""
+        """The unit separator u, in the form of a state so that it can score points."""
         return self.verdict.separator if self.verdict else None
 
     @property
     def signs(self) -> Floats | None:
-        """Each row's y = ±1 in the two-class question that the verdict's rows answer, if any."""
+        """Each row's label ±1 in the two-class problem behind the verdict. None for multiclass."""
         assert self.verdict is not None
         if self.verdict.rivals:
             return None
@@ -169,14 +169,14 @@ class Findings:
         return targets.reshape(len(self.problem), -1)[:, self.verdict.against or 0]
 
     def along_separator(self, state: Floats) -> float:
-        """w·u, for the state of any moment."""
+        """Return w·u, the component of these weights along the separator."""
         assert self.verdict is not None
         if self.verdict.heights is None:
             return float(state @ self.verdict.separator)
         return self.problem.rule.rate * float(state @ self.verdict.heights)
 
     def hinge_bound(self, run: Run, step: int) -> float | None:
-        """The bound that holds without separability, after so many steps."""
+        """Bound the updates in the first `step` steps. It holds even for inseparable data."""
         if self.verdict is None or self.slack is None or not self.problem.is_textbook:
             return None
         if self.verdict.separable:
@@ -188,7 +188,7 @@ class Findings:
 
     def _hinge_loss(self, run: Run, step: int, slacks: Floats) -> float:
         order = self.problem.order
-        if isinstance(order, FixedOrder | ShuffledOrder):  # every lap adds the same
+        if isinstance(order, FixedOrder | ShuffledOrder):  # every full pass adds the same loss
             lap = slacks[order.sequence] if isinstance(order, FixedOrder) else slacks
             laps = step // len(lap)
             counted, loss = laps * len(lap), laps * float(lap.sum())
@@ -204,7 +204,7 @@ class Findings:
 
     @property
     def standardizing_may_help(self) -> bool:
-        """A huge bound, on columns that sit far from 0 or differ much in size."""
+        """Whether the bound is huge and the columns are far from 0 or differ greatly in scale."""
         if (self.bound or 0) < 1e5 or self.problem.scaling is not None:
             return False
         sample = self.problem.inputs[:: max(len(self.problem) // 500, 1)]

@@ -16,7 +16,7 @@ MAX_COMPARED_PRODUCTS = 10**10  # updates × rows × features
 
 
 def sample(last: int, most: int) -> list[int]:
-    """0, last, and multiples of a power of two between: as a run grows, old samples stay useful."""
+    """Pick 0, `last` and multiples of a power of two, so samples can be reused as a run grows."""
     stride = 1
     while last > most * stride:
         stride *= 2
@@ -24,7 +24,7 @@ def sample(last: int, most: int) -> list[int]:
 
 
 class AccuracyHistory:
-    """The last weights' accuracy on some points, by update."""
+    """Caches the accuracy on some points of the weights after each update."""
 
     def __init__(self, run: Run, grader: Grader) -> None:
         self._run, self._grader = run, grader
@@ -59,7 +59,7 @@ class PredictorResults:
 
 
 class PredictorComparison:
-    """Last, pocket, averaged and voted, side by side."""
+    """Compares the last, pocket, averaged and voted predictors."""
 
     def __init__(self, run: Run, on_train: Grader, on_test: Grader | None) -> None:
         self._run, self._on_train, self._on_test = run, on_train, on_test

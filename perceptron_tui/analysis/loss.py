@@ -1,4 +1,4 @@
-"""The squared error that the delta rule descends, and its floor."""
+"""The squared error that the delta rule minimises, and its smallest possible value."""
 
 import math
 

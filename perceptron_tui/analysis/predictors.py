@@ -24,11 +24,11 @@ def _at_once(run: Run, points: int) -> int:
 
 
 class Pocket:
-    """The first weights that had the fewest training errors."""
+    """Tracks the earliest weights that misclassify the fewest training points."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._examined = 0  # states, the start included
+        self._examined = 0  # how many states have been checked, including the initial one
         self._records: list[tuple[int, int]] = []  # each update that set a record, and its errors
 
     def catch_up(self, updates: int) -> Work[None]:
@@ -45,16 +45,16 @@ class Pocket:
             yield self._examined / (updates + 1)
 
     def best(self, updates: int) -> tuple[int, int]:
-        """Which update's weights are in the pocket by then, and their errors."""
+        """Return the best of the first `updates` updates, and its count of misclassified points."""
         return next(record for record in reversed(self._records) if record[0] <= updates)
 
 
 class Averager:
-    """The mean state after every step."""
+    """Averages the weights over all the steps so far."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._totals = [np.zeros(len(run.problem.learner.start))]  # of each whole block of states
+        self._totals = [np.zeros(len(run.problem.learner.start))]  # running sums, one per block
 
     def at(self, step: int) -> Work[Floats]:
         learner, log = self._run.problem.learner, self._run.log
@@ -73,7 +73,7 @@ class Averager:
         return (self._totals[updates // block] + self._sum(updates // block * block, step)) / step
 
     def _sum(self, first: int, step: int) -> Floats:
-        """Of the states from update `first` on, once for each step that they lasted up to this."""
+        """Sum the states from update `first` to `step`, each weighted by the steps it lasted."""
         log = self._run.log
         last = log.updates_by(step)
         lasted = np.diff([max(log.step_of(first), 1), *log.steps[first:last], step + 1])
@@ -81,13 +81,13 @@ class Averager:
 
 
 def steps_lasted(run: Run, start: int, stop: int) -> Ints:
-    """How many of the steps after `start` and up to `stop` each state in turn lasted."""
+    """Count how many steps each state lasted, within steps `start` + 1 to `stop`."""
     updates = run.log.steps[run.log.updates_by(start) : run.log.updates_by(stop)]
     return np.diff(np.concatenate([[start + 1], updates, [stop + 1]]))
 
 
 class VoteCounter:
-    """The votes on some points: each state has one for every step that it lasted."""
+    """Counts votes on some points. Each state gets one vote for every step that it lasted."""
 
     def __init__(self, run: Run, features: Floats) -> None:
         self._run = run
@@ -96,7 +96,7 @@ class VoteCounter:
         self._votes = np.zeros((len(features), *run.problem.model.shape))
 
     def votes(self, step: int) -> Work[Floats]:
-        """Counts on from wherever it was last asked, forwards or back: whole votes undo exactly."""
+        """Return the votes at `step`, by adding to or subtracting from the previous count."""
         log = self._run.log
         if step == 0:
             return self._vote(log.state(0)[None], np.ones(1))

@@ -48,7 +48,7 @@ def weights_report(problem: Problem, state: Floats | None) -> Report:
 
 
 def confusion_counts(model: Model, labels: Floats, grade: Grade) -> list[list[int]]:
-    """A row for each true class, and a column for each answer. A tie that is wrong is the rival."""
+    """Count true classes (rows) by predictions (columns). A wrong tie goes to the rival class."""
     own, classes = model.numbers(labels), len(model.classes)
     said = np.where(grade.wrong, model.rival(grade.scores, labels), own)
     return np.bincount(own * classes + said, minlength=classes**2).reshape(classes, -1).tolist()
@@ -143,7 +143,7 @@ def proof_limits(findings: Findings, updates: float) -> tuple[float, float]:
 
 
 def evidence_report(findings: Findings) -> Report:
-    """What backs the verdict, as far as the solvers have got."""
+    """Report the evidence for the verdict that the solvers have found so far."""
     verdict, rows = findings.verdict, None
     witness: Report | None = None
     if verdict is not None:

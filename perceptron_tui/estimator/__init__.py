@@ -145,7 +145,7 @@ class Perceptron:
             with naming_keywords():
                 run = Run(Problem(setup, Source(dataset)))
         except InputError:
-            checks.check_finite(points)  # the likelier cause; looked for late, as it takes a pass
+            checks.check_finite(points)  # a likelier cause, checked only now to save time
             raise
         self._keep(Frame(run, finish(run.to_limit())))
         self._names = names
@@ -156,7 +156,7 @@ class Perceptron:
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """Scores, or for voted votes: a column for each of classes_, or above 0 for classes_[1]."""
+        """Return scores (or votes): one column per class, or one value, > 0 for classes_[1]."""
         return self._following_classes(self._scores(X))
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -181,7 +181,7 @@ class Perceptron:
 
     @property
     def w(self) -> Floats | None:
-        """The weights, then the bias; with many classes, a row for each, in rising rank.
+        """The weights, then the bias; with many classes, a row for each, in sorted order.
 
         None for voted and for non-linear kernels.
         """
@@ -211,7 +211,7 @@ class Perceptron:
 
     @_Derived
     def coef_(self) -> Floats:
-        """With intercept_, it gives decision_function(X) as X @ coef_.T + intercept_."""
+        """The weights, such that decision_function(X) equals X @ coef_.T + intercept_."""
         return self._hyperplanes()[0]
 
     @_Derived
@@ -247,7 +247,7 @@ class Perceptron:
 
     @property
     def status(self) -> str:
-        """converged, stuck, limit or diverged."""
+        """How training ended: "converged", "stuck", "limit" or "diverged"."""
         return self._frame.status
 
     @property
@@ -351,13 +351,13 @@ class Perceptron:
         return finish(predictors.at(problem.setup.predictor, frame.step)).scores
 
     def _following_classes(self, values: Floats) -> Floats:
-        """Scores or weights, as scikit-learn has them. Many classes lie along the last axis."""
+        """Arrange scores or weights to match classes_. Many classes lie along the last axis."""
         order = checks.places_among(self._classes, self.classes_)
         if len(order) > 2:
             return values[..., order]
         problem = self._frame.problem
         if problem.model.shape:
-            # Each of two learners against the rest has the whole of the two-class score.
+            # With one-vs-rest, the two scores are s and -s, so halve their difference.
             values = (values[..., 1] - values[..., 0]) / (2 if problem.setup.one_vs_rest else 1)
         return values if order[1] == 1 else -values
 
@@ -432,7 +432,7 @@ def _dataset(
 
 
 def _not_fitted(message: str) -> NotFittedError:
-    # Only a program that has loaded scikit-learn can be waiting to catch its error.
+    # Only a program that has imported scikit-learn can catch its error, so do not import it.
     if sys.modules.get("sklearn") is None:
         return NotFittedError(message)
     from perceptron_tui.estimator import scikit_learn

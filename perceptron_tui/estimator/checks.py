@@ -27,8 +27,8 @@ class NotNumbersError(InputError, TypeError):
 
 
 def as_points(X: Any) -> Floats:
-    """Always a copy: the run must not change if the caller's array does."""
-    if hasattr(type(X), "toarray"):  # sparse, which is told without importing scipy
+    """Copy X into a float array, so that the caller cannot change a run's data later."""
+    if hasattr(type(X), "toarray"):  # detects a sparse matrix without importing scipy
         check_shape("X, once made dense,", X.shape[0], X.shape[-1])
         X = X.toarray()
     try:
@@ -85,7 +85,7 @@ def as_weights(sample_weight: ArrayLike, rows: int) -> Floats:
 
 
 def ranked_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The classes in rising rank, and each row's place among them: of two, False or True."""
+    """Return the sorted classes and each row's class index (False or True for two classes)."""
     try:
         differs = labels != labels[0]
         classes = labels[[0, differs.argmax()]]
@@ -119,7 +119,7 @@ def _many_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
 
 
 def listed_classes(listed: Any, labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """As `ranked_classes`, in the order that the caller gives."""
+    """Like `ranked_classes`, but keep the classes in the order that the caller gives."""
     classes = np.asarray(listed).ravel()
     places = places_among(classes, labels)
     checked_classes(list(map(str, classes)), list(map(repr, labels[places < 0][:1].tolist())))
@@ -127,7 +127,7 @@ def listed_classes(listed: Any, labels: NDArray[Any]) -> tuple[NDArray[Any], Int
 
 
 def places_among(classes: NDArray[Any], labels: NDArray[Any]) -> Ints:
-    """Each label's place in `classes`, or -1."""
+    """Return each label's index in `classes`, or -1 if it is not there."""
     places = np.full(len(labels), -1, np.intp)
     try:
         for place, label in enumerate(classes):
@@ -153,7 +153,7 @@ def _has_fraction(label: Any) -> bool:
 
 
 def _rank(label: Any) -> tuple[float, bool, str]:
-    """The order in which a file's labels are ranked: numbers, then words, then +."""
+    """Return a sort key that orders labels as in a data file: numbers, then words, then +."""
     try:
         return float(label), False, str(label)
     except (TypeError, ValueError, OverflowError):

@@ -1,4 +1,4 @@
-"""A fitted Perceptron as plain, versioned data, and the way up from the first format."""
+"""Stores a fitted Perceptron as plain, versioned data, and upgrades older formats."""
 
 import sys
 from dataclasses import replace
@@ -57,7 +57,7 @@ def run_from_data(saved: State) -> Frame:
 
 
 def oldest_version(attributes: State) -> int:
-    """Version 4 adds users' rules and more ways to learn many classes. Others stay at 3."""
+    """Return 4 if the model needs that format (a user's rule, say), and otherwise 3."""
     is_new = callable(attributes.get("rule")) or attributes.get("one_vs_rest")
     if frame := attributes.get("_fitted"):
         is_new = is_new or saved_version(frame.problem) > 2 or not frame.problem.rule.meets
@@ -65,7 +65,7 @@ def oldest_version(attributes: State) -> int:
 
 
 def upgraded(state: State) -> State:
-    """Any release's pickled state, in today's format."""
+    """Convert a pickled state from any earlier release to the current format."""
     if "version" not in state:
         state = _from_version_1(dict(state)) | {"version": 2}
     if state["version"] == 2:
@@ -87,7 +87,7 @@ def _from_version_2(state: State) -> State:
 
 
 def _from_version_1(attributes: State) -> State:
-    """Version 1 is the object's own attributes, internals and all. Only their fields are read."""
+    """Upgrade version 1, which pickled internal objects. Only their fields are read."""
     if "_fitted" not in attributes:
         return {"attributes": attributes, "run": None}
     frame = vars(attributes.pop("_fitted"))
@@ -112,10 +112,10 @@ class _Fields:
     """Holds the fields of a class that version 1 names and that has since moved."""
 
     def _scores(self) -> None:
-        """Version 1 also names this method."""
+        """Version 1 pickles refer to this method, so it must exist."""
 
 
-# Version 1 also names classes that are still in place. When one moves, list it here.
+# Version 1 pickles refer to other classes too. If you move one, list its old location here.
 _MOVED = {
     "learn.dual": ("DualLearner", "_RunningScores"),
     "learn.primal": ("PrimalLearner",),

@@ -1,4 +1,4 @@
-"""All that needs scikit-learn itself. It is optional and slow to load, so import this late."""
+"""The code that needs scikit-learn. That is optional and slow to load, so import this late."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ Requests = dict[str, dict[str, bool | str | None]]
 
 
 class NotFittedError(checks.NotFittedError, sklearn.exceptions.NotFittedError):  # type: ignore[misc]
-    """Ours and theirs at once."""
+    """Can be caught as either this package's NotFittedError or scikit-learn's."""
 
 
 def tags() -> Any:

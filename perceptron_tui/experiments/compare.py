@@ -20,7 +20,7 @@ class LearnerResult:
     error_in: float
     error_out: float | None
     margin: float | None  # the least y·score of the unit-length weights; below 0 with errors
-    rate: float | None = None  # of another rule, which has a run of its own
+    rate: float | None = None  # the learning rate, only for other rules that were run separately
 
 
 def compare(

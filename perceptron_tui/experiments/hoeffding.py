@@ -65,7 +65,7 @@ class TestedLine:
 
     @property
     def gap_counts(self) -> Ints:
-        """Each gap, as a number of points out of N."""
+        """|E_test - E_in| for each test set, as a number of points out of N."""
         return np.abs(self.test_errors - self.errors_in)
 
     def report(self, epsilon: float) -> Report:
@@ -89,14 +89,14 @@ class TestedLine:
 
 
 class Study:
-    """Fills in as `carry_out` goes, so that it can be drawn at any moment."""
+    """The study's results. `carry_out` fills them in gradually, so they can be drawn early."""
 
     def __init__(self, design: Design) -> None:
         self.design = design
         self.learners: dict[str, TestedLine] = {}  # empty until the first test sets are in
         self.fit: Frame | None = None
         self.sweep: list[Report] = []
-        # The number of updates is heavy-tailed, and each costs a pass over the sample.
+        # Limit the updates: a few samples need very many, and each costs a pass over the sample.
         most = min(2_000_000, 2 * 10**10 // (design.n * design.dim))
         self._setup = Setup(
             "line", design.seed, design.n, design.dim, order="misclassified", max_updates=most
@@ -144,7 +144,7 @@ class Study:
             yield stop / design.test_sets
 
     def sweep_sizes(self) -> Work[None]:
-        """The same target at other sizes, beside the gap that each bound allows there."""
+        """Repeat the study for other values of N, and record the ε that each bound gives."""
         design, risk = self.design, 1 - self.design.confidence
         for done, n in enumerate(SWEEP_SIZES):
             study = Study(replace(design, given_n=n, test_sets=min(design.test_sets, 1000)))

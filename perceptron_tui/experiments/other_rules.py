@@ -12,7 +12,7 @@ from perceptron_tui.simulation.problem import DEFAULT_EPOCHS, Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.work import Work
 
-MAX_STEPS = 1_000_000  # of each other rule's run
+MAX_STEPS = 1_000_000  # the step limit for each of the other rules
 _CURVE_POINTS = 120
 _EPOCHS_CHARTED = 50  # unless a run converges later
 
@@ -26,7 +26,7 @@ def rule_name(setup: Setup) -> str:
 
 
 def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
-    """Each starts where this run did, and goes through the rows in order for as many epochs."""
+    """Train the other rules from this run's initial weights, visiting the rows in order."""
     problem, frames = frame.problem, dict[str, Frame]()
     if not problem.has(Need.ONE_VECTOR):
         return frames
@@ -38,7 +38,7 @@ def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
     base = replace(base, max_epochs=max(allowed // len(problem), 1))
     source, start = replace(problem.source, order_rows=None), problem.learner.start
     rate = 1.0 if problem.has(Need.LOSS) else problem.rule.rate
-    # At a quarter of the batch's safe rate, even rows sorted by class cannot make it swing.
+    # At a quarter of the batch's safe rate, the delta rule is stable even on rows sorted by class.
     safe = Problem(replace(base, batch=True), source, start).learner.safe_rate or 1
     gentle = float(f"{min(safe / 4, 0.01):.1g}")
     setups = [replace(base, rate=rate), replace(base, batch=True, rate=rate)]
@@ -54,7 +54,7 @@ def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
 
 
 def error_curves(frames: dict[str, Frame]) -> dict[str, list[tuple[float, float]]]:
-    """Each run's training error by epoch, sampled inside epochs too: that is where it swings."""
+    """Sample each run's training error over time, also within epochs, where it can oscillate."""
     converged = [frame.epoch for frame in frames.values() if frame.status == "converged"]
     longest = max(frame.epoch for frame in frames.values())
     epochs = max(min(max([_EPOCHS_CHARTED, *(1.2 * e for e in converged)]), longest), 1)

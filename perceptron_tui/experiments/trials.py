@@ -1,4 +1,4 @@
-"""One setup many times over, each time with a seed of its own."""
+"""Runs one setup many times, with a different seed each time."""
 
 from dataclasses import dataclass, replace
 
@@ -66,7 +66,7 @@ def _trial(problem: Problem, bound: float | None) -> Work[Trial]:
     elif method == "fresh":
         fresh = draw_sample(replace(problem.setup.request, n=FRESH_POINTS), Stream.FRESH_POINTS)
         features = problem.feature_map(problem.scaled(fresh.points))
-        with np.errstate(all="ignore"):  # where a written feature is undefined, the point is wrong
+        with np.errstate(all="ignore"):  # a point with an undefined feature counts as wrong
             on_fresh = Grader(run, features, fresh.labels, on_train.pocket)
             error_out = finish(on_fresh.predictor(name, frame.step)).error_rate
     seed = problem.setup.seed

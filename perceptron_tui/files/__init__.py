@@ -1,1 +1,1 @@
-"""Reading and writing files and streams, under one policy."""
+"""Reads and writes files and streams, with the same safety checks everywhere."""

@@ -12,7 +12,7 @@ def protect(path: str) -> None:
 
 
 def release(path: str) -> None:
-    """The user has agreed to replace it."""
+    """Stop protecting a file, because the user has agreed to replace it."""
     _inputs.difference_update([other for other in _inputs if is_same_file(path, other)])
 
 

@@ -1,4 +1,4 @@
-"""Output streams that may be cut, full or closed."""
+"""Handles output streams that fail because of a broken pipe, a full disk or a closed file."""
 
 import errno
 import os
@@ -39,7 +39,7 @@ class _Guarded:
 
 
 def guarded(stream: TextIO | None, name: str | None) -> TextIO:
-    """A reader that leaves early, as `head` does, changes nothing: the rest is dropped.
+    """Wrap a stream so that output is silently dropped once its reader exits, as `head` does.
 
     Any other failure is an InputError, unless there is no `name` to report it by.
     """

@@ -48,7 +48,7 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
     except InputError:
         raise
-    except ValueError:  # such as a NUL
+    except ValueError:  # for example, the name contains a NUL character
         raise InputError(f"No file can be named {quoted(name)}. Mend the name.") from None
 
 
@@ -76,7 +76,7 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
 
     encodings = [encoding] if encoding else _ENCODINGS
     readings = from_bytes(content, cp_isolation=encodings, threshold=1, preemptive_behaviour=False)
-    # A table has few words to judge by, so the usual encodings win whenever they fit.
+    # A table has too few words for reliable detection, so prefer common encodings that fit.
     best = min(
         readings,
         key=lambda r: (r.encoding not in ("ascii", "utf_8"), r.encoding != "cp1252" or r.chaos > 0),

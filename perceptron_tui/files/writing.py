@@ -1,4 +1,4 @@
-"""The one way to write: whole or not at all, and never over an input or a protected file."""
+"""Writes files completely or not at all, and never over an input or a write-protected file."""
 
 import os
 import secrets
@@ -24,13 +24,13 @@ def is_standard_output(path: str | None) -> bool:
 
 
 def is_stream(path: str) -> bool:
-    """Standard output, another open file, a pipe or a device: there is nothing to replace."""
+    """Whether the path is standard output, an open descriptor, a pipe or a device."""
     is_device = os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path)
     return is_standard_output(path) or path.startswith(_OPEN_ALREADY) or is_device
 
 
 def check_name(path: str, suffix: str) -> str:
-    """Refuse a name that promises another format than the one to be written."""
+    """Reject a file name whose extension suggests a different format."""
     given = os.path.splitext(path)[1].lower()
     if given != suffix and given in _FORMATS:
         raise InputError(f"{path} would hold {suffix[1:].upper()}. End its name in {suffix}.")
@@ -38,7 +38,7 @@ def check_name(path: str, suffix: str) -> str:
 
 
 def check_target(path: str, may_be_input: bool = False) -> None:
-    """`writing` checks this too. Calling it first refuses before any long work."""
+    """Reject a path that cannot be written. Call it early to fail before any long work."""
     if is_stream(path):
         return
     folder = os.path.dirname(path) or os.curdir
@@ -46,7 +46,7 @@ def check_target(path: str, may_be_input: bool = False) -> None:
         raise InputError(f"Cannot write {path}: name a file in a folder that exists.")
     if is_input(path) and not may_be_input:
         raise InputError(f"{path} is being read. Write to another file, so that it is not lost.")
-    # Renaming over a file needs no leave to write it, and root needs none at all.
+    # Check the mode ourselves: a rename ignores the file's write permission, and so does root.
     if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
         raise InputError(f"{path} is write-protected. Write to another file, or use chmod u+w.")
 
@@ -72,7 +72,7 @@ def writing(path: str) -> Iterator[TextIO]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[TextIO]:
-    """Write beside the file and rename at the end, so that a failure leaves the old one whole."""
+    """Write a temporary file and rename it at the end, so a failure leaves the old file intact."""
     draft = target.parent / f".{secrets.token_hex(6)}.part"
     _drafts.add(draft)
     try:
@@ -89,6 +89,6 @@ def _replacing(target: Path) -> Iterator[TextIO]:
 
 
 def remove_drafts() -> None:
-    """For a signal that ends the program at once."""
+    """Delete unfinished temporary files when a signal is about to end the program."""
     for draft in _drafts:
         draft.unlink(missing_ok=True)

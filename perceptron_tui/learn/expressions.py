@@ -1,4 +1,4 @@
-"""Features written as formulas. They are parsed against a short list, and never executed."""
+"""Features written as formulas. Only listed operations are allowed, and eval is never used."""
 
 import ast
 import math
@@ -57,7 +57,7 @@ class Formula:
 
 
 def parse_expression(text: str, variables: Mapping[str, int]) -> Formula:
-    """A function of the points. `variables` gives the column that each name stands for."""
+    """Parse a formula. `variables` gives the column that each name stands for."""
 
     def refuse(reason: str) -> InputError:
         return InputError(f"{flag('add_feature')} {quoted(text)}: {reason}")

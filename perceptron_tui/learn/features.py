@@ -1,4 +1,4 @@
-"""From a point's inputs to the features that the perceptron sees."""
+"""Turns a point's inputs into the features that the perceptron sees."""
 
 import math
 import re
@@ -24,7 +24,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """z-scores, with the mean and spread of the training rows."""
+    """Converts points to z-scores, using the mean and standard deviation of the training rows."""
 
     mean: Floats
     spread: Floats
@@ -47,7 +47,7 @@ def monomials(dim: int, degree: int) -> Iterator[tuple[int, ...]]:
 
 
 class FeatureMap:
-    """The inputs, then their products by degree, then the written features. No constant."""
+    """Maps a point to its inputs, their products and any formulas. It adds no constant 1."""
 
     def __init__(self, columns: Sequence[str], kind: str, expressions: Sequence[str]) -> None:
         self.inputs = _input_names(columns)
@@ -89,7 +89,7 @@ class FeatureMap:
 
 
 def _input_names(columns: Sequence[str]) -> Sequence[str]:
-    """x1, x2, ..., unless the columns use such names in other places: x1 must mean one thing."""
+    """Name the inputs x1, x2, ..., unless that would clash with the columns' own names."""
     numbered = numbered_columns(len(columns))
     if any(name != usual and re.fullmatch(r"x\d+", name) for name, usual in zip(columns, numbered)):
         return columns

@@ -12,13 +12,13 @@ from perceptron_tui.learn.features import monomials
 
 @dataclass(frozen=True)
 class Kernel:
-    name: str  # "poly" or "rbf"; the linear kernel's run is the primal's
+    name: str  # "poly" or "rbf"; the linear kernel uses ordinary weights instead
     degree: int
     gamma: float
     coef0: float
 
     def __call__(self, a: Floats, b: Floats) -> Floats:
-        """K(a, b) for matching rows. Summed in index order, whatever the shapes."""
+        """Compute K(a, b) row by row. Sums go in index order, so array shape cannot change them."""
         total = np.zeros(np.broadcast_shapes(a.shape, b.shape)[:-1])
         for j in range(a.shape[-1]):
             total += (a[..., j] - b[..., j]) ** 2 if self.name == "rbf" else a[..., j] * b[..., j]
@@ -30,7 +30,7 @@ class Kernel:
         return math.inf if self.name == "rbf" else math.comb(dim + self.degree, dim)
 
     def features(self, x: Floats) -> Floats:
-        """The polynomial kernel's space spelled out, by the multinomial theorem."""
+        """Compute the polynomial kernel's explicit features, by the multinomial theorem."""
         extended = np.column_stack([self.gamma**0.5 * x, np.full(len(x), self.coef0**0.5)])
         columns = []
         for factors in monomials(extended.shape[1], self.degree):

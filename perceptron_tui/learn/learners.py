@@ -13,7 +13,7 @@ from perceptron_tui.learn.schedules import Batch, Learner, Online
 
 
 def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Learner:
-    """It has an accelerator if one knows this exact rule."""
+    """Choose the learner for this rule, using a faster version if the rule has one."""
     rule, has_one_vector = space.rule, not space.model.shape
     if isinstance(rule, OwnRule):
         assert isinstance(space, Primal)

@@ -9,9 +9,9 @@ from enum import Flag, auto
 
 class Need(Flag):
     NOTHING = 0
-    WEIGHTS = auto()  # written out, and not left in a kernel's space
-    TWO_CLASSES = auto()  # with one vector of weights between them
-    ONE_LEARNER = auto()  # and not a separate one for each class
+    WEIGHTS = auto()  # explicit weights, which a kernel perceptron does not have
+    TWO_CLASSES = auto()  # two classes, separated by one weight vector
+    ONE_LEARNER = auto()  # a single learner, not one for each class
     ONLINE = auto()  # every update comes from one point
     PERCEPTRON = auto()  # the rule for which the mistake bound was proved
     LOSS = auto()  # a rule that descends the squared error

@@ -13,11 +13,11 @@ ORDERS = ("cyclic", "shuffle-once", "shuffle", "random", "misclassified", "first
 class Order(ABC):
     @abstractmethod
     def rows(self, start: int, stop: int) -> Ints:
-        """The rows, from 0, of the steps after `start` steps and up to `stop`."""
+        """Return the rows (from 0) visited by steps `start` + 1 to `stop`."""
 
 
 class FixedOrder(Order):
-    """One sequence of rows, over and over."""
+    """Repeats one sequence of rows for ever."""
 
     def __init__(self, sequence: Ints) -> None:
         self.sequence = sequence
@@ -32,7 +32,7 @@ class FixedOrder(Order):
 
 
 class ShuffledOrder(Order):
-    """Every row once in each epoch, in a new order each time."""
+    """Visits every row once in each epoch, in a new order each time."""
 
     def __init__(self, n: int, seed: int) -> None:
         self._n, self._seed = n, seed
@@ -48,7 +48,7 @@ class ShuffledOrder(Order):
 
 
 class RandomOrder(Order):
-    """Any row, with replacement."""
+    """Picks a random row at each step, with replacement."""
 
     def __init__(self, n: int, seed: int) -> None:
         self._n, self._seed = n, seed
@@ -58,7 +58,7 @@ class RandomOrder(Order):
 
 
 class MisclassifiedOrder:
-    """Any of the rows that would cause an update. They depend on the weights, so Run picks."""
+    """Picks at random among the rows that would cause an update. See Online.pick_due."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -68,7 +68,7 @@ class MisclassifiedOrder:
 
 
 class FirstMisclassifiedOrder(MisclassifiedOrder):
-    """Always the first of them."""
+    """Always picks the first row that would cause an update."""
 
     def draws(self, start: int, stop: int) -> Floats:
         return np.zeros(stop - start)

@@ -7,7 +7,7 @@ from perceptron_tui.learn.vectors import with_constant
 
 
 def least_squares(features: Floats, targets: Floats, bias: bool) -> Floats:
-    """With a column of targets for each class, their weights come end to end."""
+    """Fit weights by least squares. With many classes, their weights are concatenated."""
     phi = with_constant(features, bias)
     columns = targets.reshape(len(targets), -1).T
     w = np.array([np.linalg.lstsq(phi, y, rcond=None)[0] for y in columns])

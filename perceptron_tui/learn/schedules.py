@@ -14,14 +14,14 @@ from perceptron_tui.learn.needs import Need, Unmet
 from perceptron_tui.learn.orders import MisclassifiedOrder, Order
 from perceptron_tui.learn.vectors import with_constant
 
-LARGEST_WEIGHT = 1e100  # past it, a run has diverged
+LARGEST_WEIGHT = 1e100  # a run with a larger weight has diverged
 
 # Adds up the predictions of a stack of states on some fixed points, given each state's votes.
 Voter = Callable[[Floats, Ints], Floats]
 
 
 class Stretch(NamedTuple):
-    """Some steps of training."""
+    """The result of some consecutive training steps: their updates and the final state."""
 
     update_steps: Ints  # from 1
     update_rows: Ints
@@ -32,7 +32,7 @@ class Stretch(NamedTuple):
 class Learner(ABC):
     """A rule, a schedule and a model, on one training set. Each subclass is a schedule."""
 
-    is_additive = False  # whether a row's update always adds the same, so that replay is a sum
+    is_additive = False  # True if a row always adds the same vector, so replay is a sum
 
     def __init__(self, space: Space, labels: Floats, start: Floats) -> None:
         self.space, self.labels, self.start = space, labels, start
@@ -47,13 +47,13 @@ class Learner(ABC):
     def can_repeat(self) -> bool:
         """Whether it makes sense to look for a cycle.
 
-        The counts of a kernel only grow, and the delta rule repeats itself only through rounding.
+        A kernel perceptron's counts only grow, and the delta rule repeats only through rounding.
         """
         return isinstance(self.space, Primal) and Need.LOSS not in self.rule.meets
 
     @cached_property
     def safe_rate(self) -> float | None:
-        """Below this rate, the delta rule cannot overshoot more and more."""
+        """The delta rule cannot diverge if its learning rate is below this value."""
         size = self._curvature(with_constant(self.space.features, self.space.bias))
         return 2 / float(size) if size > 0 else None
 
@@ -62,12 +62,12 @@ class Learner(ABC):
 
     @property
     def checkpoint_interval(self) -> int:
-        """So many updates can be replayed without a wait."""
+        """The number of updates between stored states, small enough to replay quickly."""
         return 256
 
     @property
     def first_slice(self) -> int:
-        """How many steps to try before looking at the clock."""
+        """How many steps to take before the first check of the elapsed time."""
         return 32
 
     @abstractmethod
@@ -85,7 +85,7 @@ class Learner(ABC):
         """The update as a sentence, in which the point is written as `x`."""
 
     def replay(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
-        """The state, and then the state after each of these updates, as training had it."""
+        """Return the given state and the state after each update, exactly as in training."""
         states = [state]
         for row, step in zip(rows.tolist(), steps.tolist()):
             states.append(self.updated(states[-1], row, step))
@@ -95,7 +95,7 @@ class Learner(ABC):
         return self.replay(state, rows, steps)[-1].copy()
 
     def coefficient(self, score: Any, row: int) -> Any:
-        """What a row with this score asks for: a c for each vector. None if the rule has no c."""
+        """Return the c in w ← w + η·c·x for each weight vector, or None if the rule has no c."""
         c = self.model.coefficients(self.rule, score, self.labels.item(row))
         return 0 * c if self.space.is_zero_row[row] else c
 
@@ -104,7 +104,7 @@ class Learner(ABC):
         return self._are_due(self.model.coefficients(self.rule, self._scores(state), self.labels))
 
     def is_settled(self, state: Floats, rows: Ints | None) -> bool:
-        """Whether no update can ever come from these rows, or from any."""
+        """Whether none of `rows` would cause an update. If `rows` is None, check all rows."""
         return not self.due(state)[... if rows is None else rows].any()
 
     def _scores(self, state: Floats) -> Floats:
@@ -117,11 +117,11 @@ class Learner(ABC):
         return not self._has_bound and bool(np.abs(state).max() > LARGEST_WEIGHT)
 
     def summed_rows(self, state: Floats, row: int) -> Ints:
-        """The rows that wait in a sum, once this one has been visited."""
+        """Return the rows in the batch's sum so far, up to `row`. Online learning has none."""
         return np.empty(0, np.intp)
 
     def sure_errors(self, states: Floats) -> Ints:
-        """For each of a stack of states, a quick count that its errors cannot be below."""
+        """Return a quick lower bound on the number of misclassified points for each state."""
         return np.zeros(len(states), int)
 
     def voter(self, features: Floats) -> Voter:
@@ -140,7 +140,7 @@ class Online(Learner):
         return self.space.updated(state, row, self.coefficient(self.space.score(state, row), row))
 
     def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
-        """Visit these rows in turn. This is the algorithm; the accelerators only imitate it."""
+        """Visit these rows in turn. The faster versions in fast/ must match this loop exactly."""
         places: list[int] = []
         for place, row in enumerate(rows.tolist()):
             c = self.coefficient(self.space.score(state, row), row)
@@ -152,7 +152,7 @@ class Online(Learner):
         return self._stretch(state, rows, done, places, most)
 
     def _stretch(self, state: Floats, rows: Ints, done: int, found: Any, most: int) -> Stretch:
-        """`found` holds the places in `rows` of the updates."""
+        """Build the result. `found` holds the positions in `rows` where updates happened."""
         places = np.asarray(found, np.intp)
         stopped_early = len(places) and (len(places) == most or self.has_diverged(state))
         last_step = done + (int(places[-1]) + 1 if stopped_early else len(rows))
@@ -172,7 +172,7 @@ class Online(Learner):
         return self._stretch(state, np.array(rows, np.intp), done, range(len(rows)), most)
 
     def pick_due(self, state: Floats, draw: float) -> int | None:
-        """Of the rows that are due, the one that is `draw` of the way along, with 0 ≤ draw < 1."""
+        """Pick one of the rows that would cause an update, using a random `draw` in [0, 1)."""
         due = self.due(state).nonzero()[0]
         return int(due[int(draw * len(due))]) if len(due) else None
 
@@ -195,7 +195,7 @@ class Online(Learner):
 
 
 class Batch(Learner):
-    """A whole epoch is scored with the same weights. The update falls on its last step."""
+    """Scores a whole epoch with the same weights, then updates once at its last step."""
 
     space: Primal
 
@@ -217,13 +217,13 @@ class Batch(Learner):
         return np.linalg.eigvalsh(phi.T @ phi if len(phi) > phi.shape[1] else phi @ phi.T)[-1]
 
     def asked(self, state: Floats) -> tuple[Ints, Floats]:
-        """The rows that are due, and their coefficients."""
+        """Return the rows that contribute to the batch update, and their coefficients."""
         c = self.model.coefficients(self.rule, self._scores(state), self.labels)
         rows = self._are_due(c).nonzero()[0]
         return rows, c.take(rows, axis=0)
 
     def _scores(self, state: Floats) -> Floats:
-        if Need.LOSS in self.rule.meets:  # c is then smooth, so rounding decides nothing
+        if Need.LOSS in self.rule.meets:  # c is continuous, so tiny rounding errors are harmless
             return self.space.quick_scores(self.space.features, state)
         return self.space.scores(state)
 
@@ -231,7 +231,7 @@ class Batch(Learner):
         return state + self.rule.rate * self.space.summed(*self.asked(state))
 
     def train(self, state: Floats, epochs: int) -> tuple[int, Floats]:
-        """How many of these epochs made an update, and the state."""
+        """Train for up to `epochs` epochs. Return the number of updates and the new state."""
         for made in range(epochs):
             if self.has_diverged(state) or not len((asked := self.asked(state))[0]):
                 return made, state

@@ -8,7 +8,7 @@ from perceptron_tui.arrays import EPSILON, Floats
 
 
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
-    """One plain sum in index order, so that every machine makes the same mistakes."""
+    """Compute a dot product in index order, so that every machine rounds it the same way."""
     total = 0.0
     for aj, bj in zip(a, b):  # not sum(), which rounds differently since Python 3.12
         total += aj * bj
@@ -16,12 +16,12 @@ def dot(a: Iterable[float], b: Iterable[float]) -> float:
 
 
 def dots(a: Floats, b: Floats) -> Floats:
-    """`dot` of matching rows, bit for bit: accumulate adds in order, where sum does not."""
+    """Compute `dot` row by row, bit for bit. Unlike np.sum, accumulate adds in index order."""
     return np.add.accumulate(a * b, axis=-1)[..., -1] + 0.0
 
 
 def worst_rounding(w: Floats, updates: int, rate: float, magnitude: float) -> float:
-    """How far two orders of adding up a score can differ, over so many further updates."""
+    """Bound how much the order of addition can change a score in the next `updates` updates."""
     largest_w = float(np.abs(w).sum()) + updates * rate * len(w) * magnitude
     return 2 * len(w) * EPSILON * magnitude * largest_w
 

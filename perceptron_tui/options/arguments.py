@@ -1,4 +1,4 @@
-"""A setup as words on a command line, in both directions."""
+"""Converts between a setup and the words of a command line."""
 
 import argparse
 import re
@@ -74,7 +74,7 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def command_line_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """This is the only place where naming a file runs it. Lessons and forms never come here."""
+    """Collect the options and run any --rule file. Lessons and forms never call this."""
     given = given_options(arguments)
     if given.get("rule", "").lower().endswith(".py"):
         given["rule"] = load_rule_file(given["rule"])
@@ -111,7 +111,7 @@ def shell_line(words: Sequence[str]) -> str:
 
 
 def in_ascii(line: str) -> str:
-    """A `shell_line` that gives the shell the same words, written in ASCII alone."""
+    """Rewrite a `shell_line` in pure ASCII, so that the shell still reads the same words."""
 
     def respell(quoted: re.Match[str]) -> str:
         if quoted[0].isascii():
@@ -119,7 +119,7 @@ def in_ascii(line: str) -> str:
         data = quoted[0].replace("\\", "\\\\").encode(sys.getfilesystemencoding(), "replace")
         return "$" + "".join(chr(byte) if byte < 128 else f"\\{byte:o}" for byte in data)
 
-    # All else is inside single quotes, and shlex writes an apostrophe as "'".
+    # Non-ASCII text is always inside single quotes, and shlex writes an apostrophe as "'".
     return re.sub(r""" "'" | '[^']*' """, respell, line, flags=re.VERBOSE)
 
 

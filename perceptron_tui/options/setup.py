@@ -37,7 +37,7 @@ def _option(group: str, default: Any, parse: ValueParser | None, metavar: str, a
 # fmt: off
 @dataclass(frozen=True)
 class Setup:
-    """With the data that it names, this describes a run completely."""
+    """All the options of a run. Together with the data, they determine the run completely."""
 
     data: str = "blobs"
 
@@ -191,7 +191,7 @@ class Setup:
 
     @property
     def has_many_classes(self) -> bool:
-        """Whether it asks for weights for each class. Some data have them without being asked."""
+        """Whether the options ask for weights for each class. Some datasets imply them anyway."""
         return any(getattr(self, name) for name in CLASS_OPTIONS)
 
     @property
@@ -221,7 +221,7 @@ class Setup:
 
     def with_texts(self, texts: Mapping[str, Any]) -> "Setup":
         """A copy with some options changed, each given as it would be typed."""
-        if texts.get("multiclass") or texts.get("one_vs_rest"):  # each takes the other's place
+        if texts.get("multiclass") or texts.get("one_vs_rest"):  # each replaces the other
             texts = {"multiclass": None, "one_vs_rest": None, **texts}
         return replace(self, **{name: OPTIONS[name].read(text) for name, text in texts.items()})
 
@@ -235,7 +235,7 @@ class Setup:
         }
 
     def with_data(self, data: str) -> "Setup":
-        """The same rule on other data: drops the options that only fitted the old data."""
+        """Return this setup for other data, without the options specific to the old data."""
         cleared = {name: OPTIONS[name].default for name in (*DATA_OPTIONS, "start_row", "image")}
         init = self.init if self.init in ("random", "regression") else "zero"
         tie = "mistake" if self.tie == "first" else self.tie
@@ -298,7 +298,7 @@ READ_OPTIONS = (
     "transpose", "encoding",
 )
 CLASS_OPTIONS = ("multiclass", "one_vs_rest", "classes")
-# They decide the points and their labels.
+# These options determine the points and their labels.
 SHAPING_OPTIONS = (*GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, *CLASS_OPTIONS)
 FILE_OPTIONS = ("test", "order_file", "label_file", "negative_file", "test_label_file")
 DATA_OPTIONS = (*SHAPING_OPTIONS, *FILE_OPTIONS)

@@ -1,1 +1,1 @@
-"""A run from its data to any moment of it, with no user interface."""
+"""Runs training and reconstructs any step of it, with no user interface."""

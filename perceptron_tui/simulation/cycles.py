@@ -1,4 +1,4 @@
-"""In a fixed order, weights that come back at the same place in the cycle repeat for ever."""
+"""Detects cycles: in a fixed order, a run loops once the same weights recur at the same place."""
 
 from bisect import bisect_left
 from dataclasses import dataclass

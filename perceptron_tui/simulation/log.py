@@ -17,7 +17,7 @@ class UpdateLog:
         self._size = 0
         self._steps = np.empty(64, np.int64)
         self._rows = np.empty(64, np.int32)
-        # Going back replays from a checkpoint, because subtracting floats is no exact undo.
+        # Going back replays from a checkpoint, because subtracting floats is not an exact undo.
         self._checkpoints = [learner.start]
         self._interval = learner.checkpoint_interval
         # A frame asks for the states before and after its update, in either order.
@@ -45,7 +45,7 @@ class UpdateLog:
         """Add at most `room` updates, which led to `state`."""
         size = self._size + len(rows)
         if size > len(self._rows):
-            # Copying a long log would hold up the keys. Room takes no memory until it is used.
+            # Copying a long log is slow, so grow it to full size once. Unused pages cost no memory.
             room = 2 * size if size < 2**20 else max(MAX_UPDATES + self._interval, size)
             self._steps, self._rows = _grown(self._steps, room), _grown(self._rows, room)
         self._steps[self._size : size] = steps
@@ -77,12 +77,12 @@ class UpdateLog:
         return state
 
     def replay(self, first: int, last: int) -> Floats:
-        """The states after `first` updates, and so on up to and including `last`."""
+        """Return the state after k updates, for each k from `first` to `last` inclusive."""
         updates = slice(first, last)
         return self._learner.replay(self.state(first), self.rows[updates], self.steps[updates])
 
     def states(self, first: int, stop: int, at_once: int) -> Iterator[tuple[int, Floats]]:
-        """Stacks of the states after first..stop-1 updates, each with its first number."""
+        """Yield the states after first..stop-1 updates in chunks, as (first update, states)."""
         at_once = min(at_once, 2**20 // len(self._learner.start))
         if not self._learner.is_additive:
             at_once = min(at_once, self._interval)

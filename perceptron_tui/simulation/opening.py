@@ -1,4 +1,4 @@
-"""From a name and some options to a cursor at the start of its run."""
+"""Opens data by name, with options, and returns a cursor on the run."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -34,7 +34,7 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
     """Open a built-in set, a file or a saved run. `texts` are options, as typed.
 
     A saved run opens at its saved moment, unless options change it. Other data take the
-    options that are not given from `base`, less any that do not fit them.
+    remaining options from `base`, except any that do not fit those data.
     """
     content = None
     if data not in BUILTIN:
@@ -54,7 +54,7 @@ def change_setup(problem: Problem, setup: Setup) -> Cursor:
     old, source = problem.setup, problem.source
     changed = setup.texts(old)
     shaping = [name for name in SHAPING_OPTIONS if name in changed]
-    if setup.has_many_classes and source.dataset.multiclass:  # only the way to learn them changes
+    if setup.has_many_classes and source.dataset.multiclass:  # the labels stay the same
         shaping = [name for name in shaping if name not in ("multiclass", "one_vs_rest")]
     if source.is_detached:
         if shaping:

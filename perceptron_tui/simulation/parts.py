@@ -1,4 +1,4 @@
-"""The rule, the model and the first weights that a setup asks for, if they can go together."""
+"""Builds the rule, model and initial weights for a setup, and rejects invalid combinations."""
 
 import numpy as np
 
@@ -59,7 +59,7 @@ def rule_for(setup: Setup, model: Model) -> Rule:
 
 
 def kernel_for(setup: Setup) -> Kernel | None:
-    if setup.kernel in ("none", "linear"):  # the linear kernel's run is the primal's
+    if setup.kernel in ("none", "linear"):  # the linear kernel uses ordinary weights
         return None
     coef0 = 1.0 if setup.coef0 is None else setup.coef0
     return Kernel(setup.kernel, setup.degree or 2, setup.gamma or 1.0, coef0)

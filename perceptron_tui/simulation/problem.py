@@ -49,7 +49,7 @@ class Problem:
         source: Source,
         start: Floats | None = None,
     ) -> None:
-        """`start` replaces the setup's own first weights: a saved run brings its own."""
+        """`start` overrides the setup's initial weights, for example when opening a saved run."""
         self.setup, self.source = setup, source
         self.train, self.test = _split(source, setup)
         self.bias = not setup.no_bias
@@ -86,7 +86,7 @@ class Problem:
         return reduce(or_, self.learner.unmet, Need.NOTHING)
 
     def why_not(self, subject: str, needs: Need) -> str | None:
-        """The one sentence for anything that this run cannot give."""
+        """Explain in a sentence why this run does not meet `needs`. None if it meets them."""
         reasons = (why for need, why in self.learner.unmet.items() if need in needs)
         return next((f"{subject} needs {why}." for why in reasons), None)
 
@@ -96,12 +96,12 @@ class Problem:
 
     @cached_property
     def z(self) -> Floats:
-        """Each row's y·(x, 1), which is what the theory of two classes speaks of."""
+        """Each row's z = y·(x, 1). The weights get a row right when w·z > 0."""
         assert self.has(Need.ONE_VECTOR)
         return self.train.labels[:, None] * with_constant(self.features, self.bias)
 
     def point(self, row: int) -> Floats:
-        """The x of the rule, which ends in the constant 1."""
+        """Return a row's features, with the constant 1 appended if there is a bias."""
         return with_constant(self.features[row], self.bias)
 
     @property
@@ -133,13 +133,13 @@ class Problem:
 
     @property
     def generator(self) -> Generated | None:
-        """What drew the points, if it can draw them again."""
+        """The random generator that made the points, or None if they cannot be drawn again."""
         entry = None if self.source.is_detached else generator(self.setup.data)
         return entry if entry is not None and entry.random else None
 
     @property
     def is_textbook(self) -> bool:
-        """From zero with no update margin: the runs that R²/δ² covers."""
+        """Whether the bound R²/δ² applies: an online perceptron from w = 0, no update margin."""
         from_zero = not self.learner.start.any()
         return self.has(Need.PROOF) and from_zero and not self.rule.update_margin
 
@@ -166,12 +166,12 @@ class Problem:
         return []
 
     def command(self, *words: str) -> str | None:
-        """The line that repeats this setup, with `words` before the data; None if none can."""
+        """Return a command that repeats this setup, if one can. `words` go before the data."""
         setup = self.setup
         if self.source.edited or STANDARD_INPUT in setup.files:
             return None
         texts = setup.texts(self.source.saved_setup)
-        if not all(texts.values()):  # no option takes back what a saved run has set
+        if not all(texts.values()):  # a command line cannot unset an option of a saved run
             return None
         data = f"./{setup.data}" if setup.data.startswith("-") else setup.data
         return shell_line([PROGRAM, *words, data, *option_words(texts)])
@@ -189,7 +189,7 @@ class Problem:
         return features
 
     def _check_range(self) -> None:
-        """Refuse now what could overflow in any run, so that no loop has to check."""
+        """Reject numbers that could overflow or underflow, so that no training loop must check."""
         rate, size = self.rule.rate, self.space.magnitude
         if self.test_features is not None:
             size = max(size, magnitude(self.test_features))

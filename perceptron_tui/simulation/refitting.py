@@ -1,4 +1,4 @@
-"""The same options on other points, less those that no longer fit."""
+"""Applies the same options to new points, dropping any options that no longer fit."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,12 +9,12 @@ from perceptron_tui.options.setup import OPTIONS, Setup
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.source import Source
 
-# The features come before the start, which has a weight for each of them.
+# Options that new points may invalidate. Features precede init, which needs a weight for each.
 _FRAGILE = ("test_fraction", "features", "add_feature", "rule", "tie", "init", "image", "start_row")
 
 
 def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:
-    """The problem on these points, and what had to be dropped."""
+    """Rebuild the problem on these points. Also return the names of what was dropped."""
     setup, dropped = problem.setup, []
     source = replace(problem.source, dataset=dataset, edited=True)
     old = problem.source.dataset
@@ -29,7 +29,7 @@ def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:
 
 
 def fitted(setup: Setup, source: Source) -> tuple[Problem, list[str]]:
-    """The problem with as much of the setup as these points allow, and the options left out."""
+    """Build the problem with every option that fits these points. Also return the rest."""
     with suppress(InputError):
         return Problem(setup, source), []
     plain = setup.with_texts(dict.fromkeys(_FRAGILE))

@@ -15,12 +15,12 @@ _STEPS_CHECKED_FOR_ROUNDING = 20_000
 
 
 def _applies(problem: Problem) -> bool:
-    """The analysis is of one score, against a threshold, after sums of whole rows."""
+    """The check covers only the online two-class perceptron with explicit weights."""
     return problem.has(Need.DUAL_FORM | Need.WEIGHTS)
 
 
 def rounding_decided(problem: Problem, step: Step) -> bool:
-    """Whether the score is a tie but for rounding, and a tie would have gone the other way."""
+    """Whether the score is within rounding of a tie, and an exact tie would act differently."""
     if not _applies(problem):
         return False
     row = np.array([step.row])
@@ -28,7 +28,7 @@ def rounding_decided(problem: Problem, step: Step) -> bool:
 
 
 def row_right_by_rounding(problem: Problem, state: Floats, updates: int) -> int | None:
-    """A row that would still cause an update but for rounding, which thus ended the run."""
+    """Find a row that would still cause an update in exact arithmetic, if there is one."""
     if not _applies(problem):
         return None
     margins = problem.train.labels * problem.space.scores(state)

@@ -14,19 +14,19 @@ _MAX_SLICE_STEPS = 2**18
 
 
 class Run:
-    """A log that grows on demand. It has no position of its own, and can pass any limit."""
+    """Trains on demand and logs the updates. It has no current step, and can go past limits."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.log = UpdateLog(problem.learner)
-        self.steps = 0  # how many have been worked out
+        self.steps = 0  # the number of steps computed so far
         self._state = problem.learner.start
         self._settled = False
         self._checked_at = -1  # the number of updates when _settled was last worked out
-        self._slice = problem.learner.first_slice  # it adapts to the clock, and changes no result
+        self._slice = problem.learner.first_slice  # steps per slice; it affects only timing
 
     def reach(self, goal: Limits) -> Work[int]:
-        """Train as far as the goal or the run's end, and give that step."""
+        """Train until the goal or the end of the run, and return the step reached."""
         log, n = self.log, len(self.problem)
         while not (self._settled or goal.reached(self.steps, len(log))):
             began = perf_counter()
@@ -47,7 +47,7 @@ class Run:
         return self.reach(self.problem.limits)
 
     def is_settled(self, updates: int) -> bool:
-        """Whether no more updates come after this many: none is due, or the run has diverged."""
+        """Whether no update follows this many, because no row causes one or the run diverged."""
         if updates < len(self.log):
             return False
         if self._checked_at != updates:
@@ -67,7 +67,7 @@ class Run:
         return order.rows(start, stop)
 
     def restore(self, steps: Ints, rows: Ints, position: int) -> None:
-        """Take a saved log as the run so far."""
+        """Rebuild the run so far from a saved log of updates."""
         while (done := len(self.log)) < len(rows):
             batch = slice(done, done + self.log.room)
             self._state = self.problem.learner.after(self._state, rows[batch], steps[batch])
@@ -83,7 +83,7 @@ class Run:
         return max(last_update, DEFAULT_EPOCHS * len(self.problem) if limit == NEVER else limit)
 
     def _advance(self, steps: int, updates: int) -> int:
-        """Gives how many steps were taken."""
+        """Take up to `steps` steps or `updates` updates, and return the number of steps taken."""
         if len(self.log) >= MAX_UPDATES:
             raise InputError(f"A run keeps at most {MAX_UPDATES:,} updates. Set a lower limit.")
         problem, done, most = self.problem, self.steps, min(updates, self.log.room)
@@ -103,5 +103,5 @@ class Run:
         if seconds > _SLICE_SECONDS:
             self._slice = max(self._slice // 2, 1)
         elif seconds < _SLICE_SECONDS / 3:
-            # Far beyond the steps so far, a short run would mostly scan past its own end.
+            # Grow the slice gradually, or a short run would waste time scanning past its end.
             self._slice = min(4 * self._slice, 8 * self.steps + 32, _MAX_SLICE_STEPS)

@@ -29,7 +29,7 @@ VERSION = 3
 
 
 def is_saved_run(content: bytes) -> bool:
-    """Whole or not. Other JSON is left to the table reader, which says what it is."""
+    """Whether this looks like a saved run, even a damaged one. Other JSON is read as data."""
     head, tail = (part.replace(b"\0", b"") for part in (content[:200], content[-200:]))
     is_object = head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
     return is_object and (b'"checksum"' in head or FORMAT.encode() in head + tail)
@@ -68,7 +68,7 @@ def save_run(frame: Frame, path: str) -> None:
 
 
 def saved_version(problem: Problem) -> int:
-    """The oldest that is enough, so that older installs can open the file."""
+    """Return the oldest format version that can hold this run, so older releases can open it."""
     setup, has_many_classes = problem.setup, problem.train.multiclass
     is_combined = has_many_classes and (setup.batch or setup.kernel != "none")
     if is_combined or setup.one_vs_rest or problem.rule.version is not None:

@@ -1,4 +1,4 @@
-"""A saved run's Layout. Files of release 1.0 have none, and their notes stand in for it."""
+"""Restores a saved run's Layout. Release 1.0 saved none, so it is rebuilt from the notes."""
 
 import re
 from dataclasses import replace
@@ -51,7 +51,7 @@ def layout_from_notes(dataset: Dataset) -> Layout:
     negative, positive = (_values(name) for name in dataset.classes)
     has_others = any(note.endswith("of other classes.") for note in dataset.notes)
     layout = Layout(
-        # The note cuts a long name short, which leaves the label's place to go by.
+        # The note shortens a long name, so in that case use only the column number.
         Field(number, None if header and header.endswith("…") else header),
         tuple(inputs),
         width,
@@ -69,5 +69,5 @@ def layout_from_notes(dataset: Dataset) -> Layout:
 
 
 def _values(name: str) -> tuple[str, ...]:
-    """A class of several values is named like "a, b", and so is one value with a comma in it."""
+    """List the label values that a class name may mean: "a, b" can be one value or two."""
     return tuple(dict.fromkeys([name, *name.split(", ")]))

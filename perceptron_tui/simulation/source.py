@@ -1,4 +1,4 @@
-"""Everything that a setup names, once it is loaded: its data, test points and order."""
+"""Loads what a setup refers to: its data, its test points and its order file."""
 
 from dataclasses import dataclass, replace
 
@@ -31,7 +31,7 @@ class Source:
 
     @property
     def is_detached(self) -> bool:
-        """Whether the points no longer follow from the setup's data options."""
+        """Whether the points were edited or came from a saved run, so cannot be loaded again."""
         return self.edited or self.saved_setup is not None
 
 

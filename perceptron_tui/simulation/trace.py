@@ -1,4 +1,4 @@
-"""The working of each step, derived from the log."""
+"""Reconstructs the details of each step from the log."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Step:
 
 
 def steps(run: Run, start: int, stop: int) -> Iterator[Step]:
-    """The steps after `start` steps and up to `stop`."""
+    """Yield steps `start` + 1 to `stop`."""
     log, learner = run.log, run.problem.learner
     updates = log.updates_by(start)
     state = log.state(updates)
@@ -42,7 +42,7 @@ def steps(run: Run, start: int, stop: int) -> Iterator[Step]:
 
 
 def update_steps(run: Run, start: int, stop: int) -> Iterator[Step]:
-    """The steps of the updates after `start` updates and up to `stop`."""
+    """Yield the steps that made updates `start` + 1 to `stop`."""
     learner = run.problem.learner
     state = run.log.state(start)
     for update in range(start + 1, stop + 1):
@@ -57,7 +57,7 @@ def step_at(run: Run, number: int) -> Step | None:
 
 
 def is_due(problem: Problem, step: Step) -> bool:
-    """The same as `updated`, except in batch, where it means that the row joins the sum."""
+    """Whether the row caused an update or, in batch learning, was added to the epoch's sum."""
     c = problem.learner.coefficient(step.score, step.row)
     return step.updated if c is None else bool(np.any(c))
 
@@ -77,7 +77,7 @@ class Change(NamedTuple):
 
 
 def changes(problem: Problem, step: Step | None) -> list[Change]:
-    """Those that gain come first. It needs weights that are written out."""
+    """List a step's changes to each weight vector, gains first. It needs explicit weights."""
     if step is None or not step.updated:
         return []
     before, after = problem.space.vectors(step.before), problem.space.vectors(step.after)

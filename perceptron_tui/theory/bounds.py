@@ -17,7 +17,7 @@ def mistake_bound(
     middle = ((radius / margin) ** 2 + 2 * update_margin / unit / margin) / 2 - along
     across = math.sqrt(max(length - abs(along), 0)) * math.sqrt(length + abs(along))
     bound = middle + math.hypot(middle, across)
-    # Updates are whole, so 3.9999999999999996 must not read as "fewer than 4".
+    # Update counts are integers, so 3.9999999999999996 must not read as "fewer than 4".
     whole = round(bound) if math.isfinite(bound) else bound
     return float(whole) if math.isclose(bound, whole, rel_tol=1e-10) else bound
 

@@ -10,7 +10,7 @@ _MAX_EXACT_ROWS = 16
 
 
 def least_margin(z: Floats, u: Floats) -> float:
-    """min u·z, or 0 unless it is positive whatever the rounding."""
+    """Return the smallest u·z, or 0 if rounding leaves any doubt that it is positive."""
     heights = z @ u
     lowest = float(heights.min())
     if not lowest > 0:
@@ -31,7 +31,7 @@ def _system(z: Floats) -> Floats:
 
 
 def refined_witness(z: Floats, rows: Ints, mixture: Floats) -> tuple[Ints, Floats]:
-    """Drop the rows that the solver barely used, and solve for the rest to the last digit."""
+    """Drop the rows with tiny coefficients, and solve for the others to full precision."""
     keep = mixture > 1e-13
     rows, mixture = rows[keep], mixture[keep]
     system = _system(z[rows])
@@ -42,7 +42,7 @@ def refined_witness(z: Floats, rows: Ints, mixture: Floats) -> tuple[Ints, Float
 
 
 def witness_holds(z: Floats, mixture: Floats, white: Floats | None) -> bool:
-    """Whether these rows can be mixed to 0. `white` is the same rows, whitened."""
+    """Whether a convex combination of these rows is 0. `white` is the same rows, whitened."""
     rows, dim = z.shape
     residual = np.abs(mixture @ z)
     if rows > dim + 1 or (residual > 1e-11 * np.abs(z).max(axis=0)).any():
@@ -50,7 +50,7 @@ def witness_holds(z: Floats, mixture: Floats, white: Floats | None) -> bool:
     spanning = z if white is None else white
     if rows == spanning.shape[1] + 1 and _encloses_origin(spanning):
         return True
-    # The origin lies in a flat face of the hull, where the last digit matters.
+    # The origin may lie on a face of the hull, so use exact arithmetic if there are few rows.
     if rows > _MAX_EXACT_ROWS:
         return white is not None
     as_stored = [[Fraction(value) for value in column] for column in z.T.tolist()]

@@ -1,4 +1,4 @@
-"""Coordinates in which a solver's tolerances mean the same for every dataset."""
+"""Changes coordinates so that a solver's tolerances mean the same for every dataset."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from perceptron_tui.arrays import EPSILON, Floats
 
 
 def whiten(z: Floats) -> tuple[Floats, Floats]:
-    """z·B with uncorrelated columns of size about 1, and B. A separator u there is B·u here.
+    """Return z·B, whose columns are uncorrelated and of size about 1, and the matrix B.
 
+    If u separates z·B, then B·u separates z.
     Directions in which the data vary by no more than rounding are left out.
     """
     constant, centre = z[:, -1], np.zeros(z.shape[1] - 1)

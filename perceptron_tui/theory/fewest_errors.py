@@ -10,7 +10,7 @@ MAX_SWEEP_ROWS = 5_000
 
 
 def fewest_errors(x: Floats, y: Floats, bias: bool = True) -> int:
-    """A point on the line counts as wrong.
+    """Find the fewest points that any line misclassifies. A point on the line is misclassified.
 
     Any line can slide until it touches one point without crossing another. So it is enough
     to turn a line about each point in turn, and let that point fall on its better side.
@@ -46,7 +46,7 @@ def _turn(points: Floats, pivot: Floats, positives: Floats, negatives: Floats, w
         if not whole:
             together |= np.diff(angle) <= 8 * EPSILON * np.abs(angle[1:])
     if not whole and together.any():
-        # Rounding cannot tell these directions apart, so fractions do.
+        # Floats cannot tell these directions apart, so compare them as exact fractions.
         doubtful = np.flatnonzero(np.append(together, False) | np.append(False, together))
         exact = sorted((_exact_angle(points[i], pivot), i) for i in order[doubtful])
         order[doubtful] = [i for _, i in exact]
@@ -58,7 +58,7 @@ def _turn(points: Floats, pivot: Floats, positives: Floats, negatives: Floats, w
 
 
 def _best_cut(errors: float, changes: Floats, total: float) -> int:
-    """The least of a running count of errors, with either side of the line called positive."""
+    """Return the fewest errors over all cuts, trying each side of the line as positive."""
     counts = errors + np.append(0, changes.cumsum())
     return int(min(counts.min(), total - counts.max()))
 
@@ -69,7 +69,7 @@ def _exact_angle(point: Floats, pivot: Floats) -> tuple[bool, Fraction]:
 
 
 def _as_whole_numbers(points: Floats) -> tuple[Floats, bool]:
-    """Short decimals as the integers that they stand for: their slopes compare exactly."""
+    """Scale short decimals to integers, so slopes compare exactly. Also say if that worked."""
     for decimals in range(8):
         scaled = (points * 10**decimals).round()
         if np.abs(scaled).max() >= 2**24:

@@ -11,7 +11,7 @@ Polygon = list[tuple[float, float]]
 
 
 def hoeffding_bound(n: int, epsilon: float) -> float:
-    """P(|test error - E_out| > ε), for one hypothesis fixed before the test set is drawn."""
+    """Bound P(|test error - E_out| > ε) for a hypothesis fixed before the test set is drawn."""
     return 2 * math.exp(-2 * epsilon**2 * n)
 
 
@@ -25,12 +25,12 @@ def hoeffding_gap(n: int, risk: float) -> float:
 
 
 def growth(n: int, dim: int) -> int:
-    """m(N): at most this many ways for a hyperplane to label n points."""
+    """Bound the growth function m(N): the number of ways that hyperplanes can label n points."""
     return sum(math.comb(n, i) for i in range(dim + 2))
 
 
 def log10_vc_bound(n: int, epsilon: float, dim: int) -> float:
-    """log₁₀ of 4·m(2N)·exp(-ε²N/8), which covers E_in of a hyperplane chosen on the sample."""
+    """Return log₁₀ of the VC bound 4·m(2N)·exp(-ε²N/8) on P(|E_in - E_out| > ε)."""
     return math.log10(4 * growth(2 * n, dim)) - epsilon**2 * n / 8 / math.log(10)
 
 

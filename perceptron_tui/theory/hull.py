@@ -19,16 +19,16 @@ _WIDE = 1000  # weights
 @dataclass(frozen=True, eq=False)
 class Nearest:
     rows: Ints
-    mixture: Floats  # of those rows; it sums to 1
+    mixture: Floats  # the coefficients of those rows, which sum to 1
     direction: Floats  # from the origin towards the point
     gave_up: bool
 
 
 def nearest_point(z: Floats, scale: float) -> Nearest:
-    """Works on a batch of the rows that lie too close, then looks at all rows again."""
+    """Find the nearest point by adding the most promising rows in batches, until none helps."""
     dim = z.shape[1]
     if dim > max(len(z), _WIDE):
-        # The work takes dim² of memory. A few wide rows span a small space, so ask in that one.
+        # The solver needs dim² memory, so with few rows, solve in the subspace that they span.
         basis, small = np.linalg.qr(z.T)
         found = nearest_point(np.ascontiguousarray(small.T), scale)
         return replace(found, direction=basis @ found.direction)
@@ -58,14 +58,14 @@ def nearest_point(z: Floats, scale: float) -> Nearest:
 
 
 def _largest(values: Floats, count: int) -> Ints:
-    """Their places, the earliest among equals. `argpartition` settles ties as each numpy likes."""
+    """Find the indices of the largest values. Ties go to the earliest, unlike `argpartition`."""
     least = np.partition(values, -count)[-count]
     above = np.flatnonzero(values > least)
     return np.append(above, np.flatnonzero(values == least)[: count - len(above)])
 
 
 class _Support:
-    """The rows in use, their shares, and the QR factors of their columns."""
+    """The active rows, their coefficients (`shares`), and the QR factors of their columns."""
 
     def __init__(self, dim: int) -> None:
         self.rows: list[int] = []
@@ -74,7 +74,7 @@ class _Support:
         self._note_residual()
 
     def _note_residual(self) -> None:
-        # From Q, not by subtraction: for a thin margin it is a tiny difference of large terms.
+        # Compute it from Q, because subtraction would lose precision when the margin is small.
         spare = self._q[:, len(self.rows) :]
         self.residual = spare @ spare[-1]
         length = float(np.linalg.norm(self.residual))
@@ -85,7 +85,7 @@ class _Support:
         return z @ (self.residual[:-1] / scale) + self.residual[-1]
 
     def bring_in(self, row: int, z: Floats) -> bool:
-        """Add a row, and drop any whose share that drives to 0. False if it is of no use."""
+        """Add a row, and drop any whose coefficient falls to 0. Return False if it cannot help."""
         from scipy.linalg import qr_insert
 
         used, column = len(self.rows), np.append(z, 1)
@@ -107,7 +107,7 @@ class _Support:
         return True
 
     def _ideal_shares(self) -> Floats:
-        """The least-squares shares of the rows in use, were they free to be negative."""
+        """Solve least squares for the active rows, allowing negative coefficients."""
         from scipy.linalg.lapack import dtrtrs
 
         return dtrtrs(self._r, self._q[-1, : len(self.rows)], lda=len(self._q))[0]

@@ -1,4 +1,4 @@
-"""The verdict in a kernel's space."""
+"""Decides whether the data are separable in a kernel's feature space, and by what margin."""
 
 import math
 from dataclasses import replace
@@ -19,7 +19,7 @@ _MAX_SPELLED_OUT = 500
 def decide_with_kernel(
     x: Floats, y: Floats, kernel: Kernel, bias: bool, classes: int | None = None
 ) -> Verdict:
-    """Given a number of `classes`, y holds their numbers, and Kesler's construction applies."""
+    """Decide separability. With `classes`, y holds class indices (Kesler's construction)."""
     if classes is None:
         rows, rivals, signs = np.arange(len(x)), None, y[:, None]
     else:
@@ -27,7 +27,7 @@ def decide_with_kernel(
         signs = np.eye(classes)[y[rows]] - np.eye(classes)[rivals]
 
     def as_state(verdict: Verdict) -> Floats:
-        """The mixture of z's that u is, as a coefficient for each class and row."""
+        """Convert u, a combination of the z's, into a coefficient for each class and row."""
         beta, used = np.zeros((len(x), signs.shape[1])), np.array(verdict.rows)
         mixed = signs[used] * np.array(verdict.coefficients)[:, None]
         np.add.at(beta, rows[used], mixed)
@@ -61,14 +61,14 @@ def decide_with_kernel(
 
 
 def _decide_by_gram(gram: Floats, radius: float) -> tuple[Verdict, float]:
-    """Any factor of the Gram matrix stands in for the z's. It also gives ‖Σ λ z‖."""
+    """Decide using a factor of the Gram matrix in place of the z's. Also return ‖Σ λ z‖."""
     values, vectors = np.linalg.eigh(gram)
     real = values > 8 * EPSILON * values[-1]
     if not real.any():
         return Verdict(None, radius), 0.0
     nearest = nearest_point(vectors[:, real] * np.sqrt(values[real]), radius)
     rows, mixture = nearest.rows, nearest.mixture
-    # The factor is only close, so the check goes back to the matrix: u = Σ λ z / ‖Σ λ z‖.
+    # The factor is approximate, so check u = Σ λ z / ‖Σ λ z‖ against the Gram matrix itself.
     heights = gram[:, rows] @ mixture
     uncertainty = (math.sqrt(len(rows)) + 8) * EPSILON * radius**2
     lowest = float(heights.min())

@@ -1,7 +1,7 @@
-"""Kesler's construction: many classes as one problem of two, so that the same theory applies.
+"""Kesler's construction: reduces many classes to a two-class problem, so its theory applies.
 
 A point φ of class y gives one z for each other class r: φ in y's place, and -φ in r's. Then w·z is
-the score of y less that of r.
+the score of y minus the score of r.
 """
 
 import math
@@ -38,6 +38,6 @@ def decide_multiclass(phi: Floats, labels: Ints, classes: int) -> Verdict:
 
 
 def by_rows(verdict: Verdict, rows: Ints, rivals: Ints) -> Verdict:
-    """A verdict on the z's, told in the data's rows and their rivals."""
+    """Translate a verdict's indices of z's into data rows and their rival classes."""
     used = list(verdict.rows)
     return replace(verdict, rows=tuple(rows[used].tolist()), rivals=tuple(rivals[used].tolist()))

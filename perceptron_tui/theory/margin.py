@@ -1,7 +1,8 @@
 """Whether the data are separable, and by what margin.
 
 δ is the distance from the origin to the convex hull of the z's. If the nearest point of the
-hull is p, then p/‖p‖ is the best separator; if p is the origin, its mixture is a witness.
+hull is p, then p/‖p‖ is the best separator; if p is the origin, the convex combination of z's
+that gives p is a witness: a proof that the data are not separable.
 """
 
 import math
@@ -14,7 +15,7 @@ from perceptron_tui.theory.certificates import least_margin, refined_witness, wi
 from perceptron_tui.theory.conditioning import whiten
 from perceptron_tui.theory.hull import Nearest, nearest_point
 
-_CLOSE = 1e-6  # how near the two ends of δ must be for it to count as found
+_CLOSE = 1e-6  # δ counts as found when its lower and upper bounds are this close (relative)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +26,7 @@ class Verdict:
     margin_is_best: bool = True  # False if rounding hid the best separator, and δ may be larger
     separator: Floats | None = None  # u, of unit length; in a kernel's space, a mixture of rows
     rows: tuple[int, ...] = ()  # from 0: the rows at the margin δ, or the witness
-    coefficients: tuple[float, ...] = ()  # their mixture, which sums to 1
+    coefficients: tuple[float, ...] = ()  # the coefficients of those rows, which sum to 1
     rivals: tuple[int, ...] = ()  # with many classes, the other class that goes with each row
     heights: Floats | None = None  # in a kernel's space: u's scores, laid out as a state is
     parts: tuple["Verdict", ...] = ()  # with one against the rest: each class's, if separable
@@ -52,7 +53,7 @@ def decide(z: Floats) -> Verdict:
 
 
 def _decide_whitened(z: Floats, radius: float) -> Verdict:
-    """Separability survives a change of coordinates, so ask again in well-scaled ones."""
+    """Try again in well-scaled coordinates, which does not change whether data are separable."""
     white, back = whiten(z)
     usable = np.arange(len(z))
     for _ in range(min(len(z), 4)):
@@ -60,7 +61,7 @@ def _decide_whitened(z: Floats, radius: float) -> Verdict:
         nearest = replace(nearest, rows=usable[nearest.rows], direction=back @ nearest.direction)
         if found := _separable(z, radius, nearest) or _inseparable(z, radius, nearest, white):
             return found
-        # These rows hang on the last digit. Others may settle the matter.
+        # Rounding leaves these rows inconclusive, so drop the main one and try again.
         usable = usable[usable != nearest.rows[nearest.mixture.argmax()]]
     return Verdict(None, radius)
 

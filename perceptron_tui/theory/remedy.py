@@ -10,7 +10,7 @@ _LADDER = ("none", "product", "quadratic", "poly:3")
 
 
 def find_remedy(inputs: Floats, labels: Floats, bias: bool, in_use: str) -> str | None:
-    """The simplest --features beyond the one in use that the solver confirms."""
+    """Find the simplest --features value, after the current one, that separates the data."""
     rows, dim = inputs.shape
     if in_use not in _LADDER or dim > 4 or rows > 200_000 or magnitude(inputs) > 1e30:
         return None

@@ -37,7 +37,7 @@ def decide_for(
 
 
 def _together(parts: list[Verdict]) -> Verdict:
-    """Every class is separable from the rest. The rows are those of the narrowest margin."""
+    """Combine the verdicts of separable classes, keeping the rows of the smallest margin."""
     heights = [part.heights for part in parts if part.heights is not None]
     return replace(
         min(parts, key=lambda part: part.margin or 0),
@@ -49,7 +49,7 @@ def _together(parts: list[Verdict]) -> Verdict:
 
 
 def shown_by(space: Space, state: Floats, labels: Floats, radius: float) -> Verdict | None:
-    """The verdict that these weights prove, if they get every point right beyond rounding."""
+    """Return a "separable" verdict if these weights get every point right despite rounding."""
     model, scores = space.model, space.scores(state)
 
     def proved(own: Floats, margins: Floats, part: slice) -> Verdict | None:

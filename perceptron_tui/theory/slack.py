@@ -19,7 +19,7 @@ MAX_SLACK_CELLS = 300_000
 @dataclass(frozen=True, eq=False)
 class Slack:
     weights: Floats
-    slacks: Floats  # ξ, worked out afresh from the weights
+    slacks: Floats  # ξ, recomputed from the weights
     multipliers: Floats  # a
 
     @property
@@ -42,14 +42,14 @@ def no_slack(verdict: Verdict, rows: int) -> Slack:
 
 
 def least_slack(z: Floats) -> Slack | None:
-    """None if the two optima cannot be made to agree."""
+    """Solve the linear programme. Return None if it fails or the primal and dual disagree."""
     from scipy.optimize import linprog
 
     n, dim = z.shape
     if not z.any():
         return Slack(np.zeros(dim), np.ones(n), np.ones(n))
     white, back = whiten(z)
-    # The dual has one constraint for each weight, not each row; its prices are the weights.
+    # Solve the dual, which has only one constraint per weight. Its multipliers give the weights.
     answer = linprog(
         -np.ones(n),
         A_eq=white.T,

@@ -6,14 +6,14 @@ from perceptron_tui.arrays import Bools, Floats
 
 
 def slice_of(z: Floats, w: Floats, axes: tuple[int, int]) -> Floats:
-    """Each point's wall as (a, b, c): it is right where a·across + b·up + c > 0."""
+    """Return each point's constraint (a, b, c): it is correct where a·across + b·up + c > 0."""
     others = w.copy()
     others[list(axes)] = 0
     return np.column_stack([z[:, axes], z @ others])
 
 
 def solutions(walls: Floats, across: Floats, up: Floats) -> Bools:
-    """For a grid with a row for each value of `up`. Each column's solutions are one interval."""
+    """Mark the grid cells that satisfy every constraint. The grid has a row for each `up`."""
     a, b, c = walls.T
     rest = np.outer(across, a) + c
     with np.errstate(all="ignore"):

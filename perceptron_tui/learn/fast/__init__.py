@@ -1,1 +1,1 @@
-"""Accelerators. Each finds one exact rule's updates sooner, and must match it bit for bit."""
+"""Faster training loops. Each must give exactly the same results as the plain loop it replaces."""

@@ -13,7 +13,7 @@ _SCORES_AT_ONCE = 2**16  # more would not stay in the cache
 
 class FastBatch(Batch):
     def train(self, state: Floats, epochs: int) -> tuple[int, Floats]:
-        """Each shortcut gives up at any close call, and the plain code takes that epoch."""
+        """Train with a shortcut, and use the plain code for any epoch where it might differ."""
         if self._has_zero_rows:
             return super().train(state, epochs)
         shortcut = self._every_row if Need.LOSS in self.rule.meets else self._clear_mistakes
@@ -33,7 +33,7 @@ class FastBatch(Batch):
         return bool(self.space.is_zero_row.any())
 
     def _clear_mistakes(self, state: Floats, _: int) -> tuple[int, Floats]:
-        """Looks for close calls only among the rows that may be due."""
+        """Run one perceptron epoch, unless a score is within rounding of the threshold."""
         space, threshold = self.space, self.rule.update_margin
         rounding = 4 * len(state) * EPSILON * space.magnitude * sum(map(abs, state.tolist()))
         margins = space.features @ state[: space.dim]
@@ -45,11 +45,11 @@ class FastBatch(Batch):
         return 1, state + self.rule.rate * space.summed(due, self.labels.take(due))
 
     def _every_row(self, state: Floats, epochs: int) -> tuple[int, Floats]:
-        """Supposes that every row is due, as nearly always, and checks that afterwards."""
+        """Run delta-rule epochs assuming that no row has c = 0, and check that afterwards."""
         x, y, eta, bias = self.space.features, self.labels, self.rule.rate, self.space.bias
         w, b = state[: self.space.dim], state.item(-1) if bias else 0.0
         weights, biases, coefficients = [], [], []
-        with np.errstate(over="ignore", invalid="ignore"):  # it may run on past diverging
+        with np.errstate(over="ignore", invalid="ignore"):  # divergence is only checked afterwards
             for _ in range(min(epochs, _SCORES_AT_ONCE // len(y) or 1)):
                 c = self.rule.coefficient(x @ w + b, y)
                 weights.append(w)

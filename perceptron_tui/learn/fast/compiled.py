@@ -11,7 +11,7 @@ SOURCE = Path(__file__).with_name("loops.pyx")
 
 
 def module_name() -> str:
-    """It holds a checksum of the source, so that a build of an older one is never found."""
+    """The name includes a checksum of the source, so an outdated build is never imported."""
     checksum = zlib.crc32(SOURCE.read_bytes())
     return f"_perceptron_tui_loops_{checksum:08x}"
 

@@ -13,7 +13,7 @@ from perceptron_tui.learn.schedules import LARGEST_WEIGHT, Online, Stretch
 
 
 class Scanning(Online):
-    """Most steps of the perceptron change nothing, so it looks ahead for the next that does."""
+    """Scores many rows at once to find the next update, since most steps change nothing."""
 
     def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
         places: list[int] = []
@@ -31,7 +31,7 @@ class Scanning(Online):
 
 
 class Additive(Scanning):
-    """With two classes, an update's coefficient is always its row's label. No score is needed."""
+    """Replays updates without scores: with two classes, an update's c is its row's label."""
 
     is_additive = True
 
@@ -52,7 +52,7 @@ class Additive(Scanning):
 
 
 class Compiled(Scanning):
-    """The delta rule, and the perceptron with many classes."""
+    """Runs the delta rule, or the perceptron with many classes, in the compiled loop."""
 
     space: Primal
 
@@ -82,4 +82,4 @@ class Compiled(Scanning):
     def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
         if len(rows) < 2 or compiled_loops() is None:
             return super().after(state, rows, steps)
-        return self.train(state, rows.astype(np.intp), 0, len(rows)).state  # each is due again
+        return self.train(state, rows.astype(np.intp), 0, len(rows)).state  # every row updates

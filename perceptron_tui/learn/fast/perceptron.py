@@ -1,4 +1,4 @@
-"""The perceptron of two classes, which is most runs, with its next updates found sooner."""
+"""A faster version of the most common case: the online perceptron with two classes."""
 
 from functools import cached_property
 from types import ModuleType
@@ -16,12 +16,12 @@ from perceptron_tui.learn.vectors import dots, with_constant, worst_rounding
 
 _CELLS_AT_ONCE = 2**17
 _BLOCK = 512  # rows whose rough scores are summed side by side
-_SCAN_PAYS_FROM = 18  # steps for each update
+_SCAN_PAYS_FROM = 18  # `scan` is the faster loop from this many steps per update
 
 
 class FastPerceptron(Additive):
     space: Primal
-    _steps_per_update = 1.0  # lately; it only chooses between loops that agree
+    _steps_per_update = 1.0  # a recent average; it affects speed, never results
 
     @cached_property
     def _loops(self) -> ModuleType | None:
@@ -71,7 +71,7 @@ class FastPerceptron(Additive):
 
     def pick_due(self, state: Floats, draw: float) -> int | None:
         margin = self.rule.update_margin
-        # Under a margin, a row of zeros would look due by its rough score.
+        # With an update margin, the rough scores would wrongly select a row of zeros.
         if self._loops is None or (margin and not self.space.bias):
             return super().pick_due(state, draw)
         w, low, high = self._rough.scaled(state, sum(map(abs, state.tolist())), margin)
@@ -86,7 +86,7 @@ class FastPerceptron(Additive):
 
     def voter(self, features: Floats) -> Voter:
         phi = with_constant(features, self.space.bias)
-        if not np.isfinite(phi).all():  # where a written feature is undefined
+        if not np.isfinite(phi).all():  # a formula feature may be undefined at some points
             return super().voter(features)
         rough = RoughScores(phi)
 
@@ -95,7 +95,7 @@ class FastPerceptron(Additive):
             signs = in_favour.view(np.int8) - against.view(np.int8)
             state, point = np.divmod(np.flatnonzero(against == in_favour), len(phi))
             signs[state, point] = self.model.ballots(dots(states[state], phi[point]))
-            exact = np.float32 if votes.sum() < 2**24 else float  # for whole numbers
+            exact = np.float32 if votes.sum() < 2**24 else float  # float32 is exact below 2**24
             return (votes.astype(exact) @ signs.astype(exact)).astype(float)
 
         return vote

@@ -1,4 +1,4 @@
-"""Scores in single precision: twice as quick, and enough to place all but a few points."""
+"""Single-precision scores: twice as fast, and accurate enough to classify most points."""
 
 import numpy as np
 
@@ -17,8 +17,8 @@ class RoughScores:
         self._uncertainty = (points.shape[1] + 4) * _EPSILON
 
     def scaled(self, states: Floats, size: float, level: float) -> tuple[Floats, float, float]:
-        """Rough weights, and the rough scores past which w·point is surely below or above
-        the level. `size` is at least any state's Σ |w|."""
+        """Return float32 weights and two limits. A rough score outside them proves that w·point
+        is below or above `level`. `size` must be at least every state's Σ |w|."""
         size = size or 1.0
         level = min(level / size / self._size, 2.0)
         return (
@@ -28,7 +28,7 @@ class RoughScores:
         )
 
     def sides(self, states: Floats) -> tuple[Bools, Bools]:
-        """For a stack of states, where w·point is surely below 0, and where surely above."""
+        """For each state, mark the points whose score is certainly below 0, and certainly above."""
         weights, low, high = self.scaled(states, float(np.abs(states).sum(axis=1).max()), 0.0)
         scores = weights @ self.by_column
         return scores < low, scores > high

@@ -1,4 +1,4 @@
-"""Two ways through a batch of steps without a compiler.
+"""Two Python training loops, used when the compiled loop is not available.
 
 Each step has z = y·(x, 1), a threshold for w·z, and the change that the rule would make.
 """
@@ -12,7 +12,7 @@ from perceptron_tui.learn.vectors import dot
 def walk_in_the_plane(
     w: Floats, z: Floats, thresholds: Floats, changes: Floats, most: int
 ) -> list[int]:
-    """Three weights, written out: quicker than a scan while updates are frequent."""
+    """Train exactly three weights. This is faster than `scan` when updates are frequent."""
     w1, w2, w3 = w.tolist()
     columns = z.T.tolist()
     c1, c2, c3 = columns if changes is z else changes.T.tolist()
@@ -36,7 +36,7 @@ def scan(
     rounding: float,
     steps_per_update: float,
 ) -> list[int]:
-    """Skip in bulk the points that clear their threshold by more than rounding could explain."""
+    """Train by scoring many points at once and skipping those safely above their threshold."""
     steps, weights = z.shape
     safe = thresholds + 2 * rounding
     window = int(3 * steps_per_update) + 128 // weights + 2

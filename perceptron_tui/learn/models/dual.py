@@ -1,4 +1,4 @@
-"""Weights in a kernel's space. They are never written out: w = η Σ β·φ(x), over the rows.
+"""Weights in a kernel's feature space. They are implicit: w = η Σ β·φ(x), summed over the rows.
 
 The state is β, the sum of each row's coefficients so far. For two classes it is α·y, where α counts
 the row's updates.
@@ -40,7 +40,7 @@ class Dual(Space):
         return self.score_point(state, self.features[row])
 
     def score_point(self, state: Floats, x: Floats) -> Any:
-        """η Σ βᵢ (K(xᵢ, x) + 1)"""
+        """Score one point as η Σ βᵢ (K(xᵢ, x) + 1)."""
         used = np.flatnonzero(self.vectors(state).any(axis=0))
         if not len(used):
             return np.zeros(self.model.shape)[()]

@@ -13,7 +13,7 @@ from perceptron_tui.text import shorten
 
 
 class ClassScores(Model):
-    """A label is the number of a class, and a point's scores lie along the last axis."""
+    """A model with one score per class, along the last axis. A label is a class's index."""
 
     margin_name = "lead over the rival"
 
@@ -44,7 +44,7 @@ class ClassScores(Model):
         return shorten(self.classes[int(label)], 12)
 
     def predict(self, scores: Any) -> Ints:
-        """A tie for the lead goes to the first class, unless ties are mistakes."""
+        """Predict the top class. A tie gives the first, or NO_CLASS if ties count as mistakes."""
         winner = scores.argmax(axis=-1)
         if self.tie not in ("mistake", "skip"):
             return winner
@@ -67,13 +67,13 @@ class ClassScores(Model):
     def room(self, scores: Floats, update_margin: float) -> Floats:
         best = np.sort(scores, axis=-1)[..., -3:]
         room = room_from_thresholds(best[..., -1] - best[..., -2], update_margin)
-        if update_margin:  # a point that is right may then need its rival
+        if update_margin:  # a correct point can update too, so a tie between rivals matters
             room = np.minimum(room, best[..., 1] - best[..., 0])
         return room
 
 
 class Multiclass(ClassScores):
-    """The point's own class and its rival are treated as the two classes of the rule."""
+    """Applies the two-class rule to the point's own class and its rival, the best other class."""
 
     ties = ("mistake", "first")
 
@@ -95,7 +95,7 @@ class Multiclass(ClassScores):
 
 
 class OneVsRest(ClassScores):
-    """A two-class learner for each class. They share nothing but the visits."""
+    """Trains an independent two-class learner for each class, on the same sequence of rows."""
 
     ties = (*TIES, "first")
     shape_for_users = ()

@@ -18,18 +18,18 @@ Update = Callable[[Floats, Floats, Any], Floats]  # from w, x and y to the new w
 
 @dataclass(frozen=True)
 class Model(ABC):
-    """Its methods take one point's scores, or those of many points or many moments at once."""
+    """Interprets scores. Its methods accept one point's scores, or arrays of many."""
 
     classes: tuple[str, ...]
     tie: str = "mistake"
 
-    ties: ClassVar[tuple[str, ...]]  # those that it takes
+    ties: ClassVar[tuple[str, ...]]  # the values of --tie that this model accepts
     margin_name: ClassVar[str] = "y·score"
 
     @property
     @abstractmethod
     def shape(self) -> tuple[int, ...]:
-        """Of one point's scores: () for a single score, or one for each class."""
+        """The shape of one point's scores: () for a single score, or (number of classes,)."""
 
     @property
     @abstractmethod
@@ -47,26 +47,26 @@ class Model(ABC):
 
     @abstractmethod
     def numbers(self, labels: Any) -> Ints:
-        """The place of each label among the classes."""
+        """Return the index of each label's class."""
 
     @abstractmethod
     def label_name(self, label: Any) -> str:
-        """As the arithmetic writes it."""
+        """Format a label for display in a worked calculation."""
 
     @abstractmethod
     def predict(self, scores: Any) -> Ints:
-        """The place of the predicted class, or NO_CLASS."""
+        """Return the index of the predicted class, or NO_CLASS."""
 
     def wrong(self, scores: Any, labels: Any) -> Bools:
         return self.predict(scores) != labels
 
     @abstractmethod
     def rival(self, scores: Any, labels: Any) -> Any:
-        """The place of the best other class: the first, among equals."""
+        """Return the index of the best-scoring other class. A tie gives the first."""
 
     @abstractmethod
     def margin(self, scores: Any, labels: Any) -> Any:
-        """Above 0 when the point is right."""
+        """Return each point's margin, which is positive when its own class scores highest."""
 
     @abstractmethod
     def targets(self, labels: Any) -> Any:
@@ -77,17 +77,17 @@ class Model(ABC):
         return rule.coefficient(scores, self.targets(labels))
 
     def applying(self, update: Update) -> Update:
-        """A user's function, made to take all of the weights."""
+        """Adapt a user's update function so that it takes all of the model's weights."""
         return update
 
     @property
     def shape_for_users(self) -> tuple[int, ...]:
-        """How many vectors a user's function is given at once."""
+        """The shape of the w given to a user's function, without its last axis."""
         return self.shape
 
     @abstractmethod
     def ballots(self, scores: Floats) -> Floats:
-        """One vote for the predicted class, in the shape of the scores."""
+        """Return one vote for the predicted class, in an array shaped like the scores."""
 
     @abstractmethod
     def room(self, scores: Floats, update_margin: float) -> Floats:

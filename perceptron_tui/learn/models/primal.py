@@ -1,4 +1,4 @@
-"""Weights that are written out, with the bias last."""
+"""Explicit weights (the primal form), with the bias last."""
 
 from functools import cached_property, partial
 from typing import Any
@@ -20,7 +20,7 @@ class Primal(Space):
         self.magnitude = max(magnitude(features), float(bias))
 
     def points(self, rows: int | Ints) -> Floats:
-        """The x of the rule, which ends in the constant 1."""
+        """Return these rows' features, with the constant 1 appended if there is a bias."""
         return with_constant(self.features[rows], self.bias)
 
     @cached_property
@@ -50,7 +50,7 @@ class Primal(Space):
         return total.ravel()
 
     def change(self, c: Floats) -> Floats:
-        # η comes last, so that whole numbers that cancel give exactly 0.
+        # Multiply by η last, so that whole numbers that cancel give exactly 0.
         return self.rule.rate * (c @ self.all_points)
 
     def replay(self, state: Floats, rows: Ints, c: Floats) -> Floats:
@@ -70,7 +70,7 @@ class Primal(Space):
         return self.scorer(self.features[rows])(state)
 
     def quick_scores(self, features: Floats, state: Floats) -> Floats:
-        """By a matrix product, whose order of adding is the library's own."""
+        """Score with a matrix product. It is fast, but its rounding can differ between machines."""
         w = self.shaped(state)
         if self.model.shape:
             scores = features @ w[..., : self.dim].swapaxes(-1, -2)

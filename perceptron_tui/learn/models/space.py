@@ -1,4 +1,4 @@
-"""Where the weights live: written out (primal), or as a sum over the rows (dual)."""
+"""How the weights are stored: explicitly (primal), or as a sum over the rows (dual)."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -20,8 +20,8 @@ class Space(ABC):
     The space keeps no state of its own, so any moment of a run can be revisited.
     """
 
-    width: int  # of one vector
-    magnitude: float  # the largest feature
+    width: int  # the length of one weight vector
+    magnitude: float  # the largest absolute value of a feature
 
     def __init__(self, features: Floats, bias: bool, model: Model, rule: Rule) -> None:
         self.features = features  # without the constant
@@ -32,7 +32,7 @@ class Space(ABC):
         return {}
 
     def vectors(self, state: Floats) -> Floats:
-        """A row for each vector."""
+        """Reshape a state into a matrix with one row for each weight vector."""
         return state.reshape(-1, self.width)
 
     def shaped(self, state: Floats) -> Floats:
@@ -45,7 +45,7 @@ class Space(ABC):
 
     @abstractmethod
     def scorer(self, features: Floats) -> Scorer:
-        """Scores many points at once. Where rounding could matter, it adds as `score` does."""
+        """Return a function that scores these points. Near a tie, it rounds as `score` does."""
 
     @cached_property
     def scores(self) -> Scorer:
@@ -60,22 +60,22 @@ class Space(ABC):
 
     @abstractmethod
     def change(self, c: Floats) -> Floats:
-        """What the rows add to the state, given each one's total coefficient."""
+        """Return the total change to the state, given the sum of each row's coefficients."""
 
     @abstractmethod
     def replay(self, state: Floats, rows: Ints, c: Floats) -> Floats:
-        """The state, then one more for each row's update. `c` has a coefficient for every row."""
+        """Return the state, then the state after each update. `c` holds every row's coefficient."""
 
     def after(self, state: Floats, rows: Ints, c: Floats) -> Floats:
         return self.replay(state, rows, c)[-1].copy()
 
     @abstractmethod
     def similarity(self, a: Floats, b: Floats) -> Floats:
-        """K(a, b) of matching rows, plus 1 for the constant feature."""
+        """Compute K(a, b) row by row, plus 1 if there is a bias."""
 
     @cached_property
     def is_zero_row(self) -> Bools:
-        """Without a bias, a point that is all zeros can change nothing, so it is never due."""
+        """Which rows are all zeros. Without a bias, such a row can never change the weights."""
         return self._zero_rows()
 
     @abstractmethod

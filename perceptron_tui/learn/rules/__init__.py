@@ -1,1 +1,1 @@
-"""What one point does to the weights. Start with perceptron.py."""
+"""Update rules, which say how one point changes the weights. Start with perceptron.py."""

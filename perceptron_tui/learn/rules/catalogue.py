@@ -1,7 +1,7 @@
-"""The rules that --rule takes by name, and the check that their claims still hold.
+"""The rules that --rule takes by name, and a check that their code is unchanged.
 
-A bound, a proof and an accelerator each belong to one exact rule. If you edit a rule or subclass
-it, its checksum changes. Your code is then what runs, and nothing is claimed of it.
+The bounds, proofs and fast loops are valid only for the original rules. If you edit a rule or
+subclass it, your code runs as written, without any of them.
 """
 
 import functools
@@ -21,15 +21,15 @@ from perceptron_tui.learn.rules.rule import Rule
 
 RULES: dict[str, type[Rule]] = {"perceptron": PerceptronRule, "delta": DeltaRule}
 PROVED = {PerceptronRule: "8c1eeef6", DeltaRule: "ef15f816"}
-PLAIN_UPDATE = "84bc8bf2"  # w + η·c·x, which is all that a batch can add up
+PLAIN_UPDATE = "84bc8bf2"  # checksum of w + η·c·x, the only update that a batch can add up
 
 
 @functools.cache
 def checksum(*functions: Callable[..., Any]) -> str:
-    """Of their source, without comments, docstrings and spacing."""
+    """Return a checksum of the functions' source, ignoring comments, docstrings and spacing."""
     try:
         source = "".join(map(inspect.getsource, functions))
-    except (OSError, TypeError):  # typed at a prompt
+    except (OSError, TypeError):  # a function typed at a prompt has no source file
         source = ""
     code = re.sub(r'""".*?"""|#[^\n]*|\s', "", source, flags=re.DOTALL)
     return f"{zlib.crc32(code.encode()):08x}"
@@ -49,12 +49,12 @@ def named_rule(name: str, rate: float, tie: str, update_margin: float) -> Rule:
 
 @dataclass(frozen=True)
 class ChangedRule(Rule):
-    """Runs another rule's code, and takes over none of its claims."""
+    """Runs an edited rule's code, without the original's bound, proof or fast loop."""
 
     code: Rule = field(default_factory=Rule)
 
     def coefficient(self, score: Any, y: Any) -> Any:
-        # One point at a time, since their code may use `if`.
+        # Call it on one point at a time, since the edited code may use `if` on a score.
         return np.vectorize(self.code.coefficient, otypes=[float])(score, y)[()]
 
     def update(self, w: Floats, x: Floats, c: float) -> Floats:

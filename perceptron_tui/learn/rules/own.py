@@ -1,4 +1,4 @@
-"""A rule of the user's own: a function that gives the new weights, and claims nothing."""
+"""A rule written by the user as a function that returns the new weights. No bound applies."""
 
 import hashlib
 import inspect
@@ -27,7 +27,7 @@ SECONDS_ALLOWED = 5.0
 
 @dataclass(frozen=True)
 class UserCode:
-    """Only the command line and Python callers make one, so no lesson or form can run a file."""
+    """A user's rule. Only the command line and the Python API create one, never a lesson."""
 
     name: str  # the file's path, or the function's name
     update: Callable[..., Any]
@@ -39,7 +39,7 @@ class UserCode:
 
     @cached_property
     def arguments(self) -> tuple[str, ...]:
-        """Those that `update` asks for."""
+        """The names in ARGUMENTS that the user's `update` function takes."""
         parameters = inspect.signature(self.update).parameters.values()
         if any(p.kind is p.VAR_KEYWORD for p in parameters):
             return ARGUMENTS
@@ -53,13 +53,13 @@ class UserCode:
 
     @property
     def depends_on_time(self) -> bool:
-        """If so, the same weights and point can give another result later."""
+        """Whether `update` takes the step or epoch, so the same w and x may give another result."""
         return "step" in self.arguments or "epoch" in self.arguments
 
     @contextmanager
     def running(self, calls: int | None = None) -> Iterator[None]:
-        """Around calls. Give their number to limit the time of those that are new."""
-        # What a file prints must not land among JSON or in a table.
+        """Wrap calls to the user's code. If `calls` is given, set a time limit for that many."""
+        # Send a rule file's prints to stderr, so that they do not corrupt JSON or tables.
         with (
             redirect_stdout(sys.stderr) if self.file_hash else nullcontext(),
             time_limit(SECONDS_ALLOWED + calls / 1000) if calls else nullcontext(),
@@ -120,7 +120,7 @@ def load_rule_file(path: str) -> UserCode:
 
 
 def _place(name: str, function: Any, error: BaseException | None = None) -> str:
-    """The last line of their own file that ran, or else the line where the function begins."""
+    """Name the last line that ran in the user's file, or else the function's first line."""
     code = getattr(function, "__code__", None)
     file, line = (code.co_filename, code.co_firstlineno) if code else (name, None)
     if isinstance(error, SyntaxError):

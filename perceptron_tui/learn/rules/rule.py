@@ -1,4 +1,4 @@
-"""What an update rule is. Steps, rewinding, averages, traces and the screen all follow from it."""
+"""The base class of update rules. Training, rewinding and the screen all use its methods."""
 
 import math
 from dataclasses import dataclass
@@ -20,8 +20,8 @@ class Rule:
     tie: str = "mistake"
     update_margin: float = 0.0
 
-    # These defaults claim nothing. A subclass's own count only for the code that they were
-    # written for: see catalogue.py.
+    # These defaults promise no bound or proof. A subclass's values are used only while its
+    # code is unchanged: see catalogue.py.
     title: ClassVar[str] = "a rule that has been changed"
     usual_rate: ClassVar[float] = 1.0
     meets: ClassVar[Need] = Need.NOTHING
@@ -42,12 +42,12 @@ class Rule:
         return np.where(tie_updates, 0.0, -math.ulp(0.0))  # "≤ the float below 0" means "< 0"
 
     def when(self, margin: str) -> tuple[str, str]:
-        """Which points cause an update: to begin a sentence, and after "summed over"."""
+        """Say which points update, in two forms: to start a sentence, and after "summed over"."""
         return "With c from the rule's code", "every row"
 
     @property
     def refuses(self) -> dict[str, str]:
-        """The options that cannot apply, and why. "order" means one that picks mistakes."""
+        """The options this rule rejects, with reasons. "order" means misclassified or first."""
         refused = {} if Need.PERCEPTRON in self.meets else {"kernel": "has no dual form here"}
         return refused if self.adds_the_point else refused | {"batch": "has no batch form"}
 
@@ -58,7 +58,7 @@ class Rule:
 
     @property
     def version(self) -> str | None:
-        """Tells a saved run whether its rule has changed since. None for a rule as shipped."""
+        """A hash that tells a saved run if its rule has changed. None for a built-in rule."""
         return None
 
     @property
