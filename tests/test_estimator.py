@@ -327,3 +327,36 @@ def test_a_multiclass_pickle_opens():
     assert p.w.tolist() == [[-2, -1], [0, 1], [2, 0]]
     assert (p.classes_.tolist(), p.predict(x).tolist()) == (sorted(y), y)
     assert p.history.tolist() == Perceptron().fit(x, y).history.tolist()
+
+
+def test_a_pickle_of_one_against_the_rest_opens():
+    p = pickle.loads((PICKLES / "one-vs-rest-v4.pickle").read_bytes())
+    x, y = [[2, 0], [0, 2], [-1, -1]], ["a", "b", "c"]
+    assert p.get_params() == Perceptron(one_vs_rest=True, classes=["c", "a", "b"]).get_params()
+    assert (p.status, p.updates, p.predict(x).tolist()) == ("converged", 3, y)
+    assert p.weight_history[1:].tolist() == [  # by hand, for c, a and b
+        [[-2, 0, -1], [2, 0, 1], [-2, 0, -1]],
+        [[-2, 0, -1], [2, -2, 0], [-2, 2, 0]],
+        [[-2, 0, -1], [3, -1, -1], [-1, 3, -1]],
+    ]
+    theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=3).fit(x, y)
+    assert p.coef_.tolist() == theirs.coef_.tolist()
+    assert p.decision_function(x).tolist() == theirs.decision_function(x).tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "labels", "version"),
+    [
+        ({}, "abb", 3),
+        ({}, "abc", 3),
+        ({"batch": True}, "abb", 3),
+        ({"batch": True}, "abc", 4),
+        ({"kernel": "rbf"}, "abc", 4),
+        ({"one_vs_rest": True}, "abc", 4),
+        ({"classes": ["c", "a", "b"]}, "abc", 4),
+        ({"rule": lambda w, x, y: w + y * x}, "abb", 4),
+    ],
+)
+def test_a_pickle_has_the_oldest_format_that_holds_it(options, labels, version):
+    model = Perceptron(max_epochs=1, **options).fit([[-2], [0], [2]], list(labels))
+    assert model.__getstate__()["version"] == version

@@ -22,7 +22,7 @@ from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.opening import begin
 from perceptron_tui.simulation.source import Source
 from perceptron_tui.work import finish
-from tests.helpers import at_end, labelled_points, opened
+from tests.helpers import at_end, labelled_points, opened, textbook
 
 TWO, REST, MULTI = "two classes", "one against the rest", "multiclass"
 COMBINATIONS = [
@@ -254,3 +254,67 @@ def test_the_delta_rules_trace_can_be_checked_by_hand(cli):
 def test_a_loss_that_has_grown_points_to_the_rate(cli):
     assert "or less is safe" in cli("run iris --rule delta --batch --max-epochs 10").out
     assert "safe" not in cli("run iris --rule delta --rate 0.0001 --max-epochs 10").out
+
+
+def test_the_app_names_the_rows_that_a_batch_summed(app):
+    # By hand: w is 0, then (0, 0, -2), then (1, 1, -1).
+    user = app("and --batch")
+    assert user.press("n").sees("sum is over rows 1, 2, 3 and 4: Σ y·x = (0, 0, -2).")
+    assert user.press("n").sees("sum is over row 4: Σ y·x = (1, 1, 1).")
+    assert user.press("n").sees("sum is over rows 2 and 3: Σ y·x = (-1, -1, -2).")
+    table = "4 1, 2, 3 and 4 1 (0, 0, -2) 8 4 2 (1, 1, -1) 12 2 and 3 3 (0, 0, -3)"
+    assert user.press("v t tab").sees(f"rows summed update new w {table}")
+
+
+def test_the_app_counts_the_rows_of_a_long_sum(app):
+    Path("d.csv").write_text("".join(f"{x},{1 - x % 2}\n" for x in range(1, 8)))
+    assert app("d.csv --batch").press("n").sees("sum is over 7 rows: Σ y·x = (-4, -1).")
+
+
+@pytest.mark.parametrize("tie", ["mistake", "positive", "negative", "skip"])
+def test_ties_govern_each_learner_against_the_rest(tie):
+    x, labels = np.array([[2.0, 0], [0, 2], [-1, -1], [1, 1]]), np.array([0, 1, 2, 1])
+    start = [1, -1, 0]  # from 0, skipping ties would never learn
+    cursor = cursor_for(
+        x,
+        labels,
+        3,
+        "perceptron",
+        "online",
+        REST,
+        tie=tie,
+        init="1,-1,0;1,-1,0;1,-1,0",
+        max_epochs=3,
+    )
+    each = [
+        textbook(x, np.where(labels == k, 1, -1), [0, 1, 2, 3] * 3, tie, start=start)[0][-1]
+        for k in range(3)
+    ]
+    assert at_end(cursor).state.reshape(3, 3).tolist() == each
+
+
+def test_each_class_against_the_rest_has_its_own_start_and_margin(cli):
+    starts = {"a": "1,2,3", "b": "-4,0,1", "c": "0,9,-2"}
+    each = [cli(f"run - --positive {k} --init={w} --json", THREE).report for k, w in starts.items()]
+    report = cli(f"run - --one-vs-rest --init={';'.join(starts.values())} --json", THREE).report
+    assert report["bound"] == pytest.approx(sum(one["bound"] for one in each))
+    assert report["margin"] == pytest.approx(min(one["margin"] for one in each))
+
+
+def test_a_converged_run_proves_the_margin_of_its_own_weights_and_no_more(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.theory.kesler.MAX_KESLER_CELLS", 1)
+    Path("d.csv").write_text(THREE)
+    frame = at_end(opened("d.csv --multiclass"))
+    findings = Findings(frame.problem).solve()
+    assert findings.separable is None
+    findings.learn_from(frame)
+    data, w = frame.problem.train, frame.state.reshape(3, 3)
+    leads = [
+        (w[label] - w[rival]) @ [*point, 1]
+        for point, label in zip(data.points, data.labels)
+        for rival in {0, 1, 2} - {label}
+    ]
+    verdict = findings.verdict
+    assert (verdict.separable, verdict.margin_is_best) == (True, False)
+    assert verdict.margin == pytest.approx(min(leads) / np.linalg.norm(w))
+    assert verdict.radius == pytest.approx((2 * (3**2 + 1**2 + 1)) ** 0.5)

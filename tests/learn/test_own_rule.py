@@ -19,7 +19,10 @@ from perceptron_tui.learn.rules import catalogue
 from perceptron_tui.learn.rules.own import load_rule_file
 from perceptron_tui.learn.rules.perceptron import PerceptronRule
 from perceptron_tui.learn.rules.rule import Rule
-from tests.helpers import opened
+from perceptron_tui.options.setup import Setup
+from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.simulation.opening import begin
+from tests.helpers import at_end, opened
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "rules"
 PLAIN = "def update(w, x, y):\n    return w + y * x if y * (w @ x) <= 0 else w\n"
@@ -52,6 +55,28 @@ def test_a_rule_that_takes_the_step_never_settles_and_has_no_cycle(cli):
     report = cli("run xor --rule r.py --max-steps 10 --json").report
     assert (report["status"], report["cycle_length"]) == ("limit", None)
     assert weights(report) == [3 + 6 + 9, 1 + 2 + 3, 0]
+
+
+def test_a_rule_gets_the_same_step_and_epoch_going_forward_and_back():
+    Path("r.py").write_text("def update(w, step, epoch):\n    return w + [step, epoch, 0]\n")
+    setup = Setup("xor", rule=load_rule_file("r.py"), max_steps=700)
+    run = at_end(begin(setup, opened("xor").run.problem.source)).run
+    epochs = [epoch for epoch in range(1, 176) for _ in range(4)]
+    for step in (700, 600, 300, 257, 5, 4, 1):  # some lie past a checkpoint
+        assert Frame(run, step).state.tolist() == [step * (step + 1) / 2, sum(epochs[:step]), 0]
+
+
+def test_a_rule_that_waits_for_an_epoch_is_not_taken_to_have_settled(cli):
+    Path("r.py").write_text("def update(w, epoch):\n    return w + 1 if epoch == 30 else w\n")
+    report = cli("run xor --rule r.py --max-epochs 31 --json").report
+    assert (report["status"], weights(report)) == ("limit", [4, 4, 4])
+
+
+@pytest.mark.parametrize("arguments", ["w, x, y, rate", "rate, y, x, w", "w, x, y, *, rate"])
+def test_a_rule_gets_the_rate_however_it_asks(cli, arguments):
+    Path("r.py").write_text(f"def update({arguments}):\n    return w + rate * y * x\n")
+    report = cli("run - --rule r.py --rate 0.25 --max-steps 2 --json", "6,1\n2,0\n").report
+    assert weights(report) == [0.25 * (6 - 2), 0]
 
 
 @pytest.mark.skipif("pa1" not in SGDClassifier.__doc__, reason="needs scikit-learn 1.8")

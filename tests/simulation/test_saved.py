@@ -102,3 +102,41 @@ def test_format_2_still_opens_at_its_moment(cli):
         "class_confusion": [[0, 0, 10], [0, 0, 11], [0, 0, 9]],
     }
     assert {name: report[name] for name in expected} == expected
+
+
+def test_format_3_still_opens_at_its_moment_and_goes_on():
+    # The rows are (2, 0) in a, (0, 2) in b and (-1, -1) in c. The weights are worked by hand.
+    cursor = opened(f"'{VERSION_1.with_name('run-v3.json')}'")
+    frame = cursor.frame
+    assert (frame.problem.train.classes, frame.step, frame.updates) == (("c", "a", "b"), 2, 2)
+    assert frame.state.reshape(3, 3).tolist() == [[-2, 0, -1], [2, -2, 0], [-2, 2, 0]]
+    assert frame.previous_state.reshape(3, 3).tolist() == [[-2, 0, -1], [2, 0, 1], [-2, 0, -1]]
+    end = at_end(cursor)
+    assert (end.status, end.updates) == ("converged", 3)
+    assert end.state.reshape(3, 3).tolist() == [[-2, 0, -1], [3, -1, -1], [-1, 3, -1]]
+
+
+def test_format_3_still_knows_its_rule_file(cli):
+    line = f"'{VERSION_1.with_name('run-v3-own-rule.json')}' --headless"
+    Path("r.py").write_text("def update(w, x, y, step):\n    return w + step * y * x\n")
+    assert "add --rule r.py" in cli(line).err
+    report = cli(f"{line} --rule r.py --json").report
+    # (2, 0, 1) - 2·(0, 2, 1) - 3·(-1, -1, 1)
+    assert (report["steps"], report["weights"], report["bias"]) == (3, [5, -1], -4)
+
+
+@pytest.mark.parametrize(
+    ("options", "version"),
+    [
+        ("", 1),
+        ("--kernel rbf", 1),
+        ("--batch", 2),
+        ("--multiclass", 2),
+        ("--multiclass --batch", 3),
+        ("--multiclass --kernel rbf", 3),
+        ("--one-vs-rest", 3),
+    ],
+)
+def test_a_run_is_saved_in_the_oldest_format_that_holds_it(options, version):
+    save_run(opened(f"and {options}").frame, "run.json")
+    assert json.loads(Path("run.json").read_text())["version"] == version
