@@ -80,7 +80,7 @@ def main(words: Sequence[str]) -> int:
 
 
 def _checked(problem: Problem) -> Problem:
-    drop = "It finds batch updates by itself. Drop --kernel, --rule, --batch and --multiclass."
+    drop = "It finds batch updates by itself. Give it the plain perceptron on two classes."
     problem.require("diagnose", Need.DUAL_FORM | Need.WEIGHTS, drop)
     if problem.setup.predictor != "last":
         raise InputError("diagnose follows the weights after each update. Drop --predictor.")

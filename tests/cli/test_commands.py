@@ -52,6 +52,7 @@ def test_xor_by_hand(cli):
         "rows": [1, 2, 3, 4],
         "coefficients": pytest.approx([0.25] * 4),
         "rivals": None,
+        "class": None,
     }
     assert (analysis["min_slack"], analysis["fewest_errors"]) == (pytest.approx(4), 1)
 

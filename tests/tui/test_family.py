@@ -14,21 +14,21 @@ MANY = "iris --multiclass"
 @pytest.mark.parametrize(
     ("setup", "keys", "said"),
     [
-        (MANY, "v d", "The multiclass perceptron"),
-        ("blobs --rule delta", "v d", "The delta rule has no dual"),
-        ("blobs --batch", "v d", "The batch perceptron has no"),
-        (MANY, "v s", "The linear programme is for two"),
-        (MANY, "v l", "The lift shows the one plane"),
-        (MANY, "v e tab l p", "The editor is for two classes"),
-        (MANY, "v g enter", "The questions are for two classes"),
-        (MANY, "x 1", "no one w to look along"),
+        (MANY, "v d", "With many classes, press k"),
+        ("blobs --rule delta", "v d", "This view needs the perceptron rule"),
+        ("blobs --batch", "v d", "This view needs an update from one"),
+        (MANY, "v s", "This view needs one w between two"),
+        (MANY, "v l", "This view needs one w between two"),
+        (MANY, "v e tab l p", "This view needs one w between two"),
+        (MANY, "v g enter", "This view needs one w between two"),
+        (MANY, "x 1", "The view along w needs one w between two classes"),
         (MANY, "i", "in 3 classes: setosa (50 rows), versicolor (50 rows)"),
-        (MANY, "?", "Each class has its own w"),
-        ("blobs --batch", "v g enter", "In batch, w changes once an epoch"),
-        ("blobs --batch", "?", "An update adds the sum"),
-        ("blobs --rule delta", "v e", "The delta rule has none"),
+        (MANY, "?", "its own class's w gains"),
+        ("blobs --batch", "v g enter", "a batch adds up a whole epoch"),
+        ("blobs --batch", "?", "At the end of each epoch"),
+        ("blobs --rule delta", "v e", "No mistake bound is known for the delta rule"),
         ("blobs --rule delta", "v e", "watch the verdict"),
-        ("blobs --rule delta", "?", "The loss is the mean"),
+        ("blobs --rule delta", "?", "loss is the mean of (y - score)²"),
         ("blobs --rule delta", "v g enter", "η·(y - score)·x"),
     ],
 )
@@ -75,7 +75,7 @@ def test_all_of_them_drops_what_only_two_classes_can_have(choosing):
     user = choosing("--positive cat --negative dog --batch --tie skip --init 1,0")
     assert user.sees("All of them")
     problem = user.press("space up space enter enter").app.session.problem
-    assert problem.multiclass and problem.train.classes == ("cat", "dog", "emu")
+    assert problem.train.multiclass and problem.train.classes == ("cat", "dog", "emu")
 
 
 def test_the_highlight_starts_on_the_first_class_and_leaves_many_classes(choosing):

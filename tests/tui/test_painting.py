@@ -18,7 +18,7 @@ STATEFUL = (
     "perceptron_tui.render.plots.scene",
     "perceptron_tui.simulation.cursor",
 )
-MEMOS = ("_kept", "_charts")
+MEMOS = ("_cache", "_charts")
 
 
 def state_of(app):

@@ -110,7 +110,7 @@ def test_wrong_weights_are_asked_for_again(app, typed, said):
 
 @pytest.mark.parametrize(
     ("line", "said"),
-    [("xor --kernel rbf", "no weights to steer"), ("iris --multiclass", "between two classes")],
+    [("xor --kernel rbf", "This view needs weights"), ("iris --multiclass", "between two classes")],
 )
 def test_it_says_when_it_does_not_apply(app, line, said):
     assert app(line).press("v r < t tab p").sees(said)

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
 
 
 @dataclass(frozen=True)
-class TwoClasses:
+class TwoSigns:
     names: tuple[str, ...] = ("-1", "+1")
 
     def shapes(self, theme: Theme) -> tuple[str, str]:
@@ -129,14 +129,14 @@ class ManyClasses:
         return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "wrong")
 
 
-Classes = TwoClasses | ManyClasses
+Classes = TwoSigns | ManyClasses
 
 
 def classes_of(dataset: Dataset, model: Model | None = None) -> Classes:
     if dataset.multiclass:
         takes_ties = model is not None and model.predict(np.zeros(model.shape)) != NO_CLASS
         return ManyClasses(dataset.classes, bool(takes_ties))
-    return TwoClasses(dataset.classes)
+    return TwoSigns(dataset.classes)
 
 
 def _colour(labels: Ints) -> Ints:

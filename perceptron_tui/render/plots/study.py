@@ -7,7 +7,7 @@ from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Study
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.charts import Axis, Chart
-from perceptron_tui.render.plots.classes import TwoClasses
+from perceptron_tui.render.plots.classes import TwoSigns
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.viewport import Grid, Window
@@ -31,7 +31,7 @@ def draw_sample(canvas: Canvas, study: Study) -> None:
     inside = canvas.panel(f"{title}, sliced at 0" if dim > 2 else title, legend)
     xy = np.column_stack([sample.points[:shown], np.zeros(shown)])[:, :2]
     window = Window((-1, -1), (1, 1), equal_scale=False)
-    scatter = Scatter(xy, sample.labels[:shown], TwoClasses(), window, inside.width, inside.height)
+    scatter = Scatter(xy, sample.labels[:shown], TwoSigns(), window, inside.width, inside.height)
     scatter.viewport.label_axes(inside)
     area, grid = scatter.area(inside), Grid(scatter.viewport, 4)
     lines = {name: tested.weights for name, tested in study.learners.items()}
