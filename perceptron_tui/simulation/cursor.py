@@ -5,8 +5,10 @@ from perceptron_tui.simulation.cycles import Cycle, find_cycle
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import DEFAULT_EPOCHS, NEVER, Limits
 from perceptron_tui.simulation.run import Run
+from perceptron_tui.simulation.trace import Step, step_at
 from perceptron_tui.work import Work
 
+_BEATS_KEPT = 100
 _ALWAYS_SEARCH_BELOW = 2000  # updates; longer logs are searched for a cycle as they grow
 
 
@@ -16,16 +18,37 @@ class Cursor:
         self.furthest = 0  # the latest step that has been shown
         self._cycle: Cycle | None = None
         self._searched = 0
+        self._before_beats: list[Frame] = []  # what each of the latest beats started from
         self._move_to(step)
 
     def forward(self, steps: int = NEVER, updates: int = NEVER) -> Work[None]:
         """Go on by so many steps or updates. A limit stops one move; the next goes past it."""
-        limits = self._next_limits()
-        goal = Limits(
-            min(self.frame.step + steps, limits.steps),
-            min(self.frame.updates + updates, limits.updates),
-        )
-        return self._advance_to(goal, stop_at_cycle=False)
+        return self._advance_to(self._goal(steps, updates), stop_at_cycle=False)
+
+    def next_beat(self) -> Work[None]:
+        """Make the next update in two beats: stop at its mistake, and then change the weights."""
+        start, earlier, run = self.frame, self._before_beats, self.run
+        end = yield from run.reach(self._goal(NEVER, 1))
+        if start.pending is None and (mistake := self._mistake_behind(end)):
+            self._move_to(mistake.number - 1, mistake)
+        else:
+            yield from self.forward(updates=1)
+        has_moved = (self.frame.step, self.frame.pending) != (start.step, start.pending)
+        self._before_beats = [*earlier[-_BEATS_KEPT:], start] if has_moved else earlier
+
+    def _mistake_behind(self, end: int) -> Step | None:
+        """The step that causes the next update, if that is made at step `end`."""
+        if self.run.log.updates_by(end) == self.frame.updates:
+            return None
+        step = step_at(self.run, end)
+        assert step is not None
+        summed = self.run.problem.learner.summed_rows(step.before, step.row)
+        # A batch updates at the epoch's last row, which need not be in its sum.
+        return step_at(self.run, end - step.row + int(summed[-1])) if len(summed) else step
+
+    @property
+    def is_after_second_beat(self) -> bool:
+        return bool(self._before_beats and self._before_beats[-1].pending)
 
     def to_end(self) -> Work[None]:
         """Go to the end, the next limit, or the moment when the run first repeats itself."""
@@ -49,9 +72,12 @@ class Cursor:
         self._move_to(max(self.frame.step - steps, 0))
 
     def back_update(self) -> None:
-        """Go to the nearest update before this step, or to the start."""
-        log = self.run.log
-        self._move_to(log.step_of(log.updates_by(self.frame.step - 1)))
+        """Undo a beat, or go to the nearest update before this step, or to the start."""
+        if self._before_beats:
+            self.frame = self._before_beats.pop()
+        else:
+            log = self.run.log
+            self._move_to(log.step_of(log.updates_by(self.frame.step - 1)))
 
     def rewind(self) -> None:
         self._move_to(0)
@@ -79,6 +105,12 @@ class Cursor:
         steps, updates = allowance.steps, allowance.updates
         return Limits((frame.step // steps + 1) * steps, (frame.updates // updates + 1) * updates)
 
+    def _goal(self, steps: int, updates: int) -> Limits:
+        limits, frame = self._next_limits(), self.frame
+        return Limits(
+            min(frame.step + steps, limits.steps), min(frame.updates + updates, limits.updates)
+        )
+
     def _advance_to(self, goal: Limits, stop_at_cycle: bool) -> Work[None]:
         log, work = self.run.log, self.run.reach(goal)
         while True:
@@ -105,9 +137,10 @@ class Cursor:
         if self._cycle is None and updates > self._searched and due:
             self._cycle, self._searched = find_cycle(self.run), updates
 
-    def _move_to(self, step: int) -> None:
+    def _move_to(self, step: int, pending: Step | None = None) -> None:
+        self._before_beats = []
         self._search_for_cycle(thorough=False)
         cycle = self._cycle
         repeated = cycle is not None and step >= self.run.log.step_of(cycle.closes_at)
-        self.frame = Frame(self.run, step, cycle if repeated else None)
+        self.frame = Frame(self.run, step, cycle if repeated else None, pending)
         self.furthest = max(self.furthest, step)

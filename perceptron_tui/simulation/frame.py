@@ -1,6 +1,6 @@
 """An immutable picture of one moment of a run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,6 +21,7 @@ class Frame:
     run: Run
     step: int
     cycle: Cycle | None = None  # set once the run has repeated itself
+    pending: Step | None = None  # the next step, if the run has stopped to show its mistake
 
     @property
     def problem(self) -> Problem:
@@ -46,6 +47,10 @@ class Frame:
     @cached_property
     def visit(self) -> Step | None:
         """This step's point and what came of it."""
+        if (step := self.pending) is not None:
+            return replace(
+                step, after=step.before, updated=False, updates=self.updates, is_pending=True
+            )
         return step_at(self.run, self.step)
 
     @cached_property

@@ -23,6 +23,7 @@ class Step:
     after: Floats
     updated: bool
     updates: int  # so far, this step included
+    is_pending: bool = False  # the point has been scored, and its update is still to be made
 
 
 def steps(run: Run, start: int, stop: int) -> Iterator[Step]:
@@ -59,7 +60,7 @@ def step_at(run: Run, number: int) -> Step | None:
 def is_due(problem: Problem, step: Step) -> bool:
     """Whether the row caused an update or, in batch learning, was added to the epoch's sum."""
     c = problem.learner.coefficient(step.score, step.row)
-    return step.updated if c is None else bool(np.any(c))
+    return step.updated or step.is_pending if c is None else bool(np.any(c))
 
 
 class Change(NamedTuple):

@@ -27,6 +27,8 @@ def app_report(
             "score_after": np.asarray(problem.space.score(visit.after, visit.row)).tolist(),
             "updated": visit.updated,
         },
+        "pending_row": frame.pending and frame.pending.row + 1,
+        "tab": None,
         "accuracies": results and {name: s.grade.accuracy for name, s in results.of.items()},
         "history": None,
         "classified": None,

@@ -45,6 +45,7 @@ class PerceptronApp(App[None]):
         self.animation_level = "none"
         self.session = Session(launch.cursor, launch.controls, launch.fps, self.solve)
         self.session.unanswered = launch.question
+        launch.controls.offers_lessons = launch.lesson is None
         self.controller = Controller(self, launch.view, self.action_ask_to_quit)
         self.canvas_widget = CanvasWidget(self.cell_theme, self.paint)
         self._launch = launch
@@ -53,7 +54,7 @@ class PerceptronApp(App[None]):
         self._unhandled_keys = 0
         self._handler_task: asyncio.Task[Any] | None = None
         self._quit_question: Dialog | None = None
-        self._lesson = self.controller.load_lesson(launch.lesson) if launch.lesson else None
+        self._lesson = self.controller.lessons.load(launch.lesson) if launch.lesson else None
         if self._lesson is not None and launch.record is not None:
             self.session.recorder = Recorder(launch.record, self._lesson, launch.only_reads_record)
 
@@ -74,7 +75,7 @@ class PerceptronApp(App[None]):
             self.perform(partial(ask_about, self, question, self._launch.setup))
         if self._lesson is not None:
             seed = self._launch.student_seed
-            self.perform(partial(self.controller.begin_lesson, self._lesson, seed))
+            self.perform(partial(self.controller.lessons.begin, self._lesson, seed))
 
     # What a clock would change
 
@@ -83,6 +84,10 @@ class PerceptronApp(App[None]):
 
     def in_thread(self, job: Job, reply: Reply) -> None:
         reply(job())
+
+    @property
+    def is_link_slow(self) -> bool:
+        return False
 
     def changed(self) -> None:
         """The screen may be out of date."""
@@ -133,7 +138,12 @@ class PerceptronApp(App[None]):
     def _mouse(self, event: events.MouseEvent) -> None:
         kinds = {events.MouseDown: "down", events.MouseUp: "up", events.MouseMove: "drag"}
         wheel = {events.MouseScrollUp: "up", events.MouseScrollDown: "down"}.get(type(event))
-        if (kind := kinds.get(type(event))) and (event.button or kind != "drag"):
+        screen = Canvas.blank(*self.canvas_widget.size, self.cell_theme)
+        is_click = isinstance(event, events.MouseDown)
+        if is_click and (action := layout.clicked(screen, self.controller, *event.screen_offset)):
+            self.session.controls.notice = None
+            self.perform(partial(self.controller.act, action))
+        elif (kind := kinds.get(type(event))) and (event.button or kind != "drag"):
             self.perform(
                 partial(self.controller.mouse, kind, event.screen_x, event.screen_y, event.button)
             )
@@ -162,6 +172,9 @@ class PerceptronApp(App[None]):
     def show(self, dialog: Screen[None]) -> None:
         self.push_screen(dialog)
 
+    def open_lesson(self, name: str) -> None:
+        self.controller.lessons.open(name)
+
     def action_ask_to_quit(self) -> None:
         if self.screen is self._quit_question:  # asked twice: go, and let the edits be rescued
             self.exit()
@@ -175,11 +188,11 @@ class PerceptronApp(App[None]):
 
     def view_area(self) -> Canvas | None:
         screen = Canvas.blank(*self.canvas_widget.size, self.cell_theme)
-        return layout.view_area(screen, self.controller.views.mode, self.controller.lesson_player)
+        return layout.view_area(screen, self.controller)
 
     def paint(self, canvas: Canvas) -> None:
         try:
-            layout.paint(canvas, self.controller.views.mode, self.controller.lesson_player)
+            layout.paint(canvas, self.controller)
         except RuleProblem as error:  # drawing an earlier moment calls a user's rule again
             canvas.paste(Canvas.blank(canvas.width, canvas.height, canvas.theme))
             said = f"{error} Mend the file, then press R to load it again."

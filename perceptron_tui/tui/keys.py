@@ -1,9 +1,7 @@
 """The keys of every view that follows the run. One table serves the keyboard and the help page."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 
 import numpy as np
 
@@ -23,16 +21,11 @@ from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.repeat import show_command
 from perceptron_tui.tui.saving import offer_saving
 
-RUN_HINTS = [("n", "next"), ("b", "back"), ("space", "play"), ("r", "run"), ("f", "x1·x2")]
-RUN_HINTS += [("d", "data"), ("0", "rewind"), ("+ -", "speed"), ("o", "options"), ("s", "sample")]
-RUN_HINTS += [("[ ]", "gap")]
+RUN_HINTS = [("m", "mistake"), ("n", "next"), ("b", "back"), ("space", "play"), ("r", "run")]
+RUN_HINTS += [("w", "save"), ("0", "rewind"), ("+ -", "speed"), ("v", "views"), ("f", "x1·x2")]
+RUN_HINTS += [("s", "sample"), ("[ ]", "gap")]
 
-_ARROWS = {"left": "←", "right": "→"}  # as the labels write them
 _OPTIONS = "options: learning rate, order, tie, rule, features, kernel, limits"
-_WORDS = (
-    "A step visits one point, and an update is a step that changes w. Errors are the points that w "
-    "gets wrong now. ‖x‖ is the length of x. The learning rate η multiplies each update."
-)
 
 
 def run_keys(host: Host) -> list[Key]:
@@ -76,63 +69,6 @@ def run_keys(host: Host) -> list[Key]:
         *([Key(("R",), session.reload_rule, "reload your rule's file")] if has_rule_file else []),
         Key(("c",), partial(show_command, host), "the command for this setup"),
     ]
-
-
-def described(entries: list[Key]) -> dict[str, str]:
-    """What each entry does, by the first of its keys that no earlier entry has taken."""
-    found: dict[str, str] = {}
-    taken: set[str] = set()
-    about = ""
-    for entry in entries:
-        about = entry.about or about  # the second of a pair shares the words of the first
-        if free := [key for key in entry.keys if key not in taken]:
-            found[free[0]] = entry.alone or about
-        taken.update(entry.keys)
-    return found
-
-
-def show_help(host: Host, view_keys: list[Key], common_keys: list[Key]) -> None:
-    def lines(keys: list[Key]) -> list[str]:
-        return [f"{key.label or ' '.join(key.keys):9} {key.about}" for key in keys if key.about]
-
-    own, common = lines(view_keys), lines(_left_over(common_keys, view_keys))
-    parts = ["\n".join(own)] if own else []
-    half = (len(common) + 1) // 2
-    column = [host.cell_theme.text(line) for line in common[:half]]
-    width = max(35, *map(len, column))
-    pairs = zip_longest(column, common[half:], fillvalue="")
-    parts.append("\n".join(f"{left:{width}} {right}" for left, right in pairs))
-    host.show(TextDialog("Keys", "\n\n".join([*parts, _words(host.session.problem)])))
-
-
-def _left_over(common_keys: list[Key], view_keys: list[Key]) -> list[Key]:
-    """The common entries, with no mention of the keys to which the view gives its own meaning."""
-    taken = {key for entry in view_keys for key in entry.keys}
-    entries = []
-    for entry in common_keys:
-        free = tuple(key for key in entry.keys if key not in taken)
-        if free == entry.keys:
-            entries.append(entry)
-        elif free:
-            gone = {_ARROWS.get(key, key) for key in taken}
-            label = " ".join(word for word in entry.label.split() if word not in gone)
-            about = entry.about.partition(" (also ")[0]
-            entries.append(replace(entry, keys=free, label=label, about=about))
-    return entries
-
-
-def _words(problem: Problem) -> str:
-    x = "(x, 1)" if problem.bias else "x"
-    words = [_WORDS, problem.learner.in_words(x)]
-    if problem.has(Need.LOSS):
-        words.append("The loss is the mean of (y - score)².")
-    if problem.has(Need.PERCEPTRON):
-        words.append(
-            f"R is the length of the longest {x}, times √2 with --multiclass. The margin δ is the "
-            f"least {problem.model.margin_name} under the best weights of length 1. Where "
-            "nothing separates two classes, the hinge bound still limits the updates."
-        )
-    return " ".join(words)
 
 
 def _ask_update(host: Host) -> None:

@@ -1,24 +1,27 @@
 """Paints the whole screen: header, view, caption, any lesson, and the keys."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.views.beats import draw_beat, has_beat
 from perceptron_tui.render.views.main import draw_unmet
 from perceptron_tui.render.views.screen import (
     MIN_HEIGHT,
     MIN_WIDTH,
+    Hints,
     draw_caption,
     draw_hints,
     too_small,
 )
+from perceptron_tui.tui.controller import Controller
+from perceptron_tui.tui.header import SETTINGS_LINE, TAB_LINE, VIEW_LINE, action_at, draw_header
 from perceptron_tui.tui.keys import RUN_HINTS
-from perceptron_tui.tui.lessons.player import LessonPlayer
 from perceptron_tui.tui.modes.mode import Mode
-from perceptron_tui.tui.modes.simple import MainMode
 from perceptron_tui.tui.plot_keys import plot_hints
 
-_ALWAYS = [("v", "views"), ("?", "help"), ("q", "quit")]
+_ALWAYS = [("/", "search"), ("?", "help"), ("q", "quit")]
 _LESSON_CAPTION_LINES = 4
 _FULL_SCREEN_CAPTION_LINES = 2
 _SMALLEST_VIEW = 8  # lines
@@ -35,11 +38,20 @@ class ScreenParts:
     shows_status: bool = True
 
 
-def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> ScreenParts:
-    header, rest = canvas.above(1)
+def _header_lines(canvas: Canvas, controller: Controller) -> list[str]:
+    if controller.views.mode.is_full_screen:
+        return [VIEW_LINE]
+    if controller.lesson_player is not None and canvas.height < 30:
+        return [VIEW_LINE, SETTINGS_LINE]
+    return [TAB_LINE, VIEW_LINE, SETTINGS_LINE]
+
+
+def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
+    mode, lesson_player = controller.views.mode, controller.lesson_player
+    header, rest = canvas.above(len(_header_lines(canvas, controller)))
     body, footer = rest.above(rest.height - 1)
     lesson, shows_status, lines = None, True, mode.caption_lines
-    if canvas.width >= 110 or canvas.height < 22:
+    if canvas.height < 22:
         lines -= 1
     if mode.is_full_screen:
         lines = _FULL_SCREEN_CAPTION_LINES
@@ -58,29 +70,44 @@ def _arrange(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> 
     return ScreenParts(header, view, caption, lesson, footer, shows_status)
 
 
-def view_area(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Canvas | None:
+def _has_room(canvas: Canvas) -> bool:
+    return canvas.width >= MIN_WIDTH and canvas.height >= MIN_HEIGHT
+
+
+def view_area(canvas: Canvas, controller: Controller) -> Canvas | None:
     """The part of the canvas that `paint` gives to the view."""
-    if canvas.width < MIN_WIDTH or canvas.height < MIN_HEIGHT:
+    return _arrange(canvas, controller).view if _has_room(canvas) else None
+
+
+def clicked(canvas: Canvas, controller: Controller, x: int, y: int) -> Callable[[], None] | None:
+    """What a click on this cell of the header does."""
+    lines = _header_lines(canvas, controller)
+    is_held = controller.lesson_player is not None and controller.lesson_player.holds_the_keys
+    if y >= len(lines) or is_held or not _has_room(canvas):
         return None
-    return _arrange(canvas, mode, lesson_player).view
+    return action_at(canvas.part(y=y, height=1), lines[y], controller, x)
 
 
-def paint(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> None:
+def _hints(controller: Controller) -> tuple[Hints, Hints]:
+    """Those that are shown if there is room, and those that are always shown."""
+    mode = controller.views.mode
+    own = [*plot_hints(mode), *([] if mode.unmet else mode.hints)]
+    taken = mode.taken_keys
+    common = [hint for hint in RUN_HINTS if mode.follows_the_run and hint[0] not in taken]
+    if (player := controller.lesson_player) is not None:
+        return [*player.progress.hints(), *own, *common], [("esc", "leave"), ("?", "help")]
+    is_home = controller.views.name == "main"
+    return [*own, *common], _ALWAYS if is_home else [("esc", "main"), *_ALWAYS[:2]]
+
+
+def paint(canvas: Canvas, controller: Controller) -> None:
     if too_small(canvas):
         return
-    layout = _arrange(canvas, mode, lesson_player)
-    mode.draw_header(layout.header)
-    hints = [
-        *plot_hints(mode),
-        *([] if mode.unmet else mode.hints),
-        *(RUN_HINTS if mode.follows_the_run else []),
-    ]
-    always = _ALWAYS if isinstance(mode, MainMode) else [("esc", "main"), *_ALWAYS[:2]]
-    if lesson_player is not None and layout.lesson is not None:
-        lesson_player.draw(layout.lesson)
-        hints = [*lesson_player.progress.hints(), *hints]
-        always = [("esc", "leave"), ("?", "help")]
-    draw_hints(layout.footer, hints, always)
+    mode, layout = controller.views.mode, _arrange(canvas, controller)
+    draw_header(layout.header, _header_lines(canvas, controller), controller)
+    if controller.lesson_player is not None and layout.lesson is not None:
+        controller.lesson_player.draw(layout.lesson)
+    draw_hints(layout.footer, *_hints(controller))
 
     if layout.view is None:
         draw_caption(layout.caption, [], Paragraph(f"{NO_ROOM} Enlarge the terminal.", Ink.FAINT))
@@ -94,4 +121,8 @@ def paint(canvas: Canvas, mode: Mode, lesson_player: LessonPlayer | None) -> Non
         caption = mode.draw(layout.view)
     if mode.is_full_screen:
         caption = [paragraph._replace(optional=True) for paragraph in caption[:1]]
-    draw_caption(layout.caption, caption, status)
+    scene = mode.session.scene
+    if mode.shows_beats and has_beat(scene) and scene.controls.notice is None:
+        draw_beat(layout.caption, scene)
+    else:
+        draw_caption(layout.caption, caption, status)

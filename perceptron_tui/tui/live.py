@@ -165,6 +165,10 @@ class LiveApp(PerceptronApp):
                 await self._sleep(next_tick - monotonic() if session.playback.playing else None)
 
     @property
+    def is_link_slow(self) -> bool:
+        return self._remote.is_slow
+
+    @property
     def _link_is_behind(self) -> bool:
         return self._remote.backed_up
 

@@ -8,8 +8,10 @@ from typing import Any
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.options.setup import Setup
+from perceptron_tui.render.prose.settings import extra_features
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import open_data
+from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host
@@ -37,8 +39,7 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
         elif isinstance(result, InputError):
             raise result
         else:
-            saved = result.run.problem.source.saved_setup is not None
-            session.open(result, f"Opened {data}. " + ("" if saved else "The run starts again."))
+            session.open(result, f"Opened {data}. {_what_carried_over(result.run.problem)}".strip())
             session.unanswered = None
 
     if os.path.isfile(data) and os.path.getsize(data) > _READ_AT_ONCE:
@@ -46,6 +47,14 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
         host.in_thread(load, lambda result: host.perform(partial(show, result)))
     else:
         show(load())
+
+
+def _what_carried_over(problem: Problem) -> str:
+    if problem.source.saved_setup is not None:
+        return ""
+    if features := extra_features(problem):
+        return f"The features are as before ({', '.join(features)}). Press p to change them."
+    return "The run starts again."
 
 
 def ask_about(host: Host, question: ChoiceNeeded | OptionNeeded, setup: Setup) -> None:

@@ -23,15 +23,23 @@ from perceptron_tui.tui.host import Host
 from perceptron_tui.work import Work
 
 
-def offer_saving(host: Host) -> None:
+def things_to_write(host: Host) -> list[tuple[str, Callable[[], None], str]]:
+    """Each with what it is, the action that writes it, and other words for the search."""
     view = "this view" if host.view_name in (*FIGURES, "predictors") else "the main view"
-    host.show(Menu("Write to a file", [
-        ("The run: its data, setup and this moment (.json)", partial(_save_run, host)),
-        ("A trace of every step so far (.csv, .md or .tex)", partial(_save_trace, host, False)),
-        ("A trace of the updates only (.csv, .md or .tex)", partial(_save_trace, host, True)),
-        ("The points (.csv)", partial(save_points, host)),
-        (f"A figure of {view} (.png, .svg, .pdf or .gif)", partial(_save_figure, host)),
-    ]))  # fmt: skip
+    return [
+        ("The run: its data, setup and this moment (.json)", partial(_save_run, host), "session"),
+        ("A trace of every step so far (.csv, .md or .tex)", partial(_save_trace, host, False),
+            "table latex markdown"),
+        ("A trace of the updates only (.csv, .md or .tex)", partial(_save_trace, host, True),
+            "table latex markdown"),
+        ("The points (.csv)", partial(save_points, host), "data"),
+        (f"A figure of {view} (.png, .svg, .pdf or .gif)", partial(_save_figure, host),
+            "picture image screenshot plot graph animation"),
+    ]  # fmt: skip
+
+
+def offer_saving(host: Host) -> None:
+    host.show(Menu("Write to a file", [entry[:2] for entry in things_to_write(host)]))
 
 
 def _ask_path(

@@ -144,6 +144,7 @@ class Session:
     # Starting again
 
     def open(self, cursor: Cursor, said: str = "", edited: bool = False) -> None:
+        self.controls.offers_lessons = False
         for name in (MOVING, "predictors"):
             self.tasks.cancel(name)
         if cursor.run.problem.image != self.problem.image:
@@ -202,16 +203,17 @@ class Session:
     def toggle_product(self) -> None:
         features = self.problem.setup.features
         if features == "product":
-            self._change_features(self._features_before_f, "Removed x1·x2.")
+            self.change_features(self._features_before_f, "Removed x1·x2.")
         else:
-            self._change_features("product", "Added the feature x1·x2.")
+            self.change_features("product", "Added the feature x1·x2.")
             self._features_before_f = features
 
-    def _change_features(self, features: str, said: str) -> None:
+    def change_features(self, features: str, said: str, **others: Any) -> None:
+        texts = {"features": features, **others}
         if self.problem.setup.init in ("zero", "random", "regression"):
-            self.change({"features": features}, said)
+            self.change(texts, said)
         else:  # given weights, one for each of the old features
-            self.change({"features": features, "init": None}, f"{said} The start is w = 0 now.")
+            self.change(texts | {"init": None}, f"{said} The start is w = 0 now.")
 
     def toggle_scaling(self) -> None:
         on = not self.problem.setup.standardize

@@ -1,13 +1,13 @@
 """The v menu and the search."""
 
 import pytest
+from perceptron_tui.tui.modes.groups import grouped_views
 from textual import events
 
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.teaching.lesson_file import titles
 from perceptron_tui.tui.keys import described
 from perceptron_tui.tui.modes.catalogue import VIEWS, View
-from perceptron_tui.tui.modes.groups import grouped_views
 
 RELEASED_ORDER = (
     "main trace weights predictors held-out lift proof evidence dual slack hoeffding editor predict"

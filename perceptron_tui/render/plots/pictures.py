@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools
+from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
@@ -105,8 +105,9 @@ def draw_run(
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
     plane, area = picture.plane, picture.area
     in_view = False
+    state, scores, wrong = _drawn_weights(scene)
     if frame.has_boundary:
-        field = plane.field(frame.state)
+        field = plane.field(state)
         plane.shade(area, field)
         plane.number_line(area)
     if frame.previous_state is not None:
@@ -116,12 +117,11 @@ def draw_run(
     if show_separator:
         draw_separator(picture, scene)
     if frame.has_boundary:
-        plane.arrow(area, frame.state, Ink.STRONG if show_separator else Ink.SECOND)
+        plane.arrow(area, state, Ink.STRONG if show_separator else Ink.SECOND)
         in_view = plane.boundary(area, field, Ink.STRONG)
     if problem.test is not None:
         _mark_test_points(picture, scene, canvas)
-    wrong = frame.wrong if frame.has_boundary or not frame.wrong.all() else None
-    plane.points(area, wrong, frame.scores)
+    plane.points(area, wrong if frame.has_boundary or not wrong.all() else None, scores)
     if show_separator:
         mark_support(picture, scene)
     ring_visited(plane, area, scene)
@@ -132,6 +132,16 @@ def draw_run(
     if frame.has_boundary:
         plane.name_regions(area, field)
     return picture
+
+
+def _drawn_weights(scene: Scene) -> tuple[Floats, Floats, Bools]:
+    """The weights, their scores and their errors. During a swing they are part of the way there."""
+    frame, problem, share = scene.frame, scene.problem, scene.controls.swing
+    if share == 1 or frame.previous_state is None:
+        return frame.state, frame.scores, frame.wrong
+    state = (1 - share) * frame.previous_state + share * frame.state
+    scores = problem.space.scores(state)
+    return state, scores, problem.model.wrong(scores, problem.train.labels)
 
 
 def sum_key(scene: Scene) -> Legend:
@@ -166,6 +176,8 @@ def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> No
 def ring_visited(scatter: Scatter, area: Canvas, scene: Scene, shaded: bool = True) -> None:
     if (visit := scene.frame.visit) is not None:
         _ring(scatter, area, scene, visit.row, "()", Ink.ACCENT, shaded)
+        if visit.is_pending:
+            scatter.spotlight(area, visit.row)
 
 
 def _ring(
@@ -178,7 +190,7 @@ def _ring(
     shaded: bool = True,
 ) -> None:
     frame = scene.frame
-    wrong = frame.has_boundary and bool(frame.wrong[row])
+    wrong = (frame.has_boundary or frame.pending is not None) and bool(frame.wrong[row])
     scatter.ring(area, row, brackets, ink, wrong, frame.scores[row] if shaded else None)
 
 

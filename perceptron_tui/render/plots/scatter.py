@@ -153,6 +153,12 @@ class Scatter:
         cells = cells[self.viewport.shows(cells)]
         area.paper[cells[:, 1], cells[:, 0]] = Paper.SELECTED
 
+    def spotlight(self, area: Canvas, row: int) -> None:
+        """Make one ringed point stand out from all the others."""
+        if self.viewport.shows(self.cells[row]):
+            x, y = self.cells[row].tolist()
+            area.paper[y, max(x - 1, 0) : x + 2] = Paper.SELECTED
+
     def ring(
         self,
         area: Canvas,

@@ -41,10 +41,12 @@ class Controls:
     predictor: str = "pocket"  # the one drawn in the predictors view
     updates_only: bool = False  # in the trace
     chart_unit: str = "step"  # across the charts: "step", "update" or "epoch"
+    swing: float = 1.0  # how far the drawn boundary has come from the previous weights
     activity: str = ""  # "playing" or "running"; empty while paused
     speed: str = ""
     chart_seconds: float = 0.0  # how long a chart may stand while the run is moving
     notice: Paragraph | None = None
+    offers_lessons: bool = False  # until the first run is replaced
     interactive: bool = True  # False on the command line, where there are no keys to mention
 
     def hold_back(self, what: str | None) -> None:

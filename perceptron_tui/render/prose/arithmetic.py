@@ -39,7 +39,7 @@ def working(problem: Problem, step: Step, width: int = 78) -> list[Paragraph]:
         # Where terms are left out anyway, leave out one more rather than wrap.
         if size <= MAX_TERMS or all(len(line.text) <= width for line in lines):
             break
-    if not problem.has(Need.ONLINE | Need.TWO_CLASSES):
+    if step.is_pending or not problem.has(Need.ONLINE | Need.TWO_CLASSES):
         return lines
     if rounding_decided(problem, step):
         tie = number(problem.rule.update_margin)
@@ -106,6 +106,8 @@ def dual_sum(problem: Problem, alpha: Ints, row: int, score: float) -> str:
 
 
 def update_lines(problem: Problem, step: Step, most: int = MAX_TERMS) -> list[Paragraph]:
+    if step.is_pending:
+        return [Paragraph("The update has not been made yet.")]
     if not problem.has(Need.ONLINE):
         return _batch_lines(problem, step, most)
     if not step.updated:
@@ -198,7 +200,7 @@ def _outcome(problem: Problem, step: Step) -> str:
     if problem.has(Need.LOSS):
         return f"so {stated('y - score', step.label - step.score)}"
     if is_due(problem, step) and not wrong:
-        return f"correct, but {_why_update(problem)}"
+        return f"correct, but {why_update(problem)}"
     if step.score == 0 and TIES[rule.tie]:
         return f"which predicts {signed(TIES[rule.tie])}: {'a mistake' if wrong else 'correct'}"
     if wrong and not is_due(problem, step):
@@ -211,7 +213,7 @@ def _outcome(problem: Problem, step: Step) -> str:
     return "a mistake" if wrong else "correct"
 
 
-def _why_update(problem: Problem) -> str:
+def why_update(problem: Problem) -> str:
     """On a point that is correct."""
     if margin := problem.rule.update_margin:
         return f"within the margin of {number(margin)}"
@@ -242,7 +244,7 @@ def _winner(problem: Problem, step: Step) -> str:
     wins = f"So {problem.model.label_name(winner)} {'is first' if len(best) > 1 else 'wins'}"
     if winner != step.label:
         return f"{wins}: a mistake"
-    return f"{wins}, but {_why_update(problem)}" if is_due(problem, step) else f"{wins}: correct"
+    return f"{wins}, but {why_update(problem)}" if is_due(problem, step) else f"{wins}: correct"
 
 
 def boundary_name(problem: Problem) -> str:

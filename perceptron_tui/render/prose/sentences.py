@@ -11,7 +11,15 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.arrays import Ints
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.numbers import amount, equals, just_below, number, percent, stated
+from perceptron_tui.render.prose.numbers import (
+    amount,
+    at_most,
+    equals,
+    just_below,
+    number,
+    percent,
+    stated,
+)
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count, listing, shorten
@@ -112,6 +120,27 @@ def plain_verdict_sentence(findings: Findings) -> str:
     return f"Not separable {space(problem)}: no weights get every point right."
 
 
+def promise_sentence(findings: Findings) -> str:
+    """The verdict and what the bound promises, without the symbols."""
+    problem, line = findings.problem, boundary_name(findings.problem)
+    if findings.separable is None:
+        return verdict_sentence(findings)
+    if findings.verdict and (k := findings.verdict.against) is not None:
+        return f"Not separable: no boundary cuts {problem.model.label_name(k)} from the rest."
+    if not findings.separable:
+        which = "line gets" if line == "line" else "weights get"
+        return f"Not separable: no {which} every point right."
+    if findings.bound is None or not _visits_every_row(problem):
+        return f"Separable: some {line} gets every point right."
+    most = at_most(findings.bound)
+    return f"Separable: it is sure to get every point right within {most} updates."
+
+
+def _visits_every_row(problem: Problem) -> bool:
+    """If not, a run on separable data can stop before every point is right."""
+    return problem.source.order_rows is None and problem.setup.tie != "skip"
+
+
 def remedy_sentence(findings: Findings, interactive: bool) -> str:
     """Only what the solver has confirmed, or a hint that says it is one."""
     if findings.standardizing_may_help:
@@ -162,8 +191,7 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             flag = "--max-steps" if by_steps else "--max-epochs"
         if problem.has(Need.LOSS):
             return f"The run reached its limit of {limit}. {_loss_and_errors(frame)}"
-        visits_all = problem.source.order_rows is None and problem.setup.tie != "skip"
-        if findings is not None and findings.bound is not None and visits_all:
+        if findings is not None and findings.bound is not None and _visits_every_row(problem):
             return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
         if not problem.has(Need.PERCEPTRON):
             return f"The run reached its limit of {limit}, with {count(frame.errors, 'error')}."
@@ -219,7 +247,7 @@ def next_keys(frame: Frame) -> str:
         return "Press r to go on."
     if frame.cycle is not None:
         return ""
-    return "Press n for the next update, or space to play."
+    return "Press m to see the next mistake."
 
 
 def witness_sentence(findings: Findings) -> str:

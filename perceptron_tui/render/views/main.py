@@ -8,13 +8,15 @@ from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import working
+from perceptron_tui.render.prose.arithmetic import boundary_name, working
 from perceptron_tui.render.prose.notes import with_keys
 from perceptron_tui.render.prose.numbers import percent, vector
+from perceptron_tui.render.prose.sentences import promise_sentence
 from perceptron_tui.render.views.panels import columns, enlarged, halves, two_panels
 from perceptron_tui.render.views.view import Placeholder, verdict_paragraph
 from perceptron_tui.simulation.problem import Problem
 
+_WELCOME = "New here? Press 6, then enter, for a five-minute lesson."
 _NOTES_SHOWN = 3
 _TALL = 30  # lines; from here on, pictures are larger above the charts than beside them
 
@@ -27,7 +29,24 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     draw_accuracy(accuracy, scene)
     draw_mistakes(mistakes, scene)
     said = step_paragraphs(scene, canvas.width - 2)
-    return [*said, *_chosen_predictor(scene), verdict_paragraph(scene)]
+    if not scene.controls.interactive:
+        return [*said, *_chosen_predictor(scene), verdict_paragraph(scene)]
+    verdict = verdict_paragraph(scene, promise_sentence)
+    if scene.frame.step:
+        return [*said, *_chosen_predictor(scene), verdict._replace(optional=True)]
+    if scene.controls.offers_lessons:
+        notes = [paragraph for paragraph in said if not paragraph.optional]
+        welcome = Paragraph(_WELCOME, Ink.ACCENT, optional=True)
+        said = [welcome, *(notes or [Paragraph(_goal(canvas, scene), optional=True)])]
+    return [*said, *_chosen_predictor(scene), verdict]
+
+
+def _goal(canvas: Canvas, scene: Scene) -> str:
+    problem = scene.problem
+    if problem.model.shape or scene.shows_images:
+        return f"The perceptron learns to tell {len(problem.train.classes)} classes apart."
+    minus, plus = list(scene.classes.shapes(canvas.theme)[0])
+    return f"The perceptron looks for a {boundary_name(problem)} between {plus} and {minus}."
 
 
 def _arrange(canvas: Canvas, scene: Scene) -> tuple[Canvas, Canvas, Canvas]:

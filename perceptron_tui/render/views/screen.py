@@ -1,12 +1,10 @@
 """The frame that every view sits in: a header, the view, its caption, and the keys."""
 
-import os
 from collections.abc import Sequence
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.sentences import describe_setup
 
 MIN_WIDTH, MIN_HEIGHT = 60, 18
 Hints = Sequence[tuple[str, str]]  # a key, and what it does
@@ -20,26 +18,17 @@ def too_small(canvas: Canvas) -> bool:
     return True
 
 
-def draw_header(line: Canvas, scene: Scene) -> None:
+def draw_position(line: Canvas, scene: Scene) -> None:
+    """Where the run is, at the right of the line. The step and the epoch go if room is short."""
     frame, controls = scene.frame, scene.controls
     status = frame.status
     if controls.activity:
         status = f"playing {controls.speed}" if controls.activity == "playing" else "running"
     parts = [f"update {frame.updates:,}", f"step {frame.step:,}", f"epoch {frame.epoch:,}", status]
-    line = line.part(1, 0, line.width - 2)
-    room = line.write_right(0, " · ".join(parts)) - 2
+    while len(parts) > 1 and line.measure(" · ".join(parts)) > line.width:
+        del parts[-2]
+    line.write_right(0, " · ".join(parts), Ink.FAINT)
     line.write_right(0, status, Ink.ACCENT)
-    line = line.part(width=room)
-    x = line.write(0, 0, os.path.basename(scene.problem.train.name), Ink.STRONG)
-    facts = describe_setup(scene.problem)
-    if x + line.measure(" · ".join(["", *facts])) > room:
-        facts = describe_setup(scene.problem, brief=True) or facts[:1]
-    for i, fact in enumerate(facts, 1):
-        more = " …" if i < len(facts) else ""
-        if x + line.measure(f" · {fact}{more}") > room:
-            line.write(x, 0, " …", Ink.FAINT)
-            break
-        x = line.write(x, 0, f" · {fact}", Ink.FAINT)
 
 
 def draw_hints(line: Canvas, hints: Hints, always: Hints) -> None:

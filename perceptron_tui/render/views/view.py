@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.scene import Scene
@@ -18,7 +19,9 @@ def padded(inside: Canvas) -> Canvas:
     return inside.part(1, 0, inside.width - 2)
 
 
-def verdict_paragraph(scene: Scene) -> Paragraph:
+def verdict_paragraph(
+    scene: Scene, sentence: Callable[[Findings], str] = verdict_sentence
+) -> Paragraph:
     if scene.controls.held_back == "verdict":
         return Paragraph("", optional=True)
     if scene.controls.hide_verdict:
@@ -26,7 +29,7 @@ def verdict_paragraph(scene: Scene) -> Paragraph:
         return Paragraph(f"Are these data separable? The verdict is hidden.{reveal}", Ink.FAINT)
     if scene.controls.held_back:
         return Paragraph(plain_verdict_sentence(scene.findings), Ink.SECOND)
-    return Paragraph(verdict_sentence(scene.findings), Ink.SECOND)
+    return Paragraph(sentence(scene.findings), Ink.SECOND)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A menu, a prompt and a page of text. Users' text is always shown as text, never as markup."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, cast
 
 from textual import events
@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
-from textual.widgets.option_list import Option
 
 from perceptron_tui.errors import InputError
 from perceptron_tui.tui.host import Host
@@ -63,18 +62,8 @@ class Dialog(ModalScreen[None]):
             self.host.perform(action)
 
 
-class _MenuList(OptionList):
-    def action_page_up(self) -> None:
-        super().action_page_up()  # type: ignore[no-untyped-call]
-        if self.highlighted is None:  # it landed on the first heading
-            self.action_first()
-
-
 class Menu(Dialog):
-    """Each entry has a key of its own, if `keys` are given.
-
-    `headings` go above the entries that have those indices.
-    """
+    """Each entry has a key of its own, if there are enough `keys`."""
 
     def __init__(
         self,
@@ -83,30 +72,19 @@ class Menu(Dialog):
         text: str = "",
         start: int = 0,
         keys: str = "123456789",
-        headings: Mapping[int, str] | None = None,
     ) -> None:
         super().__init__(title)
         self._entries, self._text, self._start = entries, text, start
         self._keys = keys[: len(entries)] if len(keys) >= len(entries) else ""
-        self._headings = headings or {}
 
     def contents(self) -> Iterable[Widget]:
         if self._text:
             yield Static(self.plain(self._text))
         keys = [f"{key}  " for key in self._keys] or [""] * len(self._entries)
-        lines = []
-        for index, (key, (text, _)) in enumerate(zip(keys, self._entries)):
-            if index in self._headings:
-                lines.append(Option(self.plain(self._headings[index]), disabled=True))
-            lines.append(Option(self.plain(f" {key}{text}"), id=str(index)))
-        options = _MenuList(*lines)
-        if lines:
-            options.highlighted = options.get_option_index(str(self._start))
+        lines = (self.plain(f" {key}{text}") for key, (text, _) in zip(keys, self._entries))
+        options = OptionList(*lines)
+        options.highlighted = self._start if self._entries else None
         yield options
-
-    def on_resize(self, event: events.Resize) -> None:
-        if self._headings:  # they make it longer than other lists, so it may have the whole screen
-            self.query_one(OptionList).styles.max_height = max(event.size.height - 2, 1)
 
     def on_key(self, event: events.Key) -> None:
         if event.character and event.character in self._keys:
@@ -114,8 +92,7 @@ class Menu(Dialog):
             self.close_and(self._entries[self._keys.index(event.character)][1])
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        assert event.option_id is not None
-        self.close_and(self._entries[int(event.option_id)][1])
+        self.close_and(self._entries[event.option_index][1])
 
 
 class Checklist(Dialog):

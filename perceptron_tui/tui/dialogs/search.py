@@ -4,6 +4,7 @@ Textual's CommandPalette gathers its matches in a worker, so an enter that comes
 as the words may find nothing to choose. This one matches as each key arrives, and sets no timer.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -18,23 +19,29 @@ class SearchEntry:
     keys: str  # shown, so that next time no search is needed
     text: str
     action: Callable[[], None]
+    other_words: str = ""  # not shown, but they find it too
+    is_secondary: bool = False  # listed after the actions, views and lessons that match
 
 
-def _rank(query: str, text: str) -> int | None:
-    """Lower is better. None unless the text has every word of the query."""
+def _rank(query: str, text: str, other_words: str, is_secondary: bool) -> int | None:
+    """Lower is better. None unless the entry has every word of the query."""
     words = query.split()
-    if not all(word in text for word in words):
-        return None
-    if text.startswith(query):
-        return 0
-    return 1 if all(f" {word}" in f" {text}" for word in words) else 2
+
+    def begins_words_of(text: str) -> bool:
+        return all(re.search(rf"(?<!\w){re.escape(word)}", text) for word in words)
+
+    if not is_secondary and all(word in text for word in words):
+        return 0 if text.startswith(query) else 1 if begins_words_of(text) else 2
+    if begins_words_of(f"{text} {other_words}"):
+        return 3 if text.startswith(query) else 4
+    return None
 
 
 class SearchDialog(Picker):
     keys_hint = "type to search · ↑ ↓ choose · enter do it · esc close"
 
     def __init__(self, commands: Sequence[SearchEntry]) -> None:
-        super().__init__("Search the actions, views and lessons")
+        super().__init__("Search the actions, views, lessons, data and options")
         self.add_class("tall")
         self._commands = commands
         self._found: list[SearchEntry] = []
@@ -45,14 +52,17 @@ class SearchDialog(Picker):
     def on_input_changed(self) -> None:
         self._found = self._matching(self.query_one(Input).value)
         options = self.query_one(OptionList)
-        options.set_options(self.plain(f" {found.keys:11} {found.text}") for found in self._found)
+        options.set_options(self.plain(f" {found.keys:9} {found.text}") for found in self._found)
         options.highlighted = 0 if self._found else None
         nothing = InputError("Nothing matches. Try fewer words, or shorter ones.")
         self.show_error(None if self._found else nothing)
 
     def _matching(self, typed: str) -> list[SearchEntry]:
         query = self._comparable(typed)
-        ranks = [_rank(query, self._comparable(command.text)) for command in self._commands]
+        ranks = [
+            _rank(query, self._comparable(entry.text), entry.other_words, entry.is_secondary)
+            for entry in self._commands
+        ]
         order = sorted((rank, i) for i, rank in enumerate(ranks) if rank is not None)
         return [self._commands[i] for _, i in order]
 

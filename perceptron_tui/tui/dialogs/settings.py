@@ -1,7 +1,8 @@
 """Every setup option, with a sentence on each. A change takes effect at once."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import groupby
 from typing import Any
 
 from textual.widget import Widget
@@ -12,8 +13,10 @@ from perceptron_tui.errors import InputError
 from perceptron_tui.options import setup
 from perceptron_tui.options.setup import OPTIONS, Option
 from perceptron_tui.options.values import OneOf
+from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.source import applicable_options
 from perceptron_tui.tui.dialogs.basic import Dialog, Menu, Prompt
+from perceptron_tui.tui.host import Host
 
 # New groups go last, since scripts count their way down this list.
 _GROUPS = (
@@ -27,6 +30,65 @@ _GROUPS = (
 )
 
 
+def usable_options(problem: Problem) -> list[Option]:
+    shaping = () if problem.source.is_detached else applicable_options(problem.setup.data)
+    return [
+        option
+        for group in _GROUPS
+        for option in OPTIONS.values()
+        if option.group == group
+        and (option.name in shaping or option.name not in setup.SHAPING_OPTIONS)
+    ]
+
+
+def _text(host: Host, option: Option) -> str:
+    now = host.session.problem.setup
+    text = option.write(now.learning_rate if option.name == "rate" else getattr(now, option.name))
+    if isinstance(text, bool):
+        return "yes" if text else "no"
+    return "; ".join(text) if option.repeats else text or ""
+
+
+def _set(host: Host, option: Option, text: Any) -> None:
+    if text == "-":
+        raise InputError("The app cannot read standard input now. Name a file.")
+    host.session.change({option.name: text}, f"Changed {option.flag}.")
+
+
+def edit_option(
+    host: Host,
+    option: Option,
+    changed: Callable[[], None] = lambda: None,
+    failed: Callable[[InputError], None] | None = None,
+) -> None:
+    """Turn a switch, or ask for a value. Without `failed`, an error becomes a notice."""
+
+    def choose(text: Any) -> None:
+        try:
+            _set(host, option, text)
+        except InputError as error:
+            (failed or host.session.complain)(error)
+        else:
+            changed()
+
+    def accept(text: str) -> None:
+        several = [part.strip() for part in text.split(";") if part.strip()]
+        _set(host, option, several if option.repeats else text or None)
+        changed()
+
+    now = _text(host, option)
+    if option.parse is None:
+        choose(now == "no")
+    elif isinstance(option.parse, OneOf):
+        choices = option.parse.choices
+        entries = [(choice, partial(choose, choice)) for choice in choices]
+        start = choices.index(now) if now in choices else 0
+        host.show(Menu(option.flag, entries, option.about, start))
+    else:
+        about = f"{option.about} Separate several with ;" if option.repeats else option.about
+        host.show(Prompt(option.flag, accept, about, now))
+
+
 class Settings(Dialog):
     BINDINGS = [("backspace,delete", "reset")]
     keys_hint = "enter change · backspace default · esc close"
@@ -37,68 +99,33 @@ class Settings(Dialog):
         self.add_class("tall")
 
     def contents(self) -> Iterable[Widget]:
-        problem = self.host.session.problem
-        usable = () if problem.source.is_detached else applicable_options(problem.setup.data)
         entries = []
-        for group in _GROUPS:
+        for group, options in groupby(usable_options(self.host.session.problem), lambda o: o.group):
             entries.append(Entry(self.plain(group.capitalize()), disabled=True))
-            entries += [
-                Entry(self._line(option), option.name)
-                for option in OPTIONS.values()
-                if option.group == group
-                and (option.name in usable or option.name not in setup.SHAPING_OPTIONS)
-            ]
+            entries += [Entry(self._line(option), option.name) for option in options]
         yield OptionList(*entries)
         yield Static(id="about")
 
-    def _text(self, option: Option) -> str:
-        now = self.host.session.problem.setup
-        text = option.write(
-            now.learning_rate if option.name == "rate" else getattr(now, option.name)
-        )
-        if isinstance(text, bool):
-            return "yes" if text else "no"
-        return "; ".join(text) if option.repeats else text or ""
-
     def _line(self, option: Option) -> Any:
-        return self.plain(f"  {option.flag[2:]:16}{self._text(option) or '-'}")
+        return self.plain(f"  {option.flag[2:]:16}{_text(self.host, option) or '-'}")
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
         self.query_one("#about", Static).update(self.plain(OPTIONS[event.option_id or ""].about))
         self.show_error(None)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        option = OPTIONS[event.option_id or ""]
-        now = self._text(option)
-        if option.parse is None:
-            self._try(option, now == "no")
-        elif isinstance(option.parse, OneOf):
-            choices = option.parse.choices
-            entries = [(choice, partial(self._try, option, choice)) for choice in choices]
-            start = choices.index(now) if now in choices else 0
-            self.host.show(Menu(option.flag, entries, option.about, start))
-        else:
-            about = f"{option.about} Separate several with ;" if option.repeats else option.about
-            self.host.show(Prompt(option.flag, partial(self._typed, option), about, now))
+        edit_option(self.host, OPTIONS[event.option_id or ""], self._show_values, self.show_error)
 
     def action_reset(self) -> None:
         if entry := self.query_one(OptionList).highlighted_option:
-            self._try(OPTIONS[entry.id or ""], None)
+            try:
+                _set(self.host, OPTIONS[entry.id or ""], None)
+            except InputError as error:
+                self.show_error(error)
+            else:
+                self._show_values()
 
-    def _typed(self, option: Option, text: str) -> None:
-        several = [part.strip() for part in text.split(";") if part.strip()]
-        self._set(option, several if option.repeats else text or None)
-
-    def _try(self, option: Option, text: Any) -> None:
-        try:
-            self._set(option, text)
-        except InputError as error:
-            self.show_error(error)
-
-    def _set(self, option: Option, text: Any) -> None:
-        if text == "-":
-            raise InputError("The app cannot read standard input now. Name a file.")
-        self.host.session.change({option.name: text}, f"Changed {option.flag}.")
+    def _show_values(self) -> None:
         self.show_error(None)
         options = self.query_one(OptionList)
         for entry in options.options:

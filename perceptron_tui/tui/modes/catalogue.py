@@ -1,4 +1,4 @@
-"""The v menu: every view, by the name that lessons and --view use."""
+"""Every view, by the name that lessons and --view use, and the tabs that group them."""
 
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.views import (
@@ -17,12 +17,14 @@ from perceptron_tui.render.views import (
 )
 from perceptron_tui.tui.modes import simple
 from perceptron_tui.tui.modes.editor import EditorMode
+from perceptron_tui.tui.modes.lessons import LessonsMode
 from perceptron_tui.tui.modes.lift import LiftMode
 from perceptron_tui.tui.modes.mode import View
 from perceptron_tui.tui.modes.quiz import QuizMode
 from perceptron_tui.tui.modes.steer import SteerMode
 from perceptron_tui.tui.modes.study import StudyMode
 
+# Scripts may count arrow presses in the v menu, so this order stays.
 # fmt: off
 VIEWS = {
     "main": View("m", "Main", "points, accuracy and mistakes", main.draw, simple.MainMode),
@@ -43,10 +45,36 @@ VIEWS = {
     "editor": View("e", "Editor", "add, move and flip points", None, EditorMode, Need.TWO_CLASSES),
     "predict": View("g", "Predict", "guess each step, and keep a score", None, QuizMode,
         Need.ONE_VECTOR | Need.ONLINE),
+    "steer": View("r", "Steer", "move the line; classify a new point", None, SteerMode,
+        Need.ONE_VECTOR),
     "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", neuron.draw,
         simple.PlotlessMode, Need.WEIGHTS),
     "weight-space": View("i", "Weight space", "points as walls, and the path of w",
         weight_space.draw, needs=Need.ONE_VECTOR),
-    "steer": View("r", "Steer", "move the line; classify a new point", None, SteerMode,
-        Need.ONE_VECTOR),
+    "lessons": View("n", "Lessons", "the subject in short parts", mode=LessonsMode),
 }
+# fmt: on
+
+# Each tab holds the views that answer one question. Views with the same title are one view.
+TABS = {
+    "Watch": ("main", "neuron", "weights", "lift"),
+    "Working": ("trace", "dual", "weight-space"),
+    "Why it works": ("proof", "evidence", "slack"),
+    "Testing": ("held-out", "predictors", "hoeffding"),
+    "Try it": ("editor", "steer", "predict"),
+    "Lessons": ("lessons",),
+}
+
+
+def views_of(tab: int) -> list[str]:
+    """The views of the tab with this number, one name for each."""
+    first_names: dict[str, str] = {}
+    for name in list(TABS.values())[tab - 1]:
+        first_names.setdefault(VIEWS[name].title, name)
+    return list(first_names.values())
+
+
+def place_of(name: str) -> tuple[int, int]:
+    """The view's tab, and its place among that tab's views, both counted from 1."""
+    tab = next(number for number, names in enumerate(TABS.values(), 1) if name in names)
+    return tab, [VIEWS[view].title for view in views_of(tab)].index(VIEWS[name].title) + 1

@@ -26,6 +26,7 @@ _MIDDLE_BUTTON, _RIGHT_BUTTON = 2, 3
 
 
 class EditorMode(Mode):
+    shows_beats = False
     hints = [("t", "type"), ("w", "save")]
     caption_lines = 5
     takes_clicks = True

@@ -7,7 +7,7 @@ from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.prose.sentences import next_keys, remedy_sentence, state_sentence
-from perceptron_tui.render.views.screen import Hints, draw_header
+from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.render.views.view import Draw
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.session import Session
@@ -20,11 +20,13 @@ class Key:
     about: str = ""  # for the help page; keys that pair with the one before have none
     label: str = ""  # how the help page writes the keys, if not as they are
     alone: str = ""  # for the search: what this key does, if `about` is missing or covers a pair
+    is_searched: bool = True
 
 
 class Mode:
     hints: Hints = ()
     follows_the_run = True
+    shows_beats = True  # after m, the working of the mistake takes the place of the caption
     takes_clicks = False
     can_zoom = True  # its points are drawn on the scene's plane
     caption_lines = 6
@@ -48,13 +50,19 @@ class Mode:
     def keys(self) -> list[Key]:
         return []
 
+    @property
+    def taken_keys(self) -> set[str]:
+        """The keys to which this view gives a meaning of its own."""
+        entries = self.keys()
+        return {key for entry in entries for key in entry.keys}
+
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         """Gives the caption. Like all drawing, it changes no state."""
         assert self.view.draw is not None
         return self.view.draw(canvas, self.session.scene)
 
     def draw_header(self, line: Canvas) -> None:
-        draw_header(line, self.session.scene)
+        """A view that does not follow the run may write here, in place of the run's settings."""
 
     def status(self) -> Paragraph | None:
         """What the run's state means, and what to press next."""

@@ -32,6 +32,7 @@ _EXAMPLE = ("1", "-2", "0.5", "1/3")
 
 class QuizMode(Mode):
     hints = [("enter", "ask me"), ("p", "paper data")]
+    shows_beats = False
 
     def __init__(self, host: Host, view: View) -> None:
         super().__init__(host, view)

@@ -14,6 +14,11 @@ class PlotlessMode(Mode):
 
 
 class MainMode(Mode):
+    @property
+    def caption_lines(self) -> int:  # type: ignore[override]
+        """Many classes have an update line for each of two vectors."""
+        return 6 if self.session.problem.model.shape else 5
+
     def keep_current(self) -> None:
         if self.session.problem.setup.predictor != "last":
             self.session.keep_predictors_current()

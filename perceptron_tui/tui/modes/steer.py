@@ -28,6 +28,7 @@ _ARROWS = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 class SteerMode(Mode):
+    shows_beats = False
     takes_clicks = True
     _state: SteerState | None = None
     _moment: object = None  # of the run, when its weights were last taken

@@ -33,7 +33,7 @@ class StudyMode(Mode):
         ("i", "meaning"),
         ("o", "set"),
     ]
-    follows_the_run = False
+    follows_the_run = shows_beats = False
     caption_lines = 3
 
     def __init__(self, host: Host, view: View) -> None:

@@ -3,7 +3,7 @@
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.teaching.app_report import app_report
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.modes.catalogue import VIEWS
+from perceptron_tui.tui.modes.catalogue import VIEWS, place_of, views_of
 from perceptron_tui.tui.modes.mode import Mode
 from perceptron_tui.tui.modes.study import StudyMode
 
@@ -28,8 +28,14 @@ class ViewSwitcher:
             self._session.pause()
         self.mode.catch_up()
 
+    def open_tab(self, tab: int) -> None:
+        """Show the tab's first view, or its next one if the tab is open already."""
+        (open_tab, place), names = place_of(self.name), views_of(tab)
+        self.switch(names[place % len(names) if open_tab == tab else 0])
+
     def report(self) -> Report:
         session, study = self._session, None
         if isinstance(self.mode, StudyMode) and self.mode.study.learners:
             study = self.mode.study.report()
-        return app_report(session.scene, self.name, study, session.playback.playing)
+        report = app_report(session.scene, self.name, study, session.playback.playing)
+        return report | {"tab": place_of(self.name)[0]}

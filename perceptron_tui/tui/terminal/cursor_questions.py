@@ -25,6 +25,7 @@ class CursorQuestions:
         self._open: deque[_Question] = deque()
         self._arrived = 0  # bytes
         self._terminal_answers = False
+        self.round_trip = 0.0  # seconds that the latest answer took
 
     def add(self, sent: int, reply: ColumnReply | None = None) -> None:
         with self._lock:
@@ -34,7 +35,8 @@ class CursorQuestions:
         with self._lock:
             if not self._open:
                 return
-            self._arrived, _, reply = self._open.popleft()
+            self._arrived, asked_at, reply = self._open.popleft()
+            self.round_trip = monotonic() - asked_at
             self._terminal_answers = True
             self._lock.notify_all()
         if reply is not None:

@@ -15,6 +15,7 @@ from perceptron_tui.tui import internals
 from perceptron_tui.tui.terminal.cursor_questions import ColumnReply, CursorQuestions
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
+_SLOW_ROUND_TRIP = 0.15  # seconds
 _WINDOW = 4000  # bytes that may be on their way to the terminal when a new frame is drawn
 
 
@@ -63,6 +64,10 @@ class RemoteDriver(LinuxDriver):
             return self._sent - arrived > _WINDOW
         output = self._output
         return output.written < self._queued - 200 or time.monotonic() < output.blocked_until
+
+    @property
+    def is_slow(self) -> bool:
+        return self.backed_up or self._questions.round_trip > _SLOW_ROUND_TRIP
 
     def write(self, data: str) -> None:
         if self.suspended:

@@ -1,0 +1,242 @@
+"""The panel under the picture while an update is taken in two beats.
+
+The first beat works out the score of the mistaken point. The second adds the point to the weights.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.prose.arithmetic import (
+    boundary_name,
+    similarities,
+    vector_name,
+    why_update,
+)
+from perceptron_tui.render.prose.numbers import rounded, signed, stated
+from perceptron_tui.render.prose.sentences import state_sentence
+from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.simulation.trace import Change, Step, changes
+from perceptron_tui.text import count, listing, shorten
+
+_NOTES_WIDTH = 30  # at the least, beside the table
+_MOST_TERMS = 12
+
+
+class TableLine(NamedTuple):
+    name: str
+    values: Floats
+    score: float | None = None
+    ink: Ink = Ink.TEXT
+    adds_up: bool = False  # its values add up to its score
+
+
+def has_beat(scene: Scene) -> bool:
+    """A kernel or a batch does not add one point to w, so the usual caption tells its update."""
+    adds_a_point = scene.problem.has(Need.WEIGHTS | Need.ONLINE)
+    return scene.frame.pending is not None or (scene.cursor.is_after_second_beat and adds_a_point)
+
+
+def draw_beat(canvas: Canvas, scene: Scene) -> None:
+    problem, frame = scene.problem, scene.frame
+    step = frame.pending or frame.visit
+    assert step is not None
+    canvas = canvas.part(1, 0, canvas.width - 2)
+    names, weights, x = _terms(problem, step)
+    if frame.pending is not None:
+        headline = Paragraph(_what_is_wrong(canvas, scene, step), Ink.STRONG)
+        lines = _score_lines(problem, step, weights, x)
+        notes = [
+            Paragraph(_what_the_score_means(canvas, scene, step), optional=True),
+            Paragraph(f"Press m again to {_what_comes_next(scene, step)}.", Ink.ACCENT),
+        ]
+    else:
+        headline = Paragraph(_what_changed(scene, step), Ink.STRONG)
+        lines = _update_lines(problem, step)
+        findings = None if scene.controls.hide_verdict else scene.findings
+        notes = [Paragraph(state_sentence(frame, findings))]
+        if not frame.is_settled:
+            notes.append(Paragraph("Press m for the next mistake.", Ink.ACCENT, optional=True))
+
+    below = canvas.part(y=canvas.write_paragraphs([headline]))
+    used = 0
+    if below.height >= 3:
+        sizes = np.abs(weights * x).sum(axis=0) + 1e-9 * np.abs(x)
+        if problem.bias and problem.has(Need.WEIGHTS):
+            sizes[-1] = math.inf
+        table = below.part(width=below.width - _NOTES_WIDTH)
+        used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes) + 3
+    below.part(x=used).write_paragraphs(notes)
+
+
+def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]:
+    """Each term's name, each vector's weight for it, and its value at the point."""
+    weights = problem.space.vectors(step.before)
+    if problem.has(Need.WEIGHTS):
+        return problem.weight_names, weights, problem.point(step.row)
+    used = np.flatnonzero(weights.any(axis=0))
+    names = [f"row {row + 1:,}" for row in used.tolist()]
+    return names, problem.rule.rate * weights[:, used], similarities(problem, used, step.row)
+
+
+def _score_lines(problem: Problem, step: Step, weights: Floats, x: Floats) -> list[TableLine]:
+    weight_name, point_name = "weights", "× point"
+    if not problem.has(Need.WEIGHTS):
+        weight_name, point_name = "η·α·y", "× (K + 1)" if problem.bias else "× K"
+    if not problem.model.shape:
+        return [
+            TableLine(weight_name, weights[0]),
+            TableLine(point_name, x, ink=Ink.ACCENT),
+            TableLine("product", weights[0] * x, step.score, Ink.STRONG, adds_up=True),
+        ]
+    changed = (problem.space.vectors(step.before) != problem.space.vectors(step.after)).any(axis=1)
+    rival = int(problem.model.rival(step.score, step.label))
+    classes = dict.fromkeys([step.label, rival, *np.flatnonzero(changed).tolist()])
+    return [
+        TableLine(point_name.removeprefix("× "), x, ink=Ink.ACCENT),
+        *(TableLine(vector_name(problem, k), weights[k], step.score[k]) for k in classes),
+    ]
+
+
+def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
+    scores, changed = problem.space.score(step.after, step.row), changes(problem, step)
+    if problem.model.shape:
+        return [
+            TableLine("point", problem.point(step.row), ink=Ink.ACCENT),
+            *(
+                TableLine(f"new {vector_name(problem, c.vector)}", c.after, scores[c.vector])
+                for c in changed
+            ),
+        ]
+    [change] = changed
+    size = math.prod(change.factors)
+    times = "" if abs(size) == 1 else f"{rounded(abs(size))}·"
+    name = f"{'+' if size > 0 else '-'} {times}{'point' if change.factors else 'change'}"
+    return [
+        TableLine("weights", change.before, step.score),
+        TableLine(name, abs(size) * change.x, ink=Ink.ACCENT),
+        TableLine("new weights", change.after, scores, Ink.STRONG),
+    ]
+
+
+def _draw_table(
+    canvas: Canvas, names: Sequence[str], lines: Sequence[TableLine], sizes: Floats
+) -> int:
+    """Draw as many of the largest terms as fit, and return the table's width."""
+    largest = np.argsort(-sizes, kind="stable")
+    for shown in range(min(len(names), _MOST_TERMS), -1, -1):
+        terms, rest = sorted(largest[:shown].tolist()), largest[shown:]
+        rows = [["", *(shorten(names[j], 8) for j in terms)]]
+        rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
+        if len(rest):
+            rows[0].append(count(len(rest), "other"))
+            for row, line in zip(rows[1:], lines):
+                row.append(rounded(line.values[rest].sum()) if line.adds_up else "…")
+        rows[0].append("score")
+        for row, line in zip(rows[1:], lines):
+            row.append("" if line.score is None else rounded(line.score))
+        width = sum(max(map(canvas.measure, column)) + 2 for column in zip(*rows)) - 2
+        if width <= canvas.width:
+            break
+    # Where a line is missing, the heading is the one to go.
+    table = Canvas.blank(canvas.width, len(rows), canvas.theme)
+    table.write_table(rows, [line.ink for line in lines])
+    height = min(canvas.height, len(rows))
+    canvas.part(height=height).paste(table.part(y=len(rows) - height))
+    return min(width, canvas.width)
+
+
+def _class_name(canvas: Canvas, scene: Scene, label: float) -> str:
+    """Its shape in the picture, if the picture has points."""
+    classes, model = scene.classes, scene.problem.model
+    shape = classes.shapes(canvas.theme)[0][int(classes.numbers(np.array(label)))]
+    if scene.shows_images:
+        return f"class {model.label_name(label)}"
+    return f"{shape} {model.label_name(label)}" if model.shape else shape
+
+
+def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
+    problem, model = scene.problem, scene.problem.model
+    own, line = _class_name(canvas, scene, step.label), boundary_name(problem)
+    start = f"Row {step.row + 1:,} is {own}"
+    if not model.shape and not scene.shows_images:
+        start += f" (y = {signed(step.label)})"
+    if not scene.frame.has_boundary:
+        return f"{start}, but there is no {line} yet: all the weights are 0."
+    if not model.wrong(step.score, step.label):
+        why = "its score is not yet y" if problem.has(Need.LOSS) else why_update(problem)
+        return f"{start}. The prediction is right, but {why}."
+    if model.shape:
+        winner = int(model.predict(step.score))
+        if winner == NO_CLASS:
+            return f"{start}, but no one class has the highest score."
+        return f"{start}, but the weights predict {_class_name(canvas, scene, winner)}."
+    if step.score == 0:
+        return f"{start}, but it lies exactly on the {line}."
+    other = _class_name(canvas, scene, -step.label)
+    return f"{start}, but the {line} puts it on the {other} side."
+
+
+def _what_the_score_means(canvas: Canvas, scene: Scene, step: Step) -> str:
+    problem = scene.problem
+    if problem.has(Need.LOSS) and not problem.model.shape:
+        return f"The rule learns from {stated('y - score', step.label - step.score)}."
+    if problem.model.shape:
+        return "The highest score wins."
+    if step.score == 0:
+        is_wrong = problem.model.wrong(step.score, step.label)
+        return f"A score of 0 counts as {'a mistake' if is_wrong else 'right'} here."
+    side = _class_name(canvas, scene, step.score)
+    return f"A score {'above' if step.score > 0 else 'below'} 0 predicts {side}."
+
+
+def _what_comes_next(scene: Scene, step: Step) -> str:
+    problem = scene.problem
+    if not problem.has(Need.ONLINE):
+        return f"update w by the sum over {count(len(scene.frame.summed_rows), 'row')}"
+    if not problem.has(Need.WEIGHTS):
+        return "add 1 to this row's count α"
+    return _changes_in_words(problem, step, "this point", "add", "subtract", "change")
+
+
+def _what_changed(scene: Scene, step: Step) -> str:
+    problem = scene.problem
+    row = f"row {step.row + 1:,}"
+    done = _changes_in_words(problem, step, row, "added", "subtracted", "changed")
+    was_wrong = problem.model.wrong(step.score, step.label)
+    if scene.frame.wrong[step.row]:
+        now = "still wrong" if was_wrong else "now wrong"
+    else:
+        now = "now right" if was_wrong else "still right"
+    return f"The update {done}. That row is {now}."
+
+
+def _changes_in_words(
+    problem: Problem, step: Step, point: str, add: str, subtract: str, change: str
+) -> str:
+    """For example, "add this point to w[a] and subtract it from w[b]"."""
+
+    def target(some: list[Change]) -> str:
+        names = [vector_name(problem, one.vector) for one in some]
+        return listing(names, most=3) if problem.model.shape else "the weights"
+
+    changed = changes(problem, step)
+    if not changed or not all(one.factors for one in changed):
+        return f"{change} {target(changed)}"
+    sizes = {abs(math.prod(one.factors)) for one in changed}
+    if sizes != {1}:
+        point = f"{rounded(min(sizes))} × {point}" if len(sizes) == 1 else f"multiples of {point}"
+    parts = []
+    if gaining := [one for one in changed if one.verb == "gains"]:
+        parts.append(f"{add} {point} to {target(gaining)}")
+    if losing := [one for one in changed if one.verb == "loses"]:
+        parts.append(f"{subtract} {'it' if gaining else point} from {target(losing)}")
+    return " and ".join(parts)

@@ -1,0 +1,140 @@
+"""A small chooser for each of the main settings: the classes, rate, order and features."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from perceptron_tui.data.tables.choice import ChoiceNeeded
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS
+from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.text import exact
+from perceptron_tui.tui.dialogs.basic import Menu, Prompt
+from perceptron_tui.tui.dialogs.columns import ColumnQuestions
+from perceptron_tui.tui.dialogs.settings import edit_option
+from perceptron_tui.tui.host import Host
+from perceptron_tui.tui.loading import open_named
+from perceptron_tui.tui.modes.mode import Key
+from perceptron_tui.tui.saving import unless_unsaved
+
+CHOOSER_KEYS = ("y", "t", "u", "p")  # in the order of the settings line
+
+_ORDERS = {
+    "cyclic": "In order: row 1, row 2 and so on, again and again",
+    "shuffle-once": "Shuffled once, and then always in that order",
+    "shuffle": "Shuffled again for each epoch",
+    "random": "A random row at each step",
+    "misclassified": "Any row that is a mistake, at random",
+    "first": "The first row that is a mistake",
+}
+_FEATURES = {
+    ("none", "none"): "No extra features: the boundary is straight",
+    ("product", "none"): "Add the product x1·x2",
+    ("quadratic", "none"): "Add all squares and products (quadratic)",
+    ("poly:3", "none"): "Add all terms up to cubes",
+    ("none", "poly"): "Use a polynomial kernel",
+    ("none", "rbf"): "Use an RBF (Gaussian) kernel",
+}
+
+
+def chooser_keys(host: Host) -> list[Key]:
+    choosers = (
+        (_choose_classes, "classes: two, three, more"),
+        (_choose_rate, "rate: the learning rate"),
+        (_choose_order, "order of the points; batch"),
+        (_choose_features, "features and kernels"),
+    )
+    return [
+        Key((key,), partial(choose, host), about)
+        for key, (choose, about) in zip(CHOOSER_KEYS, choosers)
+    ]
+
+
+def open_builtin(host: Host, name: str) -> None:
+    unless_unsaved(host, partial(open_named, host, name, {}))
+
+
+def _change(host: Host, texts: Mapping[str, Any], said: str) -> Callable[[], None]:
+    return partial(host.session.change, texts, said)
+
+
+def _choose_classes(host: Host) -> None:
+    problem, example = host.session.problem, partial(open_builtin, host)
+    together = _change(host, {"multiclass": True}, "Each class has its own weights.")
+    apart = _change(host, {"one_vs_rest": True}, "Each class is learned against the rest.")
+    entries: list[tuple[str, Callable[[], None]]] = [
+        ("Two classes", partial(_use_two_classes, host)),
+        ("Three classes: open three-blobs, an easy example", partial(example, "three-blobs")),
+        ("Ten classes: open digits, which are handwritten", partial(example, "digits")),
+        ("All the classes of these data, learned together (multiclass)", together),
+        ("All the classes of these data, each one against the rest", apart),
+    ]
+    start = 4 if problem.setup.one_vs_rest else 3 if problem.model.shape else 0
+    host.show(Menu("How many classes?", entries, start=start))
+
+
+def _use_two_classes(host: Host) -> None:
+    """Go back to the data's own two classes. If they have more, ask which, or open blobs."""
+    session = host.session
+    if session.problem.setup.has_many_classes:
+        with suppress(ChoiceNeeded):
+            session.change(dict.fromkeys(CLASS_OPTIONS), "One boundary splits two classes.")
+    problem = session.problem
+    if not problem.model.shape:
+        return
+    if problem.source.table is None:
+        open_builtin(host, "blobs")
+    else:
+        unless_unsaved(host, ColumnQuestions(host, problem.source.table, problem.setup).ask)
+
+
+def _choose_rate(host: Host) -> None:
+    problem = host.session.problem
+
+    def accept(text: str) -> None:
+        host.session.change({"rate": text or None}, "")
+        rate = number(host.session.problem.setup.learning_rate)
+        host.session.say(f"The rate is now {rate}. The run starts again.")
+
+    about = "Each update is multiplied by this number, η. Type one above 0, such as 0.1."
+    if problem.has(Need.PERCEPTRON) and problem.is_textbook:
+        about += " From w = 0 it only scales the weights, unless rounding breaks a tie."
+    host.show(Prompt("Learning rate", accept, about, exact(problem.setup.learning_rate)))
+
+
+def _choose_order(host: Host) -> None:
+    setup = host.session.problem.setup
+    plain = {"order": None, "batch": None, "start_row": None, "order_file": None}
+    entries = [
+        (text, _change(host, plain | {"order": order}, "Changed the order."))
+        for order, text in _ORDERS.items()
+    ]
+    batch = _change(host, plain | {"batch": True}, "Each epoch now makes one update.")
+    entries.append(("Batch: one update for each epoch, the sum over its rows", batch))
+    start = len(_ORDERS) if setup.batch else list(_ORDERS).index(setup.order)
+    host.show(Menu("In which order are the points visited?", entries, start=start))
+
+
+def _choose_features(host: Host) -> None:
+    session = host.session
+    setup = session.problem.setup
+    entries: list[tuple[str, Callable[[], None]]] = [
+        (text, partial(_use_features, host, *choice)) for choice, text in _FEATURES.items()
+    ]
+    scaling = "Stop standardising" if setup.standardize else "Standardise"
+    entries += [
+        ("Add a formula of your own…", partial(edit_option, host, OPTIONS["add_feature"])),
+        (f"{scaling} the inputs (z-scores)", session.toggle_scaling),
+    ]
+    now = (setup.features, setup.kernel)
+    start = list(_FEATURES).index(now) if now in _FEATURES else 0
+    text = "Extra features let the boundary curve, so that it can split data like XOR."
+    host.show(Menu("Features", entries, text, start))
+
+
+def _use_features(host: Host, features: str, kernel: str) -> None:
+    texts: dict[str, Any] = {"kernel": kernel, "add_feature": None}
+    if kernel != "none":
+        texts["init"] = None
+    host.session.change_features(features, "Changed the features.", **texts)

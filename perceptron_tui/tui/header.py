@@ -1,0 +1,124 @@
+"""The lines above the view: the tabs, the open tab's views, and the run's main settings."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.prose.settings import main_settings, other_settings
+from perceptron_tui.render.views.screen import draw_position
+from perceptron_tui.text import shorten
+from perceptron_tui.tui.controller import Controller
+from perceptron_tui.tui.dialogs.choosers import CHOOSER_KEYS
+from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, place_of, views_of
+
+TAB_LINE, VIEW_LINE, SETTINGS_LINE = "tabs", "views", "settings"
+_SPACING = 2
+
+
+@dataclass(frozen=True)
+class Button:
+    key: str
+    label: str
+    action: Callable[[], None]
+    ink: Ink = Ink.TEXT
+    is_open: bool = False
+
+    @property
+    def text(self) -> str:
+        return f"{self.key} {self.label}".strip()
+
+
+def draw_header(canvas: Canvas, lines: Sequence[str], controller: Controller) -> None:
+    mode = controller.views.mode
+    for y, name in enumerate(lines):
+        line, end = canvas.part(y=y, height=1), 0
+        for x, button in _placed(line, name, controller):
+            end = line.write(x, 0, button.text, button.ink)
+            if button.is_open and name == TAB_LINE:
+                line.part(x - 1, width=end - x + 2).select(0)
+            elif button.is_open:
+                line.underline((0, slice(x, end)))
+            else:
+                line.write(x, 0, button.key, Ink.ACCENT)
+        if name == VIEW_LINE and mode.follows_the_run:
+            draw_position(line.part(end + 2, width=line.width - end - 3), mode.session.scene)
+        if name == SETTINGS_LINE and not mode.follows_the_run:
+            mode.draw_header(line)
+
+
+def action_at(line: Canvas, name: str, controller: Controller, x: int) -> Callable[[], None] | None:
+    for start, button in _placed(line, name, controller):
+        if start - 1 <= x <= start + line.measure(button.text):
+            return button.action
+    return None
+
+
+def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, Button]]:
+    """Each button with its column. Of the ways to write the line, the first that fits is used."""
+    ways = {TAB_LINE: _tabs, VIEW_LINE: _views, SETTINGS_LINE: _settings}[name](controller)
+    for buttons in ways:
+        placed, x = [], 1
+        for button in buttons:
+            placed.append((x, button))
+            x += line.measure(button.text) + _SPACING
+        if x - _SPACING <= line.width:
+            break
+    return placed
+
+
+def _tabs(controller: Controller) -> list[list[Button]]:
+    views = controller.views
+    open_tab, _ = place_of(views.name)
+    tabs = [
+        Button(str(tab), title, partial(views.open_tab, tab), is_open=tab == open_tab)
+        for tab, title in enumerate(TABS, 1)
+    ]
+    return [tabs, [replace(tab, label=tab.label.split()[0]) for tab in tabs]]
+
+
+def _views(controller: Controller) -> list[list[Button]]:
+    views = controller.views
+    tab, place = place_of(views.name)
+    names = views_of(tab)
+    if len(names) == 1:
+        return [[]]
+    buttons = [
+        Button("", VIEWS[name].title, partial(views.switch, name), Ink.FAINT) for name in names
+    ]
+    buttons[place - 1] = replace(buttons[place - 1], ink=Ink.STRONG, is_open=True)
+    return [[*buttons, Button("", f"({tab} again)", partial(views.open_tab, tab), Ink.FAINT)]]
+
+
+def _settings(controller: Controller) -> list[list[Button]]:
+    mode = controller.views.mode
+    if not mode.follows_the_run:
+        return [[]]
+    problem = mode.session.problem
+    actions = {entry.keys[0]: entry.action for entry in controller.common_keys()}
+    taken = mode.taken_keys
+    settings, others = main_settings(problem), other_settings(problem)
+
+    def button(key: str, label: str, ink: Ink) -> Button:
+        return Button("" if key in taken else key, label, actions[key], ink)
+
+    def way(name_length: int, is_short: bool, rest: str) -> list[Button]:
+        name = shorten(os.path.basename(problem.train.name), name_length)
+        chosen = (
+            button(key, setting.short if is_short else setting.text, _ink(setting.is_usual))
+            for key, setting in zip(CHOOSER_KEYS, settings)
+        )
+        more = button("o", rest or "options", _ink(not rest))
+        return [button("d", name, Ink.STRONG), *chosen, more]
+
+    ways = [way(40, False, ", ".join(others)), way(24, True, ", ".join(others))]
+    for shown in range(len(others) - 1, 0, -1):
+        ways.append(way(16, True, f"{', '.join(others[:shown])}, …"))
+    ways += [way(length, True, f"{len(others)} more" if others else "") for length in (16, 10)]
+    return [*ways, [replace(one, key="") for one in ways[-1]]]
+
+
+def _ink(is_usual: bool) -> Ink:
+    return Ink.FAINT if is_usual else Ink.SECOND
