@@ -38,6 +38,26 @@ def test_line_keeps_its_gap_from_its_target(seed, dim):
     assert (data.labels * (data.points @ data.target[:-1] + data.target[-1]) >= 0.1).all()
 
 
+@pytest.mark.parametrize("options", ["", "--one-vs-rest"])
+@pytest.mark.parametrize("sample", ["", "--seed 1", "--seed 2 --gap 0 --n 300"])
+def test_three_blobs_are_learned_together_or_each_against_the_rest(sample, options):
+    frame = at_end(opened(f"three-blobs {sample} {options}"))
+    assert frame.problem.train.classes == ("a", "b", "c")
+    assert frame.status == "converged"
+    assert not frame.wrong.any()
+
+
+def test_three_blobs_take_few_updates():
+    assert 3 <= at_end(opened("three-blobs")).updates <= 8
+
+
+def test_a_flipped_label_of_three_blobs_becomes_either_other_class():
+    clean, noisy = generate("three-blobs", n=300), generate("three-blobs", n=300, flip=0.2)
+    assert np.array_equal(clean.points, noisy.points)
+    moved = (noisy.labels - clean.labels) % 3
+    assert (np.count_nonzero(moved), set(moved)) == (60, {0, 1, 2})
+
+
 def test_flip_changes_that_share_of_labels_and_no_points():
     clean, noisy = generate("moons"), generate("moons", flip=0.13)
     assert np.array_equal(clean.points, noisy.points)
@@ -56,6 +76,7 @@ def test_a_seed_means_the_same_data_in_every_release():
         "spiral": "f91c5f8cbbedd3b2",
         "worst-case": "fa3ce3fd8bd8e764",
         "paper": "f957b8152a40cf6d",
+        "three-blobs": "f25d8608ac2f5c7a",
     }
 
 

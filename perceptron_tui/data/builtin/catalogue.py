@@ -1,7 +1,7 @@
 """The catalogue of built-in data."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +28,7 @@ class Generated:
     n: int = 100
     gap: float = 0.0
     random: bool = True
+    classes: tuple[str, ...] = ()  # if there are more than two: its labels are places in this
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,14 @@ BUILTIN: dict[str, Generated | Shipped] = {
         (8, 8),
     ),
     "checkup": Shipped("Ten points on which faulty code cannot pass.", "checkup.csv"),
+    "three-blobs": Generated(
+        "Three clusters: an easy start with many classes.",
+        generators.three_blobs,
+        ("n", "gap", "flip"),
+        n=45,
+        gap=0.2,
+        classes=("a", "b", "c"),
+    ),
 }
 
 
@@ -113,12 +122,15 @@ def generate(
     notes = []
     if flip:
         flipped = recipe.random.permutation(n)[: round(flip * n)]
-        labels[flipped] *= -1
+        if k := len(entry.classes):
+            labels[flipped] = (labels[flipped] + recipe.random.randint(1, k, len(flipped))) % k
+        else:
+            labels[flipped] *= -1
         notes.append(f"Flipped {len(flipped):,} of the {n:,} labels.")
     if (labels == labels[0]).all():
         way = "Another --seed draws again." if n > 1 else "Two classes need a larger --n."
         notes.append(f"This sample happens to hold one class only. {way}")
-    return Dataset(
+    dataset = Dataset(
         name,
         np.ascontiguousarray(points) + 0.0,
         labels,
@@ -126,3 +138,8 @@ def generate(
         notes=tuple(notes),
         target=recipe.target if entry.shape is generators.line else None,
     )
+    if entry.classes:
+        return replace(
+            dataset, labels=labels.astype(np.intp), classes=entry.classes, multiclass=True
+        )
+    return dataset

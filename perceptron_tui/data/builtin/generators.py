@@ -52,6 +52,19 @@ def blobs(recipe: Recipe) -> Sample:
     return (middle + scatter + np.outer(labels * distance - across, normal)).round(2), labels
 
 
+def three_blobs(recipe: Recipe) -> Sample:
+    """Three discs. A line splits each from the other two, with at least the gap on both sides."""
+    labels = recipe.random.permutation(np.resize([0.0, 1.0, 2.0], recipe.n))
+    radius, rounding = 0.8, 0.008
+    # Measured towards one centre, the other two lie half as far from the origin, on its far side.
+    distance = 2 * (radius + rounding + recipe.gap) / 1.5
+    centres = _polar(np.full(recipe.n, distance), np.radians(90 + 120 * labels))
+    centres[:, 0] *= 1.8  # a terminal is wider than it is tall
+    spread = radius * np.sqrt(recipe.random.uniform(0, 1, recipe.n))
+    scatter = _polar(spread, recipe.random.uniform(0, 2 * np.pi, recipe.n))
+    return (centres + scatter).round(2), labels
+
+
 def line(recipe: Recipe) -> Sample:
     if recipe.gap < 0:
         raise InputError("line has no negative --gap. Use --flip for noise, or blobs for overlap.")
