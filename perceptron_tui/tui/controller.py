@@ -61,7 +61,7 @@ class Controller:
     def common_keys(self) -> list[Key]:
         host, mode = self._host, self.views.mode
         back = "leave the lesson" if self.lesson_player else "back to the main view"
-        beat = Key(("m", "enter"), self._beats.press, "next mistake, its update", "m enter")
+        beat = Key(("m", "enter"), self._beats.press, "next mistake, then update", "m enter")
         return [
             *([beat, *run_keys(host), *plot_keys(mode)] if mode.follows_the_run else []),
             *panel_keys(mode),
@@ -81,7 +81,7 @@ class Controller:
             for tab in range(1, len(TABS) + 1)
         ]
         return [
-            replace(keys[0], about="a tab; its next view", label=f"1 to {len(keys)}"),
+            replace(keys[0], about="tabs; again for next view", label=f"1 to {len(keys)}"),
             *keys[1:],
         ]
 

@@ -110,7 +110,7 @@ def _settings(controller: Controller) -> list[list[Button]]:
             button(key, setting.short if is_short else setting.text, _ink(setting.is_usual))
             for key, setting in zip(CHOOSER_KEYS, settings)
         )
-        more = button("o", rest or "options", _ink(not rest))
+        more = button("o", rest or ("more" if is_short else "options"), _ink(not rest))
         return [button("d", name, Ink.STRONG), *chosen, more]
 
     ways = [way(40, False, ", ".join(others)), way(24, True, ", ".join(others))]

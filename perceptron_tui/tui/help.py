@@ -11,8 +11,9 @@ from perceptron_tui.tui.modes.mode import Key
 
 _ARROWS = {"left": "←", "right": "→"}  # as the labels write them
 _WORDS = (
-    "A step visits one point, and an update is a step that changes w. Errors are the points that w "
-    "gets wrong now. ‖x‖ is the length of x. The learning rate η multiplies each update."
+    "A step visits one point, and an epoch visits them all. A mistake is a visit at which the "
+    "prediction is wrong, and an update is a change of the weights w. A point is misclassified if "
+    "the current w gets it wrong. The learning rate η multiplies each update."
 )
 
 
@@ -52,8 +53,9 @@ def _words(problem: Problem) -> str:
     if problem.has(Need.LOSS):
         words.append("The loss is the mean of (y - score)².")
     if problem.has(Need.PERCEPTRON):
+        scale = ", times √2" if problem.model.shape and problem.has(Need.ONE_LEARNER) else ""
         words.append(
-            f"R is the length of the longest {x}, times √2 with --multiclass. The margin δ is the "
+            f"R is the length ‖x‖ of the longest {x}{scale}. The margin δ is the "
             f"least {problem.model.margin_name} under the best weights of length 1. Where "
             "nothing separates two classes, the hinge bound still limits the updates."
         )

@@ -119,10 +119,10 @@ def _toggle_separator(host: Host) -> None:
     if controls.hide_verdict:
         raise InputError("That would give the verdict away. Press h to reveal it first.")
     if not controls.show_separator and host.session.scene.findings.separable is False:
-        raise InputError("These data have no separator. The evidence view, under v, shows why.")
+        raise InputError("These data have no separator. Press 3 twice to see why.")
     controls.show_separator = not controls.show_separator
     if controls.show_separator and host.session.scene.shows_images:
-        host.session.say("The evidence view, under v, draws the best separator as pictures.")
+        host.session.say("Press 3 twice to see the best separator as pictures.")
 
 
 def _next_chart_unit(host: Host) -> None:

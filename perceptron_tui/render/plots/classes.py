@@ -62,7 +62,7 @@ class TwoSigns:
         return [("+", Ink.FAINT, labels > 0), ("-", Ink.FAINT, labels < 0)]
 
     def wrong_mark(self, theme: Theme) -> Mark:
-        return Mark("△○", Ink.WRONG, "wrong")
+        return Mark("△○", Ink.WRONG, "misclassified")
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class ManyClasses:
         return [("+", self.ink(k), labels == k) for k in range(len(self.names))]
 
     def wrong_mark(self, theme: Theme) -> Mark:
-        return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "wrong")
+        return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "misclassified")
 
 
 Classes = TwoSigns | ManyClasses

@@ -100,8 +100,8 @@ def draw_run(
     if problem.test is not None:
         glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
         keys.append(key("".join(glyphs), Ink.FAINT, "test"))
-    keys += [key("╌", Ink.FRAME, "before")]
     notes = [target_key(canvas.theme)] if shows_target(scene) else []
+    notes += [key("╌", Ink.FRAME, "before")] if frame.updates else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
     plane, area = picture.plane, picture.area
     in_view = False

@@ -41,7 +41,8 @@ def ceiling_key(scene: Scene) -> list[tuple[Span, ...]]:
 def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
     frame, furthest = scene.frame, scene.furthest_update
     accuracy = 1 - frame.errors / len(scene.problem)
-    errors = f"{frame.errors:,} wrong" if frame.has_boundary else "all scores 0"
+    title = f"Accuracy {percent(accuracy)}"
+    errors = f"{frame.errors:,} misclassified" if frame.has_boundary else "all scores 0"
     updates = sample(furthest, scene.history.samples)
     timeline, stride = Timeline(scene), updates[1] if len(updates) > 2 else 1
     legend = [caption(f"by {timeline.unit}" if stride == 1 else f"by {timeline.unit}, sampled")]
@@ -62,7 +63,11 @@ def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
             chart.curve(*timeline.series(updates, list(map(history.at, updates))), ink)
             chart.mark(timeline.now, history.at(frame.updates), mark_ink, mark)
 
-    scene.chart("accuracy", canvas.panel(f"Accuracy {percent(accuracy)} · {errors}", legend), draw)
+    if canvas.measure(f"{title} · {errors}") + 4 <= canvas.width:
+        title += f" · {errors}"
+    else:
+        legend.insert(len(curves) - 1, caption(errors))
+    scene.chart("accuracy", canvas.panel(title, legend), draw)
 
 
 def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
@@ -82,11 +87,12 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
         legend = [key("┄", Ink.SECOND, "hinge")]
         top = max(top, findings.hinge_bound(run, furthest) or 0)
     elif bound is not None:
-        title += f" of ≤ {at_most(bound)}"
+        title += f" of at most {at_most(bound)}"
         legend = [key("┄", Ink.SECOND, "bound")]
-    for spare in (" so far", " bound", " hinge", f"{noun}: "):
+    shorter = {" so far": "", "at most": "≤", " bound": "", " hinge": "", f"{noun}: ": ""}
+    for long, short in shorter.items():
         if canvas.measure(title) + 4 > canvas.width:
-            title = title.replace(spare, "")
+            title = title.replace(long, short)
     # A bound thousands of times the count would flatten the count on a plain scale.
     if bound is None:
         y = Axis(0, nice_ceiling(top), log=top > max(20 * scene.furthest_update, 60), whole=True)

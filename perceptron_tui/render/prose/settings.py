@@ -36,7 +36,7 @@ def main_settings(problem: Problem) -> list[Setting]:
         Setting(classes + long, classes + short, not problem.model.shape),
         Setting(rate, rate, setup.rate is None),
         Setting(order, order, order == _ORDERS["cyclic"]),
-        Setting(features or "no extra features", features or "features", not features),
+        Setting(features or "no extra features", features or "features: none", not features),
     ]
 
 

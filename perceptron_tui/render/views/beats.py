@@ -12,7 +12,7 @@ import numpy as np
 from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import (
@@ -22,12 +22,12 @@ from perceptron_tui.render.prose.arithmetic import (
     why_update,
 )
 from perceptron_tui.render.prose.numbers import rounded, signed, stated
-from perceptron_tui.render.prose.sentences import state_sentence
+from perceptron_tui.render.prose.sentences import next_keys, state_sentence
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Change, Step, changes
 from perceptron_tui.text import count, listing, shorten
 
-_NOTES_WIDTH = 30  # at the least, beside the table
+_NOTES_WIDTH = 26  # at the least, beside the table
 _MOST_TERMS = 12
 
 
@@ -52,29 +52,29 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
     canvas = canvas.part(1, 0, canvas.width - 2)
     names, weights, x = _terms(problem, step)
     if frame.pending is not None:
-        headline = Paragraph(_what_is_wrong(canvas, scene, step), Ink.STRONG)
+        headline = _what_is_wrong(canvas, scene, step)
         lines = _score_lines(problem, step, weights, x)
-        notes = [
-            Paragraph(_what_the_score_means(canvas, scene, step), optional=True),
-            Paragraph(f"Press m again to {_what_comes_next(scene, step)}.", Ink.ACCENT),
-        ]
+        meaning = _what_the_score_means(canvas, scene, step)
+        to_press = f"Press m again to {_what_comes_next(scene, step)}.", "Press m again to update."
     else:
-        headline = Paragraph(_what_changed(scene, step), Ink.STRONG)
-        lines = _update_lines(problem, step)
-        findings = None if scene.controls.hide_verdict else scene.findings
-        notes = [Paragraph(state_sentence(frame, findings))]
-        if not frame.is_settled:
-            notes.append(Paragraph("Press m for the next mistake.", Ink.ACCENT, optional=True))
+        row = f"row {step.row + 1:,}"
+        done = _changes_in_words(problem, step, row, "added", "subtracted", "changed")
+        headline, lines = f"The update {done}.", _update_lines(problem, step)
+        meaning = _what_came_of_it(scene, step)
+        to_press = (next_keys(frame),) * 2
 
-    below = canvas.part(y=canvas.write_paragraphs([headline]))
-    used = 0
+    below = canvas.part(y=canvas.write_paragraphs([Paragraph(headline, Ink.STRONG)]))
     if below.height >= 3:
         sizes = np.abs(weights * x).sum(axis=0) + 1e-9 * np.abs(x)
         if problem.bias and problem.has(Need.WEIGHTS):
             sizes[-1] = math.inf
-        table = below.part(width=below.width - _NOTES_WIDTH)
-        used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes) + 3
-    below.part(x=used).write_paragraphs(notes)
+        # A few terms are shown in full, even if that leaves the notes little room.
+        table = below.part(width=below.width - (_NOTES_WIDTH if len(names) > 4 else 18))
+        used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes)
+        below = below.part(x=used + 3)
+    is_roomy = len(wrap(to_press[0], below.width)) < max(below.height, 3)
+    hint = Paragraph(to_press[0 if is_roomy else 1], Ink.ACCENT, optional=frame.pending is None)
+    below.write_paragraphs([Paragraph(meaning, optional=frame.pending is not None), hint])
 
 
 def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]:
@@ -118,12 +118,12 @@ def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
         ]
     [change] = changed
     size = math.prod(change.factors)
-    times = "" if abs(size) == 1 else f"{rounded(abs(size))}·"
-    name = f"{'+' if size > 0 else '-'} {times}{'point' if change.factors else 'change'}"
+    is_the_point = bool(change.factors) and abs(size) == 1
+    name = f"{'+' if size > 0 else '-'} {'point' if is_the_point else 'change'}"
     return [
         TableLine("weights", change.before, step.score),
         TableLine(name, abs(size) * change.x, ink=Ink.ACCENT),
-        TableLine("new weights", change.after, scores, Ink.STRONG),
+        TableLine("= new", change.after, scores, Ink.STRONG),
     ]
 
 
@@ -137,7 +137,7 @@ def _draw_table(
         rows = [["", *(shorten(names[j], 8) for j in terms)]]
         rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
         if len(rest):
-            rows[0].append(count(len(rest), "other"))
+            rows[0].append("others")
             for row, line in zip(rows[1:], lines):
                 row.append(rounded(line.values[rest].sum()) if line.adds_up else "…")
         rows[0].append("score")
@@ -207,16 +207,13 @@ def _what_comes_next(scene: Scene, step: Step) -> str:
     return _changes_in_words(problem, step, "this point", "add", "subtract", "change")
 
 
-def _what_changed(scene: Scene, step: Step) -> str:
-    problem = scene.problem
-    row = f"row {step.row + 1:,}"
-    done = _changes_in_words(problem, step, row, "added", "subtracted", "changed")
-    was_wrong = problem.model.wrong(step.score, step.label)
-    if scene.frame.wrong[step.row]:
-        now = "still wrong" if was_wrong else "now wrong"
-    else:
-        now = "now right" if was_wrong else "still right"
-    return f"The update {done}. That row is {now}."
+def _what_came_of_it(scene: Scene, step: Step) -> str:
+    frame = scene.frame
+    was_wrong, is_wrong = scene.problem.model.wrong(step.score, step.label), frame.wrong[step.row]
+    now = f"{'still' if was_wrong == is_wrong else 'now'} {'wrong' if is_wrong else 'right'}"
+    if frame.status != "paused" or frame.cycle is not None:
+        return state_sentence(frame, None if scene.controls.hide_verdict else scene.findings)
+    return f"Row {step.row + 1:,} is {now}. Misclassified: {frame.errors:,}."
 
 
 def _changes_in_words(
