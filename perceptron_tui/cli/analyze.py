@@ -7,22 +7,22 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import analysis_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json
+from perceptron_tui.cli.output import Output, print_json, weight_rows
 from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose import sentences
-from perceptron_tui.render.prose.numbers import abridged, number
-from perceptron_tui.text import count, listing
+from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.text import listing
 
 _EXAMPLES = ["analyze xor", "analyze xor --features product", "analyze train.csv --json"]
-_ROWS_LISTED = 60
+_COMMON = "--label --columns --multiclass --features --kernel --seed --figure --json"
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("analyze", "DATA [options]", _EXAMPLES)
+    parser = CommandParser("analyze", "DATA [options]", _EXAMPLES, _COMMON)
     parser.add_data()
-    parser.add_figure("the evidence")
+    parser.add_figure("the evidence for the verdict")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
     cursor = open_arguments(arguments)
@@ -54,25 +54,24 @@ def _evidence(output: Output, findings: Findings) -> None:
     output.say()
     if verdict.separable is False:
         output.say(sentences.witness_sentence(findings))
-        output.table(sentences.witness_rows(findings, "{:.6g}".format))
+        output.sample(sentences.witness_rows(findings, "{:.6g}".format))
         if problem.bias and not verdict.rivals:
             output.say(sentences.TWO_MIXES, "dim")
     elif verdict.separable:
         rows = [["R", f"{verdict.radius:.8g}"], ["δ", f"{verdict.margin:.8g}"]]
         if verdict.separator is not None and problem.has(Need.WEIGHTS):
             vectors = problem.space.vectors(verdict.separator)
-            for name, u in zip(problem.model.vector_names, vectors):
-                numbers = [f"{v:.8g}" for v in u]
-                if len(vectors) > 1:
-                    rows.append([f"u for {name}", ", ".join(abridged(numbers, 12))])
-                else:
-                    last = " (the bias last)" if problem.bias else ""
-                    rows.append(["Separator u", ", ".join(abridged(numbers, 40)) + last])
+            names = [f"u for {name}" for name in problem.model.vector_names]
+            if len(vectors) == 1:
+                names = ["Separator u (bias last)" if problem.bias else "Separator u"]
+            rows += weight_rows(
+                [(name, [f"{v:.8g}" for v in u]) for name, u in zip(names, vectors)]
+            )
         if verdict.margin_is_best:
             rows.append(
                 [
                     "Rows at the margin δ",
-                    listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=30),
+                    listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=20),
                 ]
             )
         output.table(rows, header=False, numbers=False)
@@ -85,12 +84,9 @@ def _slack(output: Output, findings: Findings) -> None:
         return
     output.say(sentences.optima_sentence(slack))
     active = np.flatnonzero((slack.slacks > 0) | (slack.multipliers > 1e-9))
-    rows = [
-        [f"{i + 1:,}", number(slack.slacks[i]), number(slack.multipliers[i])]
-        for i in active[:_ROWS_LISTED]
-    ]
-    output.table([["row", "slack ξ", "multiplier a"], *rows])
-    if len(active) > _ROWS_LISTED:
-        output.say(f"--json lists the other {count(len(active) - _ROWS_LISTED, 'such row')}.")
-    elif len(active) < len(slack.slacks):
-        output.say("Every other row has ξ = 0 and a = 0.")
+    # The largest slacks come first, since a long table is cut short.
+    active = active[np.argsort(-slack.slacks[active].round(9), kind="stable")]
+    rows = [[f"{i + 1:,}", number(slack.slacks[i]), number(slack.multipliers[i])] for i in active]
+    is_complete = len(active) == len(slack.slacks)
+    rest = "" if is_complete else "Every other row has ξ = 0 and a = 0."
+    output.sample([["row", "slack ξ", "multiplier a"], *rows], rest)

@@ -2,13 +2,13 @@
 
 COMMANDS = {
     "run": "train, and print a summary",
-    "analyze": "separable or not, with proof; radius, margin and bound",
+    "analyze": "prove whether the data are separable; find the margin and bound",
     "datasets": "list the built-in data",
     "generate": "write built-in data as CSV",
-    "trials": "repeat a run, and report the distributions",
-    "compare": "several learners on the same data",
-    "hoeffding": "the generalisation study",
+    "trials": "repeat a run many times, and report how the results vary",
+    "compare": "compare several learners on the same data",
+    "hoeffding": "measure how far the test error is from the training error",
     "lesson": "list the guided lessons, or open one",
-    "diagnose": "check the weights that your program, or a whole class's, printed",
-    "worksheet": "an exercise to work by hand for each name, with its key",
+    "diagnose": "check the weights that your program, or each student's, printed",
+    "worksheet": "write an exercise and its answers for each student",
 }

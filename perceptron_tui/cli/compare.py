@@ -23,6 +23,7 @@ from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, listing
 
 _EXAMPLES = ["compare overlapping-blobs --test-fraction 0.3", "compare iris --csv learners.csv"]
+_COMMON = "--label --multiclass --features --test --max-epochs --seed --csv --figure --json"
 _CURVES = {
     "perceptron": ("P", Ink.STRONG),
     "batch": ("B", Ink.MINUS),
@@ -35,7 +36,7 @@ _FIELDS = ("error_in", "error_out", "updates", "margin")
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("compare", "DATA [options]", _EXAMPLES)
+    parser = CommandParser("compare", "DATA [options]", _EXAMPLES, _COMMON)
     parser.add_argument("--csv", metavar="FILE", help="write the table")
     parser.add_data()
     parser.add_figure("the boundaries and the curves")
@@ -60,10 +61,7 @@ def main(words: Sequence[str]) -> int:
         return 0
 
     output = Output(arguments, arguments.csv, figure)
-    output.heading(frame.problem)
-    output.say(state_sentence(frame, findings), "bold")
-    header = ["learner", "training error", "test error", "updates", "margin"]
-    output.table([header, *(_row(name, result) for name, result in results.items())])
+    # The pictures come first, so that the summary is what stays on the screen.
     scene = Scene(cursor, Controls(interactive=False), findings)
     # The other rules have a chart of their own.
     drawn = {name: result for name, result in results.items() if result.rate is None}
@@ -73,6 +71,11 @@ def main(words: Sequence[str]) -> int:
     output.say(f"Each boundary, with its training error: {plane.title}  {plane.hidden}".strip())
     if others:
         _show_other_rules(output, frame, others)
+    output.say()
+    output.heading(frame.problem)
+    output.say(state_sentence(frame, findings), "bold")
+    header = ["learner", "training error", "test error", "updates", "margin"]
+    output.table([header, *(_row(name, result) for name, result in results.items())])
     least = frame.problem.model.margin_name
     output.say(f"The margin is the least {least} with w scaled to length 1, bias included.")
     if findings.separable and "least_slack" in results:

@@ -34,12 +34,13 @@ _EXAMPLES = [
     "diagnose checkup.csv submissions/ --csv marks.csv",
     "diagnose train.dat weights.txt --tie negative --strict",
 ]
+_COMMON = "--label --tie --rate --init --strict --csv --figure --json"
 _OUTCOMES = {0: "passed", 1: "failed"}
 _CSV_FIELDS = ("verdict", "checked", "updates", "first_difference")
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("diagnose", "DATA WEIGHTS... [options]", _EXAMPLES)
+    parser = CommandParser("diagnose", "DATA WEIGHTS... [options]", _EXAMPLES, _COMMON)
     parser.add_argument("--strict", action="store_true", help="exit 0 only for a match")
     parser.add_argument("--csv", metavar="FILE", help="write a line for each file")
     parser.add_figure("your last boundary beside this setup's")

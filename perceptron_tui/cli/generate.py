@@ -13,12 +13,15 @@ from perceptron_tui.options.setup import SHAPING_OPTIONS
 from perceptron_tui.text import count, printable
 
 _EXAMPLES = ["generate blobs --seed 7 -o homework.csv", "generate line --n 500 --dim 4 --flip 0.05"]
+_COMMON = "-o --n --dim --gap --flip --seed --zero-one"
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("generate", "NAME [-o FILE] [options]", _EXAMPLES)
+    parser = CommandParser("generate", "NAME [-o FILE] [options]", _EXAMPLES, _COMMON)
     parser.add_argument("data", metavar="NAME", help="a built-in name; datasets lists them")
-    parser.add_argument("-o", "--output", metavar="FILE", help="standard output if not given")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="the file to write; standard output if not given"
+    )
     parser.add_argument("--zero-one", action="store_true", help="label 0 and 1, not -1 and 1")
     parser.add_setup_options(("seed", *SHAPING_OPTIONS))
     arguments = parser.parse(words)

@@ -16,7 +16,7 @@ from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
 from perceptron_tui.options import values
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import listing
+from perceptron_tui.text import count, listing
 
 MAX_LINES_IN_JSON = 1_000_000
 _POINTS_PRINTED = 100
@@ -26,16 +26,30 @@ _NEEDS = {"updates_only": "trace", "trace_with": "trace", "every": "history", "o
 
 def add_hand_in_options(parser: CommandParser) -> None:
     group = parser.add_argument_group("results to hand in, as .csv, .md or .tex")
-    group.add_argument("--trace", metavar="FILE", help="the working, a line for each step")
+    group.add_argument(
+        "--trace", metavar="FILE", help="write the calculation, with a line for each step"
+    )
     group.add_argument("--updates-only", action="store_true", help="trace only the updates")
-    parser.add_value("--trace-with", _extras, "LIST", f"more of: {','.join(EXTRAS)}", to=group)
-    group.add_argument("--history", metavar="FILE", help="a line for each epoch; - prints it")
-    parser.add_value("--every", values.whole(1), "N", "or for every N steps", to=group)
-    group.add_argument("--votes", metavar="FILE", help="the voted weights, with their counts")
-    group.add_argument("--gram", metavar="FILE", help="the Gram matrix")
-    group.add_argument("--fragment", action="store_true", help=r"LaTeX for \input")
-    group.add_argument("--classify", metavar="FILE", help="label these new points")
-    group.add_argument("-o", "--output", metavar="FILE", help="write them with their labels")
+    parser.add_value(
+        "--trace-with", _extras, "LIST", f"add columns to the trace: {','.join(EXTRAS)}", to=group
+    )
+    group.add_argument(
+        "--history", metavar="FILE", help="write a line for each epoch; --history - prints it"
+    )
+    parser.add_value(
+        "--every", values.whole(1), "N", "give the history a line for every N steps", to=group
+    )
+    group.add_argument("--votes", metavar="FILE", help="write the voted weights, with their counts")
+    group.add_argument("--gram", metavar="FILE", help="write the Gram matrix")
+    group.add_argument(
+        "--fragment", action="store_true", help=r"write only the LaTeX table, for \input"
+    )
+    group.add_argument(
+        "--classify", metavar="FILE", help="predict the labels of the new points in this file"
+    )
+    group.add_argument(
+        "-o", "--output", metavar="FILE", help="write the new points with their labels"
+    )
 
 
 def _extras(text: str) -> list[str]:
@@ -109,7 +123,9 @@ class HandIn:
         if arguments.history == "-":
             output.say()
             table = results.history_table(problem, milestones(frame, arguments.every), 0)
-            output.stream(table.header, table.rows(readable, str))
+            if left_out := output.stream(table.header, table.rows(readable, str)):
+                columns = count(left_out, "column")
+                output.say(f"This leaves out {columns}. --history FILE.csv writes them all.")
         if self._new is None:
             return
         output.say()
@@ -128,4 +144,4 @@ class HandIn:
             rows.append([str(i), *cells[:inputs], *cut, *said])
         output.table(rows)
         if len(self._answers) > _POINTS_PRINTED:
-            output.say(f"-o FILE writes all {len(self._answers):,}.")
+            output.say(f"Add -o FILE to write all {len(self._answers):,} points.")

@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+import textwrap
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -17,28 +18,54 @@ from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import open_data
 
-DATA_HELP = "a built-in name, a data file, a saved run, or - for standard input"
-MOST_USED = """most used options:
-  --label COLUMN    which column of your file holds the labels
-  --tie TIE         what a score of 0 is: a mistake, positive or negative
-  --rate RATE       the learning rate
-  --init START      the first weights, such as 0.5,-1,0
-  --max-epochs N    when to stop
-  --seed N          other points, or another random start or order"""
+DATA_HELP = "a built-in name, a data file, a saved run, or - for a pipe"
+# One line each, for options whose full description is longer.
+_IN_BRIEF = {
+    "--label": "which column of your file holds the labels",
+    "--columns": "which columns to use, by name or number",
+    "--multiclass": "learn three or more classes at once",
+    "--features": "add features: product (x1·x2), quadratic or poly:D",
+    "--kernel": "use a kernel: linear, poly or rbf",
+    "--order": "the order of the points, such as cyclic or shuffle",
+    "--tie": "what a score of 0 counts as: mistake, positive or negative",
+    "--rate": "the learning rate",
+    "--init": "the first weights, with the bias last, such as 0.5,-1,0",
+    "--predictor": "which weights to report: last, pocket, averaged or voted",
+    "--test": "a file of test points",
+    "--max-epochs": "stop after this many passes over the data",
+    "--seed": "choose other random points, first weights or order",
+    "--n": "how many points to generate",
+    "--dim": "how many inputs each point has",
+    "--gap": "the least distance from a point to the true boundary",
+    "--flip": "the share of the labels to flip",
+}
+
+
+class _HelpAll(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
+        assert isinstance(parser, CommandParser)
+        parser.show(parser.format_help())
+        parser.exit()
 
 
 class CommandParser(OptionParser):
-    def __init__(self, name: str, usage: str, examples: Sequence[str], about: str = "") -> None:
+    def __init__(
+        self, name: str, usage: str, examples: Sequence[str], common: str = "", about: str = ""
+    ) -> None:
+        """If `common` names some flags, --help lists only those, and --help-all lists every one."""
         lines = "".join(f"  {PROGRAM} {example}\n" for example in examples)
         about = about or f"{COMMANDS[name][0].upper()}{COMMANDS[name][1:]}."
-        about += f"\n\n{MOST_USED}" if usage.startswith("DATA") else ""
         super().__init__(
             prog=f"{PROGRAM} {name}".strip(),
             usage=f"%(prog)s {usage}",
             description=f"{about}\n\nexamples:\n{lines}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        self.add_argument("--json", action="store_true", help="print one JSON object instead")
+        self._common = common.split()
+        self.add_argument("--help-all", action=_HelpAll, nargs=0, help="show every option and exit")
+        self.add_argument(
+            "--json", action="store_true", help="print one JSON object instead of text"
+        )
         self.add_argument("--ascii", action="store_true", help="draw with ASCII only")
         self.add_value("--theme", OneOf(("dark", "light")), "dark|light", "the colours of charts")
 
@@ -67,8 +94,25 @@ class CommandParser(OptionParser):
         return super().parse(words)
 
     def print_help(self, file: Any = None) -> None:
+        self.show(self._short_help() if self._common else self.format_help())
+
+    def show(self, text: str) -> None:
         theme = Theme.detect(sys.stdout, self._ascii)
-        print("\n".join(map(theme.text, self.format_help().splitlines())))
+        print("\n".join(map(theme.text, text.splitlines())))
+
+    def _short_help(self) -> str:
+        positional = [name for name, action in self.actions.items() if not action.option_strings]
+        rows = []
+        for name in (*positional, *self._common):
+            action = self.actions[name]
+            typed = f"{name if action.option_strings else ''} {action.metavar or ''}".strip()
+            about = _IN_BRIEF.get(name, action.help or "")
+            start = f"  {typed:17}  "
+            rows.append(textwrap.fill(about, 80, initial_indent=start, subsequent_indent=" " * 21))
+        more = f"To see every option, run: {self.prog} --help-all"
+        return "\n".join(
+            [self.format_usage(), f"{self.description}", "common options:", *rows, "", more]
+        )
 
     def error(self, message: str) -> Any:
         # argparse puts "argument --flag: " before a message that already names the flag.

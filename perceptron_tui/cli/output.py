@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any
 
 from rich.console import Console
@@ -18,8 +18,25 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.files.writing import is_standard_output, writing
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.prose.numbers import abridged
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
+
+# A summary should fit a screen, so it lists numbers in full only when they are few.
+_NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
+_NUMBERS_IN_SAMPLE, _ROWS_IN_SAMPLE = 5, 3
+
+
+def weight_rows(named: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
+    """A row of a table for each vector, or a sample that says where to find the rest."""
+    total = sum(len(numbers) for _, numbers in named)
+    if total <= _NUMBERS_IN_FULL:
+        return [[name, ", ".join(numbers)] for name, numbers in named]
+    rows = [
+        [name, ", ".join(abridged(numbers, _NUMBERS_IN_SAMPLE))]
+        for name, numbers in named[:_ROWS_IN_SAMPLE]
+    ]
+    return [*rows, ["…" if len(named) > len(rows) else "", f"--json has all {total:,} numbers."]]
 
 
 def write_csv(path: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -62,7 +79,11 @@ class Output:
         self.say()
 
     def table(
-        self, rows: Sequence[Sequence[str]], header: bool = True, numbers: bool = True
+        self,
+        rows: Sequence[Sequence[str]],
+        header: bool = True,
+        numbers: bool = True,
+        note: str = "",
     ) -> None:
         table = Table(box=None, show_header=header, pad_edge=False)
         for j, name in enumerate(rows[0]):
@@ -71,15 +92,31 @@ class Output:
         for row in rows[header:]:
             table.add_row(*(Text(self.theme.text(cell)) for cell in row))
         self._console.print(table)
-        self.say()
+        self.say(note)
 
-    def stream(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-        """A table of any length, printed as it comes. Its first lines set the widths."""
+    def sample(self, rows: Sequence[Sequence[str]], note: str = "") -> None:
+        """Print a table with a header. If it is long, print its first rows, and not the note."""
+        total = len(rows) - 1
+        if total <= _ROWS_IN_FULL:
+            self.table(rows, note=note)
+        else:
+            note = f"These are {_ROWS_IN_SAMPLE} of {total:,} rows. --json has them all."
+            self.table(rows[: _ROWS_IN_SAMPLE + 1], note=note)
+
+    def stream(self, header: Sequence[str], rows: Iterable[Sequence[str]]) -> int:
+        """Print a table of any length as it comes. Its first lines set the widths.
+
+        Columns that do not fit the screen are left out, and the result is how many.
+        """
         rows = iter(rows)
         first = [[self.theme.text(name) for name in header], *islice(rows, 50)]
         widths = [max(map(len, column)) for column in zip(*first)]
+        # The margin is for later lines, whose counts have more digits.
+        room = max(self._console.width, 80) - 2
+        widths = [w for w, end in zip(widths, accumulate(w + 2 for w in widths)) if end <= room]
         for row in chain(first, rows):
             print("  ".join(map(str.rjust, row, widths)), file=self._console.file)
+        return len(header) - len(widths)
 
     @contextmanager
     def picture(self, height: int) -> Iterator[Canvas]:

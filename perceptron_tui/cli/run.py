@@ -9,7 +9,7 @@ from perceptron_tui.analysis.loss import least_loss
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json
+from perceptron_tui.cli.output import Output, print_json, weight_rows
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.names import FIGURES, check_figure_path
@@ -17,7 +17,7 @@ from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.prose.numbers import abridged, at_most, number, percent
+from perceptron_tui.render.prose.numbers import at_most, number, percent
 from perceptron_tui.render.prose.sentences import (
     proof_sentence,
     remedy_sentence,
@@ -34,16 +34,23 @@ _EXAMPLES = [
     "run train.dat --tie negative --json",
     "run and --trace working.tex --updates-only",
 ]
-_WEIGHTS_LISTED = 40
+_COMMON = (
+    "--label --multiclass --features --rate --order --tie --init --max-epochs --seed "
+    "--predictor --test --plot --figure --trace --history --classify --save --json"
+)
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("run", "DATA [options]", _EXAMPLES)
+    parser = CommandParser("run", "DATA [options]", _EXAMPLES, _COMMON)
     parser.add_argument("--plot", action="store_true", help="draw the last weights and the charts")
     parser.add_figure("the run")
     parser.add_value("--view", OneOf(FIGURES), "VIEW", f"which figure: {', '.join(FIGURES)}")
-    parser.add_argument("--save", metavar="FILE", help="write the run, to open again later")
-    parser.add_argument("--hide-verdict", action="store_true", help="leave it out of the text")
+    parser.add_argument(
+        "--save", metavar="FILE", help="save the run, so that you can open it again"
+    )
+    parser.add_argument(
+        "--hide-verdict", action="store_true", help="do not say whether the data are separable"
+    )
     add_hand_in_options(parser)
     parser.add_data()
     arguments = parser.parse(words)
@@ -98,23 +105,21 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     last = f", the last on row {report['last_update_row']}" if report["last_update_row"] else ""
     picks_mistakes = problem.setup.order in ("misclassified", "first", "random")
     has_passes = frame.status == "converged" and not (picks_mistakes or problem.setup.keep_going)
-    clean = " (textbooks count one more, clean, pass)" if has_passes else ""
     rows = [
         ["Updates", f"{frame.updates:,}{last}"],
-        ["Steps", f"{frame.step:,}, in {count(frame.epoch, 'epoch')}{clean}"],
+        ["Steps", f"{frame.step:,}, in {count(frame.epoch, 'epoch')}"],
     ]
+    if has_passes:
+        rows.append(["", f"{frame.epoch + 1:,} epochs if you count a final pass with no updates"])
     if report["weights"] is not None:
         weights = [f"{w:.8g}" for w in report["weights"]]
         if problem.train.layout and problem.train.layout.has_categories:
             weights = [f"{name}: {w}" for name, w in zip(problem.weight_names, weights)]
-        listed = ", ".join(weights)
-        if len(weights) > _WEIGHTS_LISTED:
-            listed = f"{', '.join(abridged(weights, 6))} (--json has all {len(weights):,})"
-        rows.append([f"Weights{whose}", listed])
-    for name, w in zip(problem.train.classes, report["class_weights"] or []):
-        rows.append([f"Weights of {name}{whose}", ", ".join(abridged([f"{v:.8g}" for v in w], 12))])
+        rows += weight_rows([(f"Weights{whose}", weights)])
+    by_name = zip(problem.train.classes, report["class_weights"] or [])
+    rows += weight_rows([(f"Weights of {k}{whose}", [f"{v:.8g}" for v in w]) for k, w in by_name])
     if report["class_biases"] is not None:
-        rows.append([f"Biases{whose}", ", ".join(f"{b:.8g}" for b in report["class_biases"])])
+        rows += weight_rows([(f"Biases{whose}", [f"{b:.8g}" for b in report["class_biases"]])])
     if report["bias"] is not None:
         rows.append([f"Bias{whose}", f"{report['bias']:.8g}"])
     if problem.setup.kernel != "none":

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.cli.options import DATA_HELP, MOST_USED, CommandParser, check_outputs
+from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, OptionNeeded
@@ -25,32 +25,44 @@ from perceptron_tui.tui.launch import DEFAULT_FPS, Launch
 from perceptron_tui.tui.terminal.requirements import reclaim_keyboard, require_terminal
 
 _EXAMPLES = [
-    "                            # two blobs: press n, or space",
-    "xor                         # watch it cycle, then press f",
+    "                            # open the app on two clusters",
+    "lesson start                # a first lesson, of five minutes",
+    "xor                         # no line separates these; press f",
+    "three-blobs                 # three classes",
     "marks.csv --label passed    # your own file",
-    "lesson                      # the guided lessons",
-    "run and --tie negative --trace working.md",
-    'xor --headless --keys "f r" --json',
+    "run and --trace steps.md    # write every step as a table",
 ]
+_COMMON = "--label --multiclass --features --rate --order --tie --init --max-epochs --seed --ascii"
 
 
 def add_app_options(parser: CommandParser) -> None:
-    parser.add_value("--fps", values.whole(1, 120), "N", "frames a second at most", DEFAULT_FPS)
+    parser.add_value(
+        "--fps", values.whole(1, 120), "N", "the most frames to draw in a second", DEFAULT_FPS
+    )
     group = parser.add_argument_group("without a terminal")
     group.add_argument("--headless", action="store_true", help="print the app's final screen")
     group.add_argument("--keys", help='keys to press, such as "f n n"; they come before --script')
-    group.add_argument("--script", metavar="FILE", help="actions and expectations, one a line")
+    group.add_argument(
+        "--script", metavar="FILE", help="a file with an action or an expectation on each line"
+    )
     parser.add_value("--size", values.size, "80x24", "the size of the screen", to=group)
-    group.add_argument("--screenshot", metavar="FILE", help="the final screen, as .svg or .txt")
+    group.add_argument(
+        "--screenshot", metavar="FILE", help="save the final screen, as .svg or .txt"
+    )
 
 
 def main(words: Sequence[str]) -> int:
     commands = "".join(f"\n  {name:11}{about}" for name, about in COMMANDS.items())
-    about = f"Watch a perceptron learn, one update at a time.\n\n{MOST_USED}\n\ncommands:{commands}"
-    parser = CommandParser("", "[DATA] [options]\n       %(prog)s COMMAND --help", _EXAMPLES, about)
+    about = f"Watch a perceptron learn, one update at a time.\n\ncommands:{commands}"
+    usage = "[DATA] [options]\n       %(prog)s COMMAND --help"
+    parser = CommandParser("", usage, _EXAMPLES, _COMMON, about)
     parser.add_argument("data", metavar="DATA", nargs="?", default="blobs", help=DATA_HELP)
     parser.add_argument("--version", action="store_true", help="print the version")
-    parser.add_argument("--hide-verdict", action="store_true", help="until h is pressed")
+    parser.add_argument(
+        "--hide-verdict",
+        action="store_true",
+        help="hide whether the data are separable; press h to see",
+    )
     parser.add_argument("--view", default="main", help="the view to open, such as lift or proof")
     add_app_options(parser)
     parser.add_setup_options()

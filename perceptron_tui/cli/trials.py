@@ -24,7 +24,6 @@ from perceptron_tui.options.arguments import in_ascii
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.charts import Axis, Chart
-from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.prose.numbers import nice_ceiling, number
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
@@ -33,7 +32,9 @@ _EXAMPLES = [
     "trials line --n 100 --order misclassified --trials 1000",
     "trials train.dat --test test.dat --order shuffle --csv trials.csv",
 ]
+_COMMON = "--trials --label --n --order --init --max-epochs --test --seed --csv --figure --json"
 _QUANTITIES = {"updates": "updates", "error_in": "E_in", "error_out": "E_out"}
+_CHART_WIDTH = 36  # a narrower histogram has no room to label its axis
 _METHODS = {
     "test": "E_out is the error on the test points.",
     "exact": "E_out is exact: the area between the target and the learned line.",
@@ -43,7 +44,7 @@ _METHODS = {
 
 
 def main(words: Sequence[str]) -> int:
-    parser = CommandParser("trials", "DATA [--trials N] [options]", _EXAMPLES)
+    parser = CommandParser("trials", "DATA [--trials N] [options]", _EXAMPLES, _COMMON)
     parser.add_value("--trials", values.whole(1, MAX_TRIALS), "N", "how many runs", 100)
     parser.add_argument("--csv", metavar="FILE", help="write each trial, with its seed")
     parser.add_data()
@@ -80,9 +81,8 @@ def _summarise(output: Output, problem: Problem, trials: list[Trial], report: Re
     rows = [[name, *map(number, report[k].values())] for k, name in names.items() if report[k]]
     output.table([["", *report["updates"]], *rows])
     shown = [key for key in _QUANTITIES if report[key] and report[key]["std"] > 0]
-    for key in shown:
-        with output.picture(9) as canvas:
-            _histogram(canvas, _QUANTITIES[key], [getattr(trial, key) for trial in trials])
+    if shown:
+        _draw_histograms(output, trials, shown)
     output.say(_METHODS[report["error_out_method"]])
     if 0 < report["bounded"] < len(trials):
         output.say(f"The share of the bound covers the {report['bounded']:,} separable trials.")
@@ -94,19 +94,36 @@ def _summarise(output: Output, problem: Problem, trials: list[Trial], report: Re
     output.command(in_ascii(command) if output.theme.ascii else command)
 
 
-def _histogram(canvas: Canvas, title: str, observed: list[float]) -> None:
-    top, legend = max(observed), []
+def _draw_histograms(output: Output, trials: list[Trial], keys: list[str]) -> None:
+    """They go side by side, so that the summary fits a screen."""
+    notes = []
+    with output.picture(9) as canvas:
+        if len(keys) == 3 and canvas.width < 3 * _CHART_WIDTH:
+            keys = [key for key in keys if key != "error_in"]
+            notes.append("There is no room for the chart of E_in. --figure FILE draws all three.")
+        width = canvas.width // len(keys)
+        for i, key in enumerate(keys):
+            part = canvas.part(i * width, 0, width, canvas.height)
+            notes.append(_histogram(part, _QUANTITIES[key], [getattr(t, key) for t in trials]))
+    for note in filter(None, notes):
+        output.say(note)
+
+
+def _histogram(canvas: Canvas, title: str, observed: list[float]) -> str:
+    """Draw it, and return a sentence about any trials that it leaves out."""
+    top, note = max(observed), ""
     usual = float(np.quantile(observed, 0.97))
     if top > 3 * usual > 0:  # a heavy tail would squash the rest into one bar
         top = nice_ceiling(usual)
         if beyond := sum(value > top for value in observed):
-            legend = [caption(f"{count(beyond, 'trial')} beyond the right edge")]
+            note = f"The {title} chart omits {count(beyond, 'trial')} beyond the right edge."
     width = nice_ceiling(top / (canvas.width // 3))
     width = max(width, 1) if isinstance(observed[0], int) else width
     edges = np.arange(math.floor(top / width) + 2) * width
     heights, _ = np.histogram(np.add(observed, width * 1e-9), edges)
-    inside = canvas.panel(f"Trials by {title}", legend)
+    inside = canvas.panel(f"Trials by {title}")
     chart = Chart(
         inside, Axis(0, edges[-1]), Axis(0, nice_ceiling(max(heights.max(), 2)), whole=True)
     )
     chart.bars(edges, heights, Ink.PLUS)
+    return note

@@ -30,6 +30,7 @@ _EXAMPLES = [
     "worksheet roster.txt -o week3",
     "worksheet grades.csv -o exam --format tex --updates 5 --seed 81 --tie negative",
 ]
+_COMMON = "-o --updates --format --n --order --tie --rate --init --seed"
 _SETUP_OPTIONS = (
     *("seed", "n", "features", "add_feature", "no_bias"),
     *("order", "start_row", "tie", "rate", "update_margin", "init", "batch"),
@@ -85,7 +86,7 @@ def main(words: Sequence[str]) -> int:
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
-    parser = CommandParser("worksheet", "ROSTER -o FOLDER [options]", _EXAMPLES)
+    parser = CommandParser("worksheet", "ROSTER -o FOLDER [options]", _EXAMPLES, _COMMON)
     parser.add_argument("roster", metavar="ROSTER", help="a name on each line, or a CSV or .xlsx")
     parser.add_argument("-o", "--output", metavar="FOLDER", required=True, help="where to write")
     parser.add_value("--updates", _updates, "N or A-B", "how many each exercise takes", "4-6")

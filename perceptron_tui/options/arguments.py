@@ -20,7 +20,7 @@ class OptionParser(argparse.ArgumentParser):
     """Raises InputError instead of exiting, and lets a value start with a minus."""
 
     def __init__(self, **options: Any) -> None:
-        self._takes_value: dict[str, bool] = {}  # by flag; argparse keeps its own list private
+        self.actions: dict[str, argparse.Action] = {}  # by flag; argparse keeps its own private
         super().__init__(allow_abbrev=False, **options)
 
     def add_argument(self, *flags: Any, **options: Any) -> argparse.Action:
@@ -36,21 +36,21 @@ class OptionParser(argparse.ArgumentParser):
         self, add: Callable[..., argparse.Action], *flags: Any, **options: Any
     ) -> argparse.Action:
         action = add(*flags, **options)
-        for flag in action.option_strings:
-            self._takes_value[flag] = action.nargs != 0
+        for flag in action.option_strings or [action.dest]:
+            self.actions[flag] = action
         return action
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
     def parse(self, words: Sequence[str]) -> argparse.Namespace:
-        takes_value = self._takes_value
+        takes_value = {flag: a.nargs != 0 for flag, a in self.actions.items() if a.option_strings}
         joined: list[str] = []
         for word in words:
             if joined and takes_value.get(joined[-1]) and word[:1] == "-" and word[:2] != "--":
                 joined[-1] += f"={word}"
             elif word.startswith("--") and (flag := word.partition("=")[0]) not in takes_value:
-                hint = suggestion(flag, list(takes_value)) or f" See {self.prog} --help."
+                hint = suggestion(flag, list(takes_value)) or f" See {self.prog} --help-all."
                 raise InputError(f"There is no option {flag} here.{hint}")
             else:
                 joined.append(word)

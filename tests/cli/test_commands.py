@@ -1,6 +1,7 @@
 import re
 import shlex
 import subprocess
+import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.options.arguments import option_words, shell_line
-from perceptron_tui.options.setup import Setup
+from perceptron_tui.options.setup import OPTIONS, Setup
 from tests.helpers import labelled_points, rule_options
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -209,10 +210,54 @@ def test_a_given_n_claims_no_confidence(cli):
     assert cli("hoeffding --n 50 --test-sets 5 --json").report["confidence"] is None
 
 
-@pytest.mark.parametrize("command", ["", "run", "analyze", "diagnose", "trials", "compare"])
-def test_help_opens_with_a_few_options_that_work(cli, command):
-    first_screen, _, rest = cli(f"{command} --help").out.partition("examples:")
-    flags = re.findall(r"^  (--\S+ [A-Z]+) ", first_screen, re.M)
-    assert len(first_screen.strip().splitlines()) <= 24
-    assert 3 <= len(flags) <= 8
-    assert all(f"\n  {flag}" in rest for flag in flags)
+@pytest.mark.parametrize("command", ["", *COMMANDS])
+def test_help_is_short_and_help_all_has_the_rest(cli, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    short, full = (cli(f"{command} {flag}").out for flag in ("--help", "--help-all"))
+    assert len(short.splitlines()) <= 45
+    assert max(map(len, short.splitlines())) <= 80
+    assert "--help-all" in short
+    assert cli(f"{command} -h").out == short
+    flags = re.findall(r"^  (--?[a-z-]+)", short, re.M)
+    assert len(flags) >= 3
+    assert all(re.search(rf" {flag}\b", full) for flag in flags)
+    if "DATA" in short.splitlines()[0]:
+        assert all(f"\n  {option.flag}" in full for option in OPTIONS.values())
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"),
+    [
+        ("run digits --predictor averaged --max-epochs 2", "--json has all 640 numbers"),
+        ("run line --dim 60", "--json has all 60 numbers"),
+        ("run iris --one-vs-rest --max-epochs 5", "Weights of virginica"),
+        ("run seven-blobs", "Bias"),
+        ("analyze line --dim 60", "--json has all 61 numbers"),
+        ("analyze overlapping-blobs", "3 of 33 rows. --json has them all"),
+        ("analyze iris --multiclass", "rival"),
+        ("trials line --trials 10", "Trials by E_out"),
+    ],
+)
+def test_a_summary_fits_a_screen_and_says_where_the_rest_is(cli, line, rest, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    printed = cli(line).out
+    assert sum(len(textwrap.wrap(text, 80)) or 1 for text in printed.splitlines()) <= 24
+    assert rest in printed
+
+
+def test_compare_ends_with_its_summary(cli):
+    last_screen = "\n".join(cli("compare seven-blobs --max-epochs 5").out.splitlines()[-20:])
+    assert "seven-blobs · 100 points" in last_screen
+    assert "test error" in last_screen
+
+
+def test_a_printed_history_fits_the_width_and_its_file_keeps_every_column(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    *_, header, first, second, note = cli("run digits --max-epochs 2 --history -").out.splitlines()
+    assert max(map(len, (header, first, second, note))) <= 80
+    assert (
+        note
+        == f"This leaves out {654 - len(first.split())} columns. --history FILE.csv writes them all."
+    )
+    cli("run digits --max-epochs 2 --history h.csv")
+    assert len(Path("h.csv").read_text().splitlines()[0].split(",")) == 654

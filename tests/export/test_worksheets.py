@@ -267,7 +267,7 @@ def test_ties_come_only_where_floats_are_exact(cli, rate, has_ties):
 
 
 def test_every_setup_option_is_offered_or_refused_by_name(cli):
-    offered = cli("worksheet --help").out.partition("options:")[2]
+    offered = cli("worksheet --help-all").out.partition("options:")[2]
     for option in OPTIONS.values():
         if f"\n  {option.flag} " not in offered:
             assert f"{option.flag} does not apply" in cli(f"worksheet r -o out {option.flag}").err
