@@ -30,7 +30,7 @@ from perceptron_tui.text import count
 
 _EXAMPLES = [
     "trials line --n 100 --order misclassified --trials 1000",
-    "trials train.dat --test test.dat --order shuffle --csv trials.csv",
+    "trials train.dat --test test.dat --order shuffle --csv out.csv",
 ]
 _COMMON = "--trials --label --n --order --init --max-epochs --test --seed --csv --figure --json"
 _QUANTITIES = {"updates": "updates", "error_in": "E_in", "error_out": "E_out"}

@@ -28,7 +28,7 @@ from perceptron_tui.text import count, listing, quoted
 
 _EXAMPLES = [
     "worksheet roster.txt -o week3",
-    "worksheet grades.csv -o exam --format tex --updates 5 --seed 81 --tie negative",
+    "worksheet grades.csv -o exam --format tex --updates 5 --seed 81",
 ]
 _COMMON = "-o --updates --format --n --order --tie --rate --init --seed"
 _SETUP_OPTIONS = (

@@ -255,9 +255,7 @@ def test_a_printed_history_fits_the_width_and_its_file_keeps_every_column(cli, m
     monkeypatch.setenv("COLUMNS", "80")
     *_, header, first, second, note = cli("run digits --max-epochs 2 --history -").out.splitlines()
     assert max(map(len, (header, first, second, note))) <= 80
-    assert (
-        note
-        == f"This leaves out {654 - len(first.split())} columns. --history FILE.csv writes them all."
-    )
+    left_out = 654 - len(first.split())
+    assert note == f"This leaves out {left_out} columns. --history FILE.csv writes them all."
     cli("run digits --max-epochs 2 --history h.csv")
     assert len(Path("h.csv").read_text().splitlines()[0].split(",")) == 654
