@@ -72,6 +72,7 @@ def test_a_hidden_verdict_shows_in_no_view(app, data):
             "Separable",
             "Not separable",
             "of ≤",
+            "at most 260",
             "hinge",
             "Press f: ",
             "best 75%",
@@ -79,7 +80,7 @@ def test_a_hidden_verdict_shows_in_no_view(app, data):
             "[ ] nearest",
         ):
             assert giveaway not in screen
-    assert "eparable on" in user.press("v m h").screen
+    assert "eparable: " in user.press("v m h").screen
     if data == "blobs":
         assert user.press("v v").sees("at the margin δ")
         assert user.sees("[ ] nearest")
@@ -135,7 +136,7 @@ def test_choosing_axes(app):
 
 def test_choosing_a_line_of_the_trace_jumps_there(app):
     user = app("and").press("e e v t")
-    user.do(lambda driver: driver.click(10, 5))
+    user.do(lambda driver: driver.click(10, 7))
     assert user.state["steps"] == 3
     assert user.press("tab down").state["steps"] == 4
 
@@ -248,20 +249,8 @@ def test_features_carry_over_to_other_data_unless_they_cannot(app):
 def test_long_numbers_leave_room_for_the_verdict_and_the_bound(app):
     user = app("line --dim 30 --n 2000 --rate 123.456 --max-updates 12345").press("r")
     bound = f"{int(user.state['bound']):,}"
-    assert user.sees(f"bound R²/δ² ≈ {bound}.")
     assert user.sees(f"of ≤ {bound}")
-
-
-@pytest.mark.parametrize(
-    ("options", "header"),
-    [
-        ("--tie negative", "telltale · tie negative update 0"),
-        ("--update-margin 5", "telltale · update margin 5 update 0"),
-        ("--tie negative --rate 2 --init random", "telltale · tie negative · η = 2 … update 0"),
-    ],
-)
-def test_the_header_shows_a_changed_rule_before_anything_else(app, options, header):
-    assert app(f"telltale {options}").sees(header)
+    assert user.press("3").sees(f"bound R²/δ² ≈ {bound}.")
 
 
 def test_the_first_screen_states_the_rule_in_use(app):

@@ -1,13 +1,14 @@
 """The v menu and the search."""
 
+from pathlib import Path
+
 import pytest
-from perceptron_tui.tui.modes.groups import grouped_views
 from textual import events
 
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.teaching.lesson_file import titles
-from perceptron_tui.tui.keys import described
-from perceptron_tui.tui.modes.catalogue import VIEWS, View
+from perceptron_tui.tui.modes.catalogue import VIEWS
+from perceptron_tui.tui.searching import described
 
 RELEASED_ORDER = (
     "main trace weights predictors held-out lift proof evidence dual slack hoeffding editor predict"
@@ -18,23 +19,15 @@ def search(user, words):
     return user.press("/ " + " ".join("space" if char == " " else char for char in words))
 
 
-def test_the_whole_menu_fits_with_its_headings(app):
+def test_the_whole_menu_fits(app):
     user = app().press("v")
-    for heading in grouped_views():
-        assert user.sees(heading)
     for view in VIEWS.values():
         assert user.sees(f"{view.key} {view.title} {view.about}")
     assert user.sees("n Lessons")
     assert user.sees("esc close")
 
 
-def test_a_view_with_no_group_is_still_listed(monkeypatch):
-    monkeypatch.setitem(VIEWS, "new", View("y", "New", "something else"))
-    assert "new" in grouped_views()["Try it yourself"]
-    assert sorted(name for names in grouped_views().values() for name in names) == sorted(VIEWS)
-
-
-def test_arrows_skip_the_headings_and_keep_the_released_order(app):
+def test_arrows_keep_the_released_order(app):
     user = app("and")
     for name in RELEASED_ORDER.split()[1:]:
         assert user.press("v down enter").state["view"] == name
@@ -49,7 +42,7 @@ def test_both_ends_of_the_menu_can_be_reached(app, size):
 
 
 def test_the_help_names_the_search(app):
-    assert app().press("?").sees("/ search for any action")
+    assert app().press("?").sees("/ search for anything")
 
 
 def test_each_of_a_pair_of_keys_is_found_by_its_own_words(app):
@@ -63,7 +56,7 @@ def test_every_key_of_every_view_is_described(app):
     for name in VIEWS:
         controller.views.switch(name)
         own = controller.views.mode.keys()
-        found = described([*own, *controller.common_keys()])
+        found = described([key for key in [*own, *controller.common_keys()] if key.is_searched])
         assert all(found.values())
         assert {entry.keys[0] for entry in own} <= set(found)
 
@@ -81,7 +74,7 @@ def test_a_pair_in_the_editor_is_told_apart(app):
 
 def test_it_opens_views_and_lessons(app):
     user = app("and")
-    assert search(user, "neuron").sees("v u Neuron inputs")
+    assert search(user, "neuron").sees("1 1 Neuron")
     assert user.press("enter").state["view"] == "neuron"
     search(user, "lesson")
     assert all(user.sees(title) for title in titles().values())
@@ -117,3 +110,29 @@ def test_a_burst_of_keys_searches_chooses_and_goes_on(app):
     user = app("and")
     user.do(burst)
     assert (user.state["view"], user.state["updates"]) == ("proof", 2)
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [
+        ("three", "y classes: two, three, more"),
+        ("multiclass", "y classes: two, three, more"),
+        ("picture", "w 5 Save a figure"),
+        ("png", "w 5 Save a figure"),
+        ("csv", "Open a file: CSV"),
+        ("iris", "iris (data)"),
+        ("undo", "b previous update"),
+        ("learning rate", "t rate: the learning rate"),
+        ("tie", "tie (option)"),
+    ],
+)
+def test_the_words_that_people_use_find_things(app, words, found):
+    assert search(app("and"), words).sees(found)
+
+
+def test_a_data_set_an_option_and_a_file_are_reached_from_the_search(app):
+    user = app("and")
+    assert search(user, "iris").press("enter").state["data"]["name"] == "iris"
+    assert search(user, "max-updates").press("enter").enter("2").press("r").state["updates"] == 2
+    search(user, "png").press("enter").enter("found.png")
+    assert Path("found.png").read_bytes().startswith(b"\x89PNG")

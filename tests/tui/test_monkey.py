@@ -50,7 +50,7 @@ SETUPS = [
     "line --dim 6 --image 2x3 --kernel rbf",
 ]
 KEYS = [*"nnnnbb.,eEr0fzs[]*hx+-<>kpmlu12y?/iodgwc", "space", "tab", "delete", "backspace"]
-KEYS += [*"IIOHJKLAF"]
+KEYS += [*"IIOHJKLAF", *"mmm3456"]
 KEYS += [*"t{}", "shift+left", "shift+up", "ctrl+s", "ctrl+a"]
 KEYS += ["enter", "escape", "up", "down", "left", "right"] * 3
 SIZES = [(80, 24), (80, 24), (60, 18), (61, 19), (120, 40), (200, 20), (20, 5), (1, 1)]

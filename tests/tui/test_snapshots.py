@@ -14,6 +14,11 @@ CELL_WIDTH, CELL_HEIGHT = 12.2, 24.4  # in Rich's SVG
 LETTERS = string.printable.strip() + "".join(map(chr, range(0x100, 0x250)))
 SCREENS = {
     "main": 'blobs --keys "n n n n"',
+    "first-screen": "blobs",
+    "mistake": 'blobs --keys "n n m"',
+    "mistake-corrected": 'blobs --keys "n n m m"',
+    "mistake-classes": 'three-blobs --keys "n n m"',
+    "lessons": 'blobs --keys "6"',
     "main-light": 'blobs --theme light --keys "n n n n"',
     "main-ascii": 'xor --ascii --keys "n n"',
     "main-playing": "overlapping-blobs --script play.txt",

@@ -115,5 +115,5 @@ def test_options_that_no_longer_fit_are_named_and_undo_restores_them(app, option
 
 def test_a_script_can_fill_in_the_table(cli):
     keys = "t ctrl+a 1 , 2 , 1 enter 3 , 4 , - 1 ctrl+s"
-    result = cli(f'xor --view editor --headless --keys "{keys}"')
-    assert result.status == 0 and "2 points" in result.out.splitlines()[0]
+    result = cli(f'xor --view editor --headless --keys "{keys}" --json')
+    assert result.status == 0 and result.report["data"]["rows"] == 2

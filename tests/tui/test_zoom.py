@@ -31,7 +31,7 @@ def test_the_way_back_restores_the_screen(app, keys):
 def test_a_visited_point_off_the_plot_leaves_no_bracket_at_the_edge(app):
     user = app("and").press("n L L L L L L")
     assert user.sees("4 off plot")
-    assert not re.search("[()]", user.screen.split("└ ▲")[0])
+    assert not re.search("[()]", user.screen.split("└ ▲")[0].partition("┌")[2])
 
 
 def test_zoom_outlives_a_new_run_but_not_new_axes(app):
@@ -70,7 +70,7 @@ def titles(user):
     return [title[:8] for title in re.findall(r"┌ ?([^─┐]+)", user.screen)]
 
 
-@pytest.mark.parametrize("name", VIEWS)
+@pytest.mark.parametrize("name", [name for name in VIEWS if name != "lessons"])
 def test_every_panel_of_every_view_can_have_the_whole_screen(app, name):
     user = app("blobs --test-fraction 0.3").press(f"n n v {VIEWS[name].key}")
     panels, before = titles(user), user.screen
@@ -86,6 +86,6 @@ def test_the_view_along_w_zooms_and_keeps_its_line_at_distance_0(app):
     user = app("blobs --dim 4").press("r I L")
     assert user.sees("Along w") and user.sees("zoom ×2")
     lines = [line[:48] for line in user.screen.split("\n")]
-    zero = re.search(r" 0 ", lines[14]).start() + 1
-    drawn = {x for line in lines[2:14] for x, char in enumerate(line) if "⠀" < char <= "⣿"}
+    zero = re.search(r" 0 ", lines[16]).start() + 1
+    drawn = {x for line in lines[4:16] for x, char in enumerate(line) if "⠀" < char <= "⣿"}
     assert drawn and drawn <= {zero - 1, zero}

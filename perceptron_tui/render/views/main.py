@@ -1,6 +1,7 @@
 """The main view: points, accuracy, mistakes, and this step's arithmetic."""
 
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.plots.along_w import draw_along_w
@@ -35,9 +36,10 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     if scene.frame.step:
         return [*said, *_chosen_predictor(scene), verdict._replace(optional=True)]
     if scene.controls.offers_lessons:
-        notes = [paragraph for paragraph in said if not paragraph.optional]
-        welcome = Paragraph(_WELCOME, Ink.ACCENT, optional=True)
-        said = [welcome, *(notes or [Paragraph(_goal(canvas, scene), optional=True)])]
+        if scene.problem.setup == Setup(scene.problem.setup.data) and not scene.problem.notes:
+            said = [Paragraph(_goal(canvas, scene), optional=True)]
+        # Of the optional paragraphs, the last is the first to go, and the rule matters more.
+        said = [*said, Paragraph(_WELCOME, Ink.ACCENT, optional=True)]
     return [*said, *_chosen_predictor(scene), verdict]
 
 
