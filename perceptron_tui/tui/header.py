@@ -104,19 +104,19 @@ def _settings(controller: Controller) -> list[list[Button]]:
     def button(key: str, label: str, ink: Ink) -> Button:
         return Button("" if key in taken else key, label, actions[key], ink)
 
-    def way(name_length: int, is_short: bool, rest: str) -> list[Button]:
+    def way(name_length: int, brevity: int, rest: str) -> list[Button]:
         name = shorten(os.path.basename(problem.train.name), name_length)
         chosen = (
-            button(key, setting.short if is_short else setting.text, _ink(setting.is_usual))
+            button(key, setting.wordings[: brevity + 1][-1], _ink(setting.is_usual))
             for key, setting in zip(CHOOSER_KEYS, settings)
         )
-        more = button("o", rest or ("more" if is_short else "options"), _ink(not rest))
+        more = button("o", rest or ("more" if brevity else "options"), _ink(not rest))
         return [button("d", name, Ink.STRONG), *chosen, more]
 
-    ways = [way(40, False, ", ".join(others)), way(24, True, ", ".join(others))]
+    ways = [way(40 if brevity == 0 else 24, brevity, ", ".join(others)) for brevity in range(3)]
     for shown in range(len(others) - 1, 0, -1):
-        ways.append(way(16, True, f"{', '.join(others[:shown])}, …"))
-    ways += [way(length, True, f"{len(others)} more" if others else "") for length in (16, 10)]
+        ways.append(way(16, 2, f"{', '.join(others[:shown])}, …"))
+    ways += [way(length, 2, f"{len(others)} more" if others else "") for length in (16, 10)]
     return [*ways, [replace(one, key="") for one in ways[-1]]]
 
 

@@ -63,7 +63,7 @@ def test_every_key_of_every_view_is_described(app):
 
 def test_a_key_that_the_view_has_taken_is_listed_with_the_view_s_meaning(app):
     user = app("and").press("v e")
-    assert search(user, "write the run").sees("Nothing matches")
+    assert not search(user, "save").sees("w save a run")
     assert search(user.press("escape"), "csv").sees("w save the points")
 
 

@@ -86,6 +86,6 @@ def test_the_view_along_w_zooms_and_keeps_its_line_at_distance_0(app):
     user = app("blobs --dim 4").press("r I L")
     assert user.sees("Along w") and user.sees("zoom ×2")
     lines = [line[:48] for line in user.screen.split("\n")]
-    zero = re.search(r" 0 ", lines[16]).start() + 1
-    drawn = {x for line in lines[4:16] for x, char in enumerate(line) if "⠀" < char <= "⣿"}
+    zero = re.search(r" 0 ", lines[15]).start() + 1
+    drawn = {x for line in lines[4:15] for x, char in enumerate(line) if "⠀" < char <= "⣿"}
     assert drawn and drawn <= {zero - 1, zero}

@@ -15,11 +15,11 @@ _ORDERS = {
     "misclassified": "any mistake",
     "first": "first mistake",
 }
+_NO_FEATURES = ["no extra features", "features: none", "plain"]
 
 
 class Setting(NamedTuple):
-    text: str
-    short: str
+    wordings: list[str]  # the longest first
     is_usual: bool
 
 
@@ -33,10 +33,10 @@ def main_settings(problem: Problem) -> list[Setting]:
     order = "batch" if setup.batch else order
     features = ", ".join(extra_features(problem))
     return [
-        Setting(classes + long, classes + short, not problem.model.shape),
-        Setting(rate, rate, setup.rate is None),
-        Setting(order, order, order == _ORDERS["cyclic"]),
-        Setting(features or "no extra features", features or "features: none", not features),
+        Setting([classes + long, classes + short], not problem.model.shape),
+        Setting([rate], setup.rate is None),
+        Setting([order], order == _ORDERS["cyclic"]),
+        Setting([features] if features else _NO_FEATURES, not features),
     ]
 
 

@@ -86,6 +86,10 @@ class Menu(Dialog):
         options.highlighted = self._start if self._entries else None
         yield options
 
+    def on_resize(self, event: events.Resize) -> None:
+        if not self._text:  # a long list may have the whole screen
+            self.query_one(OptionList).styles.max_height = max(event.size.height - 2, 1)
+
     def on_key(self, event: events.Key) -> None:
         if event.character and event.character in self._keys:
             event.stop()
