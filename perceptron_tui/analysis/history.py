@@ -45,8 +45,9 @@ class PredictorResult:
     """How one predictor does at one step."""
 
     grade: Grade
-    test_accuracy: float | None
+    test_grade: Grade | None
     curve: list[tuple[int, float]]  # step and accuracy
+    test_curve: list[tuple[int, float]]  # empty if there are no test points
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,7 @@ class PredictorComparison:
 
     def __init__(self, run: Run, on_train: Grader, on_test: Grader | None) -> None:
         self._run, self._on_train, self._on_test = run, on_train, on_test
-        self._known: dict[tuple[str, int], float] = {}
+        self._known: dict[tuple[Grader, str, int], float] = {}
         self._counter: tuple[Floats, VoteCounter] | None = None
 
     @property
@@ -72,17 +73,26 @@ class PredictorComparison:
         products = problem.features.size * len(problem.model.vector_names)
         return min(MAX_COMPARED_UPDATES, MAX_COMPARED_PRODUCTS // products)
 
+    def _curve(
+        self, grader: Grader, name: str, step: int
+    ) -> Work[tuple[Grade, list[tuple[int, float]]]]:
+        """The grade at this step, and the accuracy on the way there."""
+        steps = sample(step, 48)
+        for earlier in steps:
+            if (grader, name, earlier) not in self._known or earlier == step:
+                grade = yield from grader.predictor(name, earlier)
+                self._known[grader, name, earlier] = grade.accuracy
+                yield 0.0
+        return grade, [(earlier, self._known[grader, name, earlier]) for earlier in steps]
+
     def results(self, step: int, grid_points: Floats | None) -> Work[PredictorResults]:
-        steps, results = sample(step, 48), {}
+        results = {}
         for name in PREDICTORS:
-            for earlier in steps:
-                if (name, earlier) not in self._known or earlier == step:
-                    grade = yield from self._on_train.predictor(name, earlier)
-                    self._known[name, earlier] = grade.accuracy
-                    yield 0.0
-            tested = (yield from self._on_test.predictor(name, step)) if self._on_test else None
-            curve = [(earlier, self._known[name, earlier]) for earlier in steps]
-            results[name] = PredictorResult(grade, tested.accuracy if tested else None, curve)
+            grade, curve = yield from self._curve(self._on_train, name, step)
+            tested: tuple[Grade | None, list[tuple[int, float]]] = None, []
+            if self._on_test:
+                tested = yield from self._curve(self._on_test, name, step)
+            results[name] = PredictorResult(grade, tested[0], curve, tested[1])
         votes = None
         if grid_points is not None:
             if self._counter is None or self._counter[0] is not grid_points:

@@ -16,6 +16,7 @@ from perceptron_tui.export.figures.names import FIGURES, check_figure_path
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import OneOf
+from perceptron_tui.render.plots.confusion import confusion_rows
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.numbers import at_most, number, percent
 from perceptron_tui.render.prose.sentences import (
@@ -25,7 +26,6 @@ from perceptron_tui.render.prose.sentences import (
     verdict_sentence,
 )
 from perceptron_tui.render.views import main as main_view
-from perceptron_tui.render.views.held_out import confusion_rows
 from perceptron_tui.simulation.saved import save_run
 from perceptron_tui.text import count, listing
 

@@ -105,10 +105,13 @@ def _save_figure(host: Host) -> None:
     scene, view = host.session.scene, host.view_name
     frame, axes = scene.frame, scene.axes
     findings = Findings(scene.problem) if scene.controls.hide_verdict else scene.findings
-    predictor = scene.controls.predictor if view == "predictors" else None
+    chosen = scene.controls.predictor
+    predictor = {"predictors": chosen or "pocket", "held-out": chosen}.get(view)
     if view in ("main", "weight-space", "lift"):
         predictor = "last"  # which is what these show, whatever the setup reports
-    name = "points" if view == "predictors" else view if view in FIGURES else "main"
+    name = view if view in FIGURES else "main"
+    if view in ("predictors", "held-out"):
+        name = "points" if scene.problem.test is None else "held-out"
 
     def draw(path: str) -> Work[None]:
         from perceptron_tui.export.figures.views import write_view

@@ -78,8 +78,8 @@ def test_the_two_charts_share_an_axis_that_a_key_changes(app):
     [
         ("run penguins --max-epochs 3", "With a higher --max-epochs it must converge"),
         ("run or --no-bias", "With a bias the data are separable"),
-        ("run and", "textbooks count one more, clean, pass"),
-        ("run line --dim 784 --n 20", "(--json has all 784)"),
+        ("run and", "9 epochs if you count a final pass with no updates"),
+        ("run line --dim 784 --n 20", "--json has all 784 numbers"),
     ],
 )
 def test_words_for_a_beginner(cli, line, phrase):

@@ -264,5 +264,6 @@ def test_the_editor_names_only_the_lines_that_it_draws(app):
 
 
 def test_the_slack_view_says_whose_errors_it_marks_and_hides_no_digit(app):
-    assert app("xor-clusters --features product").press("n v s").sees("with 0 errors")
-    assert app("xor --tie positive").press("r v s").sees("(●)1.0")
+    assert app("xor-clusters --features product").press("n v s").sees("no row needs slack")
+    assert app("overlapping-blobs").press("n v s").sees("least slack misclassifies 14 points")
+    assert app("xor --tie positive").press("r v s").sees("○1.0 ▲1.0")

@@ -17,7 +17,7 @@ MANY = "iris --multiclass"
         (MANY, "v d", "With many classes, press k"),
         ("blobs --rule delta", "v d", "This view needs the perceptron rule"),
         ("blobs --batch", "v d", "This view needs an update from one"),
-        (MANY, "v s", "This view needs one w between two"),
+        (MANY, "v s", "The linear programme needs one w between two"),
         (MANY, "v l", "This view needs one w between two"),
         (MANY, "v e tab l p", "This view needs one w between two"),
         (MANY, "v g enter", "This view needs one w between two"),
@@ -50,7 +50,7 @@ def test_the_delta_rule_can_be_worked_from_the_numbers_on_the_screen(app):
 def test_ten_classes_confusion_matrix_fits_80_by_24(app, cli):
     setup = "digits --test-fraction 0.7 --max-epochs 1"
     counts = cli(f"run {setup} --json").report["class_confusion"]
-    lines = app(setup).press("r v o").screen.split("\n")[3:13]
+    lines = app(setup).press("r v o tab").screen.split("\n")[5:15]
     drawn = [list(map(int, re.findall(r"\d+", line.split("│")[-2]))) for line in lines]
     assert drawn == [[k, *row] for k, row in enumerate(counts)]
 

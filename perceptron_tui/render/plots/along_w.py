@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.plotdata.spread import main_spread
 from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
 from perceptron_tui.render.plots.pictures import mark_sum, ring_visited, sum_key
 from perceptron_tui.render.plots.point_marks import PointMarks
@@ -30,7 +30,8 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
 
     def make() -> Scatter:
         distance = frame.scores / length if length else np.zeros(len(problem))
-        spread = _main_spread(scene, w / length if length else w)
+        mean = scene.cached("mean", None, lambda: features.mean(axis=0))
+        spread = main_spread(features, mean, w / length if length else w)
         reach = [nice_ceiling(max(float(np.abs(v).max()) * 1.05, 1e-9)) for v in (distance, spread)]
         window = Window((-reach[0], -reach[1]), (reach[0], reach[1]), equal_scale=False)
         xy = np.column_stack([distance, spread])
@@ -62,18 +63,3 @@ def _hidden(scene: Scene) -> str:
         return "hides the rest of the kernel's space"
     others = scene.problem.features.shape[1] - 2
     return f"hides {count(others, 'other direction')}" if others > 0 else "hides nothing"
-
-
-def _main_spread(scene: Scene, unit: Floats) -> Floats:
-    """Each point's place along the widest direction at right angles to `unit`."""
-    features = scene.problem.features
-    mean = scene.cached("mean", None, lambda: features.mean(axis=0))
-    sample = features[:: max(features.size // 50_000, 1)] - mean
-    sample = sample - np.outer(sample @ unit, unit)
-    sample /= np.abs(sample).max() or 1
-    direction = np.cos(np.arange(len(unit)) + 0.5)  # a fixed start keeps the picture from flipping
-    for _ in range(20):
-        direction = sample.T @ (sample @ direction)
-        direction -= (direction @ unit) * unit
-        direction /= np.linalg.norm(direction) or 1
-    return features @ direction - mean @ direction

@@ -1,23 +1,38 @@
-"""The confusion matrix of many classes; or, where it cannot fit, its largest errors."""
+"""The confusion matrix; or, where it cannot fit, the classes that are confused most."""
 
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.plots.classes import SHAPES, ManyClasses
+from perceptron_tui.render.plots.classes import SHAPES, Classes, ManyClasses
 from perceptron_tui.text import shorten
 
 Counts = list[list[int]]  # a row for each true class, and a column for each answer
 _FRAME = 4  # columns, with the padding
+_TWO_CLASSES = 28, 5  # columns and lines
 
 
-def confusion_size(room: Canvas, classes: ManyClasses, counts: Counts) -> tuple[int, int]:
+def confusion_size(room: Canvas, classes: Classes, counts: Counts) -> tuple[int, int]:
     """The columns and lines that `draw_confusion` needs, out of this much."""
+    if not isinstance(classes, ManyClasses):
+        return _TWO_CLASSES
     headings = _headings(room, classes, counts)
     if headings is None:
         return 0, room.height
     return _width(room, *headings, counts), len(counts) + 3
 
 
-def draw_confusion(canvas: Canvas, classes: ManyClasses, counts: Counts) -> None:
+def confusion_rows(counts: Counts, title: str = "") -> list[list[str]]:
+    """Of two classes."""
+    rows = (
+        [name, *(f"{n:,}" for n in row[::-1])]
+        for name, row in zip(("is +1", "is -1"), counts[::-1])
+    )
+    return [[title, "says +1", "says -1"], *rows]
+
+
+def draw_confusion(canvas: Canvas, classes: Classes, counts: Counts) -> None:
+    if not isinstance(classes, ManyClasses):
+        canvas.panel("Confusion matrix").part(x=1).write_table(confusion_rows(counts))
+        return
     headings = _headings(canvas, classes, counts)
     if headings is None:
         _draw_largest(canvas, classes, counts)

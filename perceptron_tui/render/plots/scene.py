@@ -38,7 +38,7 @@ class Controls:
     show_separator: bool = False
     turn: float = 25.0  # of the lift, in degrees
     tilt: float = 20.0
-    predictor: str = "pocket"  # the one drawn in the predictors view
+    predictor: str | None = None  # the one that is drawn; None until the user has chosen
     updates_only: bool = False  # in the trace
     chart_unit: str = "step"  # across the charts: "step", "update" or "epoch"
     swing: float = 1.0  # how far the drawn boundary has come from the previous weights
@@ -58,7 +58,7 @@ class Controls:
     def reset_picture(self) -> None:
         self.axes, self.along_w, self.images = (0, 1), None, True
         self.hide_verdict = self.show_separator = False
-        self.predictor = "pocket"
+        self.predictor = None
         self.zoom, self.enlarged_panel = Zoom(), None
 
 

@@ -84,7 +84,7 @@ def cell_at(canvas: Canvas, scene: Scene, plane: Plane, x: int, y: int) -> Ints:
 
 def draw(canvas: Canvas, scene: Scene, state: EditorState) -> list[Paragraph]:
     frame, dataset = scene.frame, scene.problem.source.dataset
-    left, top, bottom, _ = _panels(canvas, scene)
+    left, top, bottom = _panels(canvas, scene)
     plane = plane_in(canvas, scene, state.window)
     u = scene.findings.separator if verdict_is_open(scene) else None
     lines = []

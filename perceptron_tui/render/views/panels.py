@@ -13,7 +13,6 @@ class ThreePanels(NamedTuple):
     left: Canvas
     top: Canvas
     bottom: Canvas
-    right: Canvas  # for one panel in the place of both `top` and `bottom`
 
 
 def columns(canvas: Canvas) -> tuple[Canvas, Canvas]:
@@ -39,11 +38,7 @@ def two_panels(canvas: Canvas, scene: Scene, left_width: int | None = None) -> l
 def three_panels(canvas: Canvas, scene: Scene, top_height: int | None = None) -> ThreePanels:
     left, right = columns(canvas)
     pair = halves(right) if top_height is None else right.above(top_height)
-    chosen = scene.controls.enlarged_panel
-    left, top, bottom = enlarged(canvas, chosen, left, *pair)
-    if chosen is not None:
-        right = _hidden(right) if left is canvas else canvas
-    return ThreePanels(left, top, bottom, right)
+    return ThreePanels(*enlarged(canvas, scene.controls.enlarged_panel, left, *pair))
 
 
 def _hidden(panel: Canvas) -> Canvas:

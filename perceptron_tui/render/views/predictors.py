@@ -1,148 +1,185 @@
-"""Last, pocket, averaged and voted, side by side."""
+"""Which weights do best on new points? Last, pocket, averaged and voted, on the test points."""
 
-import math
-from dataclasses import replace
+from typing import NamedTuple
 
+from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
+from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.plots.charts import Chart
+from perceptron_tui.render.plotdata.predictors import best_predictors, confusion, judged_grade
+from perceptron_tui.render.plots.confusion import confusion_size, draw_confusion
 from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.legend import wrong_key
-from perceptron_tui.render.plots.pictures import Picture, open_picture, picture_plane
+from perceptron_tui.render.plots.pictures import open_picture, picture_plane
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.progress import (
-    ACCURACY_AXIS,
-    caption,
-    ceiling_key,
-    draw_ceiling,
-)
+from perceptron_tui.render.plots.predictor_curves import draw_curves, why_no_results
+from perceptron_tui.render.plots.progress import draw_accuracy
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.timeline import count_axis
 from perceptron_tui.render.prose.numbers import percent, vector
-from perceptron_tui.render.views.panels import three_panels
+from perceptron_tui.render.views.panels import columns, enlarged
 from perceptron_tui.render.views.view import Placeholder, padded
+from perceptron_tui.text import count, listing
 
 _MEANINGS = {
-    "last": "Last: the weights as they are now.",
-    "pocket": "Pocket: the first weights that had the fewest training errors.",
-    "averaged": "Averaged: the mean of the weights after every step, not every update.",
-    "voted": "Voted: each past w has a vote for every step it lasted, so the boundary can bend.",
+    "last": "Last means the weights as they are now",
+    "pocket": "Pocket keeps the first weights that misclassified the fewest training points",
+    "averaged": "Averaged takes the mean of the weights after every step",
+    "voted": "Voted gives each past w a vote for each step it lasted, so the boundary can bend",
 }
+_NO_TEST = "There are no test points. To get some, press o and set test-fraction to 0.25."
+_TABLE = 7  # lines
+_LEAST_CHART = 7  # lines
+_LEAST_PICTURE = 26  # columns
 
 
-def plane_in(canvas: Canvas, scene: Scene) -> Plane:
+class _Panels(NamedTuple):
+    picture: Canvas
+    table: Canvas | None = None
+    chart: Canvas | None = None
+    matrix: Canvas | None = None
+
+
+def plane_in(canvas: Canvas, scene: Scene, wants_matrix: bool) -> Plane:
     """The plane that `draw` shows on this canvas."""
-    return picture_plane(three_panels(canvas, scene).left, scene)
+    picture = _arrange(canvas, scene, wants_matrix).picture
+    return picture_plane(picture, scene, test=scene.on_test is not None)
 
 
-def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
-    name, results, problem = scene.controls.predictor, scene.predictors, scene.problem
-    table_height = 6 if problem.test is None else 7
-    left, top, bottom, right = three_panels(canvas, scene, min(table_height, canvas.height - 4))
-    paragraphs = [Paragraph(_MEANINGS[name])]
-    if excuse := why_no_results(scene):
-        if scene.shows_images:
-            left.panel(name.capitalize())
-        else:
-            picture = _open(left, scene, name)
-            picture.plane.points(picture.area)
-            picture.mark_points()
-        Placeholder("Predictors", excuse).draw(right)
-        return paragraphs
-    assert results is not None
-    state = results.of[name].grade.state
-    if not scene.shows_images:
-        if not _draw_regions(_open(left, scene, name), results, name):
-            paragraphs.append(Paragraph("Counting the votes across the picture…", Ink.FAINT))
-    elif state is None:
-        Placeholder("Voted", "A vote has no one set of weights to draw.").draw(left)
+def _arrange(canvas: Canvas, scene: Scene, wants_matrix: bool) -> _Panels:
+    """The matrix is shown if there is room for everything, or else when the user asks for it."""
+    # Only the size of each class matters here, and that is the same for any weights.
+    counts = scene.cached("class sizes", None, lambda: confusion(scene.problem, _last(scene)))
+    width, height = confusion_size(canvas.part(x=_LEAST_PICTURE), scene.classes, counts)
+    left, right = columns(canvas)
+    table = _TABLE - (scene.on_test is None)
+    fits_all = 0 < width <= right.width and table + _LEAST_CHART + height <= canvas.height
+    if wants_matrix and width > right.width:
+        left, right = canvas.beside(canvas.width - width)
+    top, rest = right.above(min(table, canvas.height - 4))
+    if fits_all:
+        chart, matrix = rest.above(rest.height - height)
+        panels = {"table": top, "chart": chart, "matrix": matrix}
+    elif not wants_matrix:
+        panels = {"table": top, "chart": rest}
     else:
-        draw_weight_images(left, problem, state, f"{name.capitalize()} weights")
-
-    _draw_table(top, results, name)
-    draw_curves(bottom, scene, name)
-    if state is not None and problem.has(Need.WEIGHTS):
-        origin = f"from update {results.pocket_update:,}" if name == "pocket" else ""
-        parts = [origin] if problem.model.shape else [vector(state, 6), origin]
-        if any(parts):
-            paragraphs.append(Paragraph(f"Its weights are {', '.join(filter(None, parts))}."))
-    return paragraphs
+        panels = {"table": top, "matrix": rest} if height <= rest.height else {"matrix": right}
+    left, *others = enlarged(canvas, scene.controls.enlarged_panel, left, *panels.values())
+    return _Panels(left, **dict(zip(panels, others)))
 
 
-def _open(canvas: Canvas, scene: Scene, name: str) -> Picture:
-    legend = [wrong_key(canvas, scene.classes), key("╌", Ink.FRAME, "last")]
-    return open_picture(canvas, scene, name.capitalize(), legend)
+def _last(scene: Scene) -> Grade:
+    frame, grader = scene.frame, scene.on_test or scene.on_train
+    return scene.cached("last grade", frame.updates, lambda: grader.weights(frame.state))
 
 
-def _draw_regions(picture: Picture, results: PredictorResults, name: str) -> bool:
+def draw(
+    canvas: Canvas, scene: Scene, name: str = "pocket", wants_matrix: bool = False
+) -> list[Paragraph]:
+    problem, panels = scene.problem, _arrange(canvas, scene, wants_matrix)
+    excuse = why_no_results(scene)
+    results = None if excuse else scene.predictors
+    if results is None:  # the last weights need no background work
+        name, grade = "last", _last(scene)
+    else:
+        grade = judged_grade(results, name)
+    is_complete = _draw_picture(panels.picture, scene, results, name, grade)
+    if panels.table and results:
+        _draw_table(panels.table, results, name)
+    elif panels.table:
+        Placeholder("Predictors", "Only the last weights are shown.").draw(panels.table)
+    if panels.chart and results:
+        draw_curves(panels.chart, scene, name)
+    elif panels.chart:
+        draw_accuracy(panels.chart, scene)
+    if panels.matrix:
+        draw_confusion(panels.matrix, scene.classes, confusion(problem, grade))
+
+    said = [Paragraph(excuse or _answer(scene, grade))]
+    if results:
+        said.append(Paragraph(_meaning(scene, results, name), optional=True))
+    if scene.on_test is None:
+        said.append(Paragraph(_NO_TEST, Ink.FAINT, optional=True))
+    if not is_complete:
+        said.append(Paragraph("Counting the votes across the picture…", Ink.FAINT, optional=True))
+    if panels.matrix and (problem.model.predict(grade.scores) == NO_CLASS).any():
+        tie = "A tie is misclassified, and the matrix counts it under another class."
+        said.append(Paragraph(tie, Ink.FAINT, optional=True))
+    return said
+
+
+def _answer(scene: Scene, grade: Grade) -> str:
+    assert scene.predictors is not None
+    best = best_predictors(scene.predictors)
+    points = count(len(grade.wrong), "training point" if scene.on_test is None else "test point")
+    if len(best) == len(PREDICTORS):
+        answer = f"All four do equally well on the {points}"
+    else:
+        verb = "does" if len(best) == 1 else "do"
+        answer = f"{listing(best).capitalize()} {verb} best on the {points}"
+    return f"{answer}." if scene.on_test is None else f"{answer}, which never cause an update."
+
+
+def _meaning(scene: Scene, results: PredictorResults, name: str) -> str:
+    problem, state, said = scene.problem, results.of[name].grade.state, _MEANINGS[name]
+    if state is not None and problem.has(Need.ONE_VECTOR):
+        said += f": {vector(state, 6)}"
+    return f"{said}, from update {results.pocket_update:,}." if name == "pocket" else f"{said}."
+
+
+def _draw_picture(
+    canvas: Canvas, scene: Scene, results: PredictorResults | None, name: str, grade: Grade
+) -> bool:
     """Gives False, with only the points drawn, while the votes are still being counted."""
-    plane, area, grade = picture.plane, picture.area, results.of[name].grade
-    field = None
+    if scene.shows_images:
+        if grade.state is None:
+            Placeholder("Voted", "A vote has no one set of weights to draw.").draw(canvas)
+        else:
+            draw_weight_images(canvas, scene.problem, grade.state, f"{name.capitalize()} weights")
+        return True
+    is_test = scene.on_test is not None
+    last = results.of["last"].grade.state if results and name != "last" else None
+    legend = [wrong_key(canvas, scene.classes)]
+    if last is not None:
+        legend.append(key("╌", Ink.FRAME, "last"))
+    title = f"{name.capitalize()} on {'test' if is_test else 'training'} points"
+    if canvas.measure(f"{title}  {picture_plane(canvas, scene, is_test).title}") > canvas.width - 2:
+        title = "Test" if is_test else name.capitalize()
+    picture = open_picture(canvas, scene, title, legend, test=is_test)
+    plane, area, field = picture.plane, picture.area, None
     if grade.state is not None:
         field = plane.field(grade.state)
-    elif results.grid_points is plane.coarse_features and results.grid_votes is not None:
+    elif results and results.grid_points is plane.coarse_features:
+        assert results.grid_votes is not None
         field = plane.coarse_grid.spread(results.grid_votes)
-    last = results.of["last"].grade.state
-    if field is not None and last is not None:
+    if field is not None:
         plane.shade(area, field)
-        plane.boundary(area, plane.field(last), Ink.FRAME)
+        if last is not None:
+            plane.boundary(area, plane.field(last), Ink.FRAME)
         plane.boundary(area, field, Ink.STRONG)
-    plane.points(area, grade.wrong if grade.scores.any() else None, grade.scores)
+    plane.points(area, grade.wrong, grade.scores)
+    if not is_test and (visit := scene.frame.visit) is not None and visit.is_pending:
+        plane.spotlight(area, visit.row)
     picture.mark_points()
     if field is not None:
         plane.name_regions(area, field)
     return field is not None
 
 
-def why_no_results(scene: Scene) -> str | None:
-    most = scene.comparison.most_updates
-    if scene.frame.updates > most:
-        return (
-            f"On these data the app compares predictors up to {most:,} updates. Step back, or "
-            "use perceptron-tui run with --predictor, which has no such limit."
-        )
-    return "Working them out…" if scene.predictors is None else None
-
-
 def _draw_table(canvas: Canvas, results: PredictorResults, chosen: str) -> None:
-    inside = padded(canvas.panel(f"Accuracy at step {results.step:,}"))
-    has_test = results.of["last"].test_accuracy is not None
-    rows = [["", "training", "test"] if has_test else ["", "training"]]
+    has_test = results.of["last"].test_grade is not None
+    title = f"{'Accuracy' if has_test else 'Training'} at step {results.step:,}"
+    inside = padded(canvas.panel(title))
+    rows = []
     for name, result in results.of.items():
-        rows.append([name.ljust(8), percent(result.grade.accuracy)])
-        if result.test_accuracy is not None:
-            rows[-1].append(percent(result.test_accuracy))
+        grades = [grade for grade in (result.grade, result.test_grade) if grade]
+        rows.append([name.ljust(8), *(percent(grade.accuracy) for grade in grades)])
     if has_test:
-        inside.write_table(rows)
+        inside.write_table([["", "training", "test"], *rows])
     else:
-        for y, (name, accuracy) in enumerate(rows[1:]):
+        for y, (name, accuracy) in enumerate(rows):
             inside.write(0, y, f"{name}  {accuracy}")
-    first_line = 1 if has_test else 0
-    inside.select(first_line + PREDICTORS.index(chosen))
-
-
-def draw_curves(canvas: Canvas, scene: Scene, name: str, close_up: bool = False) -> None:
-    assert scene.predictors is not None
-    result = scene.predictors.of[name]
-    with_last = [] if close_up else [key("•", Ink.FRAME, "last")]
-    is_line = name != "voted"  # a vote can bend, and so beat the best line
-    ceiling = ceiling_key(scene) if is_line else []
-    legend = [*ceiling, *with_last, caption("by step")]
-    inside = canvas.panel(f"{name.capitalize()}: {percent(result.grade.accuracy)}", legend)
-    curves = [(scene.predictors.of["last"].curve, Ink.FRAME), (result.curve, Ink.PLUS)]
-    axis = ACCURACY_AXIS
-    if close_up:  # leave out the start, to make room for the approach to the ceiling
-        curves = [(result.curve[1:] or result.curve, Ink.PLUS)]
-        lowest = min(accuracy for _, accuracy in curves[0][0])
-        axis = replace(axis, low=min(math.floor(10 * lowest) / 10, 0.8))
-    chart = Chart(inside, count_axis(scene.cursor.furthest), axis)
-    if is_line:
-        draw_ceiling(chart, scene)
-    for curve, ink in curves:
-        steps, accuracies = zip(*curve)
-        chart.curve(steps, accuracies, ink)
-    chart.mark(scene.predictors.step, result.grade.accuracy, Ink.ACCENT)
+    inside.select(has_test + PREDICTORS.index(chosen))

@@ -68,7 +68,7 @@ def draw(canvas: Canvas, scene: Scene, state: SteerState) -> list[Paragraph]:
     lines = min(
         len(state.attempt.weights) + 2, max(canvas.height - 6, 4), max(canvas.height // 2, 6)
     )
-    left, top, bottom, _ = three_panels(canvas, scene, lines)
+    left, top, bottom = three_panels(canvas, scene, lines)
     plane = _draw_picture(left, scene, state)
     _draw_weights(top, scene, state)
     _draw_result(bottom, state, with_margin=not scene.controls.held_back)

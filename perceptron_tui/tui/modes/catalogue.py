@@ -3,14 +3,10 @@
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.views import (
     dual,
-    evidence,
-    held_out,
     lift,
     main,
     neuron,
-    predictors,
     proof,
-    slack,
     trace,
     weight_space,
     weights,
@@ -24,23 +20,25 @@ from perceptron_tui.tui.modes.quiz import QuizMode
 from perceptron_tui.tui.modes.steer import SteerMode
 from perceptron_tui.tui.modes.study import StudyMode
 
+_BEST, _SEPARABILITY = "Best on new data?", "Is there a line?"
+
 # Scripts may count arrow presses in the v menu, so this order stays.
 # fmt: off
 VIEWS = {
     "main": View("m", "Main", "points, accuracy and mistakes", main.draw, simple.MainMode),
     "trace": View("t", "Trace", "the working, line by line", trace.draw, simple.TraceMode),
     "weights": View("w", "Weights", "a bar for each weight", weights.draw, needs=Need.WEIGHTS),
-    "predictors": View("a", "Averaged, pocket", "and voted, beside the last weights",
-        predictors.draw, simple.PredictorsMode),
-    "held-out": View("o", "Held-out points", "test accuracy and the confusion matrix",
-        held_out.draw),
+    "predictors": View("a", _BEST, "last, pocket, averaged and voted weights",
+        mode=simple.PredictorsMode),
+    "held-out": View("o", _BEST, "held-out test points; confusion matrix",
+        mode=simple.HeldOutMode),
     "lift": View("l", "Lift", "a third feature in 3-D", lift.draw, LiftMode, Need.TWO_CLASSES),
     "proof": View("p", "Proof", "why it must converge", proof.draw, needs=Need.PROOF),
-    "evidence": View("v", "Evidence", "why the verdict on separability is true", evidence.draw),
+    "evidence": View("v", _SEPARABILITY, "the evidence: hulls, margin or witness",
+        mode=simple.SeparabilityMode),
     "dual": View("d", "Dual", "the counts α, and kernels", dual.draw, simple.DualMode,
         Need.PERCEPTRON | Need.ONLINE),
-    "slack": View("s", "Slack", "when nothing separates the data", slack.draw, simple.SlackMode,
-        Need.ONE_VECTOR),
+    "slack": View("s", _SEPARABILITY, "the least slack, if no line works", mode=simple.SlackMode),
     "hoeffding": View("h", "Hoeffding", "does it generalise?", mode=StudyMode),
     "editor": View("e", "Editor", "add, move and flip points", None, EditorMode, Need.TWO_CLASSES),
     "predict": View("g", "Predict", "guess each step, and keep a score", None, QuizMode,

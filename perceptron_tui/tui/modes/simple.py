@@ -4,8 +4,9 @@ from functools import partial
 
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
-from perceptron_tui.render.cells.canvas import Paragraph
-from perceptron_tui.render.views import predictors, trace
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.views import predictors, separability, trace
+from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.tui.modes.mode import Key, Mode
 
 
@@ -32,16 +33,56 @@ class _OtherWeightsMode(Mode):
         frame = self.session.scene.frame
         if status is None or frame.status != "paused" or frame.cycle is not None:
             return status
-        return status._replace(text=f"Last weights: {status.text}")
+        where = "" if self.session.problem.test is None else " on the training points"
+        return status._replace(text=f"Last weights{where}: {status.text}")
 
 
-class SlackMode(_OtherWeightsMode):
+class SeparabilityMode(_OtherWeightsMode):
+    opens_on_slack = False
+    _is_turned = False  # to the face that this name does not open on
+
+    @property
+    def _slack_first(self) -> bool:
+        return self.opens_on_slack != self._is_turned
+
+    @property
+    def hints(self) -> Hints:  # type: ignore[override]
+        if not separability.shows_slack(self.session.scene):
+            return []
+        return [("tab", "hulls" if self._slack_first else "slack")]
+
+    def keys(self) -> list[Key]:
+        return [Key(("tab",), self._turn, "the hulls, or the slack in detail")]
+
+    def _turn(self) -> None:
+        self._is_turned = not self._is_turned
+
+    def leave(self) -> None:
+        self._is_turned = False
+
+    def draw(self, canvas: Canvas) -> list[Paragraph]:
+        return separability.draw(canvas, self.session.scene, self._slack_first)
+
     def keep_current(self) -> None:
-        self.session.keep_predictors_current()
+        area = self.host.view_area()
+        if area and separability.shows_pocket(area, self.session.scene, self._slack_first):
+            self.session.keep_predictors_current()
+
+
+class SlackMode(SeparabilityMode):
+    opens_on_slack = True
 
 
 class PredictorsMode(_OtherWeightsMode):
-    hints = [("↑↓", "predictor")]
+    _wants_matrix = False
+
+    @property
+    def hints(self) -> Hints:  # type: ignore[override]
+        return [("↑↓", "predictor"), ("tab", "curves" if self._wants_matrix else "matrix")]
+
+    @property
+    def predictor(self) -> str:
+        return self.session.controls.predictor or "pocket"
 
     def keys(self) -> list[Key]:
         return [
@@ -53,20 +94,35 @@ class PredictorsMode(_OtherWeightsMode):
                 "draw the previous predictor",
             ),
             Key(("down",), partial(self._choose, 1), alone="draw the next predictor"),
+            Key(("tab",), self._toggle_matrix, "the confusion matrix, or the curves"),
         ]
 
     def _choose(self, by: int) -> None:
-        controls = self.session.controls
-        controls.predictor = PREDICTORS[
-            (PREDICTORS.index(controls.predictor) + by) % len(PREDICTORS)
-        ]
+        place = PREDICTORS.index(self.predictor) + by
+        self.session.controls.predictor = PREDICTORS[place % len(PREDICTORS)]
+
+    def _toggle_matrix(self) -> None:
+        self._wants_matrix = not self._wants_matrix
+
+    def leave(self) -> None:
+        self._wants_matrix = False
+
+    def draw(self, canvas: Canvas) -> list[Paragraph]:
+        return predictors.draw(canvas, self.session.scene, self.predictor, self._wants_matrix)
 
     def keep_current(self) -> None:
         session, plane = self.session, None
-        is_drawn = session.controls.predictor == "voted" and not session.scene.shows_images
+        is_drawn = self.predictor == "voted" and not session.scene.shows_images
         if is_drawn and (area := self.host.view_area()):
-            plane = predictors.plane_in(area, session.scene)
+            plane = predictors.plane_in(area, session.scene, self._wants_matrix)
         session.keep_predictors_current(plane)
+
+
+class HeldOutMode(PredictorsMode):
+    @property
+    def predictor(self) -> str:
+        """It opens on the predictor whose test accuracy the run reports."""
+        return self.session.controls.predictor or self.session.problem.setup.predictor
 
 
 class DualMode(Mode):

@@ -1,0 +1,173 @@
+"""Can any line separate these points? The classes' hulls, and if not, the least slack."""
+
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.plots.predictor_curves import draw_curves, why_no_results
+from perceptron_tui.render.plots.progress import caption, draw_accuracy
+from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plots.separation import draw_hulls, draw_slack, separation_of, slack_of
+from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.prose.sentences import (
+    TWO_MIXES,
+    fewest_errors_sentence,
+    optima_sentence,
+    witness_rows,
+    witness_sentence,
+)
+from perceptron_tui.render.prose.separation import (
+    answer_sentence,
+    question,
+    separator_sentence,
+    slack_sentence,
+)
+from perceptron_tui.render.views.main import draw_points
+from perceptron_tui.render.views.panels import columns, enlarged, two_panels
+from perceptron_tui.render.views.view import (
+    HELD_BACK,
+    Placeholder,
+    padded,
+    verdict_is_open,
+    verdict_paragraph,
+)
+from perceptron_tui.text import shorten
+from perceptron_tui.theory.margin import Verdict
+from perceptron_tui.theory.slack import Slack
+
+_MIX = "A mix is an average of rows, in which each counts by its share."
+_SHARE = "u is built from those rows, and each counts in it by its share."
+_TALL = 26  # lines; from here on, both pictures fit above their numbers
+_DETAILS = 10  # lines
+
+
+def shows_slack(scene: Scene) -> bool:
+    findings = scene.findings
+    return verdict_is_open(scene) and findings.separable is False and findings.slack is not None
+
+
+def shows_pocket(canvas: Canvas, scene: Scene, slack_first: bool) -> bool:
+    return shows_slack(scene) and (slack_first or canvas.height >= _TALL)
+
+
+def draw(canvas: Canvas, scene: Scene, slack_first: bool = False) -> list[Paragraph]:
+    findings, verdict, held_back = scene.findings, scene.findings.verdict, scene.controls.held_back
+    # A witness needs neither δ nor the bound.
+    too_soon = held_back == "verdict" or (held_back and findings.separable)
+    if too_soon or not verdict_is_open(scene) or verdict is None or verdict.separable is None:
+        left, right = two_panels(canvas, scene)
+        draw_points(left, scene)
+        why = "The answer is hidden." if scene.controls.hide_verdict else "There is no answer yet."
+        Placeholder(question(scene.problem), HELD_BACK if too_soon else why).draw(right)
+        return [verdict_paragraph(scene)]
+    slack = findings.slack if shows_slack(scene) else None
+    if slack is None:
+        left, right = two_panels(canvas, scene)
+        draw_hulls(left, scene)
+        _draw_answer(right, scene, verdict)
+        said = _verdict_paragraphs(scene, verdict)
+        return [*said, Paragraph(_why_no_slack(scene), Ink.FAINT)] if slack_first else said
+    _draw_with_slack(canvas, scene, verdict, slack, slack_first)
+    plot, grade = slack_of(scene, slack)
+    explained = slack_sentence(scene.problem, plot, grade.errors)
+    if slack_first:
+        return [
+            Paragraph(explained),
+            Paragraph(optima_sentence(slack), optional=True),
+            Paragraph(fewest_errors_sentence(findings), Ink.SECOND, optional=True),
+        ]
+    said = _verdict_paragraphs(scene, verdict)
+    return [*said[:2], Paragraph(explained, optional=True)] if plot.has_boundary else said
+
+
+def _draw_with_slack(
+    canvas: Canvas, scene: Scene, verdict: Verdict, slack: Slack, slack_first: bool
+) -> None:
+    chosen, half = scene.controls.enlarged_panel, canvas.width // 2
+    if canvas.height >= _TALL:
+        top, bottom = canvas.above(canvas.height - _DETAILS)
+        first, rest = bottom.beside(half)
+        panels = enlarged(canvas, chosen, *top.beside(half), first, *rest.beside(rest.width // 2))
+        draw_hulls(panels[0], scene)
+        draw_slack(panels[1], scene, slack)
+        _draw_answer(panels[2], scene, verdict)
+        _draw_pocket(panels[3], scene)
+        _draw_slack_rows(panels[4], scene, slack)
+    elif slack_first:
+        left, right = columns(canvas)
+        left, top, bottom = enlarged(canvas, chosen, left, *right.above(right.height - 6))
+        draw_slack(left, scene, slack)
+        _draw_pocket(top, scene)
+        _draw_slack_rows(bottom, scene, slack)
+    elif slack_of(scene, slack)[0].has_boundary:
+        left, right = two_panels(canvas, scene, half)
+        draw_hulls(left, scene)
+        draw_slack(right, scene, slack)
+    else:
+        left, right = two_panels(canvas, scene)
+        draw_hulls(left, scene)
+        _draw_answer(right, scene, verdict)
+
+
+def _verdict_paragraphs(scene: Scene, verdict: Verdict) -> list[Paragraph]:
+    if verdict.separable:
+        said = [verdict_paragraph(scene), Paragraph(separator_sentence(scene.problem, verdict))]
+        if verdict.margin_is_best:
+            said.append(Paragraph(_SHARE, Ink.FAINT, optional=True))
+        return said
+    said = [verdict_paragraph(scene), Paragraph(witness_sentence(scene.findings))]
+    if len(verdict.rows) > 1:
+        is_two_mixes = scene.problem.bias and not verdict.rivals
+        said.append(Paragraph(TWO_MIXES if is_two_mixes else _MIX, Ink.FAINT, optional=True))
+    return said
+
+
+def _why_no_slack(scene: Scene) -> str:
+    findings = scene.findings
+    if why := findings.why_no_slack():
+        return why
+    if findings.separable:
+        return "The data are separable, so no row needs slack."
+    if findings.complete:
+        return "Rounding errors prevent a reliable answer for the least slack."
+    return "Working out the least slack…"
+
+
+def _draw_answer(canvas: Canvas, scene: Scene, verdict: Verdict) -> None:
+    """The answer in words, and under it as many of the rows that prove it as fit."""
+    problem = scene.problem
+    inside = padded(canvas.panel(question(problem)))
+    answer = answer_sentence(problem, verdict, separation_of(scene))
+    used = inside.write_paragraphs([Paragraph(answer)])
+    inside = inside.part(y=used + (inside.height - used > len(verdict.rows) + 2))
+    room = inside.height - 2
+    if room < 1:
+        return
+    title = "Rows at the margin δ" if verdict.separable else "Witness rows"
+    if len(verdict.rows) > room:
+        kind = "nearest" if verdict.separable else "witness"
+        title = f"{room} of {len(verdict.rows):,} {kind} rows"
+    inside.write(0, 0, title, Ink.STRONG)
+    rows = scene.cached("witness rows", id(verdict), lambda: witness_rows(scene.findings))
+    most = max((inside.width - 17) // 2, 5)
+    rows = [
+        [row, *(shorten(name, most) for name in names), share]
+        for row, *names, share in rows[: room + 1]
+    ]
+    inks = [scene.classes.ink(problem.train.labels[row]) for row in verdict.rows[:room]]
+    inside.part(y=1).write_table(rows, inks)
+
+
+def _draw_pocket(canvas: Canvas, scene: Scene) -> None:
+    if why_no_results(scene):
+        draw_accuracy(canvas, scene)
+    else:
+        draw_curves(canvas, scene, "pocket", close_up=True)
+
+
+def _draw_slack_rows(canvas: Canvas, scene: Scene, slack: Slack) -> None:
+    needy = slack_of(scene, slack)[0].rows
+    title = f"{len(needy):,} of {len(scene.problem):,} rows need slack"
+    inside = padded(canvas.panel(title, [caption("analyze lists them all")]))
+    shown = needy[: max(inside.height - 1, 0)]
+    rows = [[f"{i + 1:,}", number(slack.slacks[i]), number(slack.multipliers[i])] for i in shown]
+    inks = [scene.classes.ink(scene.problem.train.labels[i]) for i in shown]
+    inside.write_table([["row", "slack ξ", "dual a"], *rows], inks)
