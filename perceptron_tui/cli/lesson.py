@@ -8,12 +8,13 @@ from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.simulator import add_app_options, start
 from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.teaching.lesson_file import titles
+from perceptron_tui.teaching.lesson_file import numbers, titles
 from perceptron_tui.text import printable
 from perceptron_tui.tui.launch import Launch
 
 _EXAMPLES = [
     "lesson",
+    "lesson start",
     "lesson xor",
     "lesson xor --record xor.json",
     "lesson xor --record xor.json --headless --json",
@@ -47,9 +48,10 @@ def main(words: Sequence[str]) -> int:
         print_json({"lessons": [{"name": name, "title": title} for name, title in lessons.items()]})
         return 0
     output = Output(arguments)
-    rows = [[str(number), *lesson] for number, lesson in enumerate(lessons.items(), 1)]
+    rows = [[str(numbers().get(name, "")), name, title] for name, title in lessons.items()]
+    rows.sort(key=lambda row: bool(row[0]))  # the introduction comes first
     output.table([["", "name", "title"], *rows], numbers=False)
-    output.say("Open one by name or number: perceptron-tui lesson 1")
+    output.say("Open one by name or number. To begin, run: perceptron-tui lesson start")
     return 0
 
 

@@ -66,6 +66,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Lesson:
+    name: str  # that of a shipped lesson, or else its file
     title: str
     pages: tuple[Page, ...]
     fingerprint: str  # of its setups, tasks and questions

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -33,16 +34,25 @@ VERSION = 2
 MAX_TEXT = 520  # characters; more would squeeze the simulator off an 80×24 screen
 MAX_ANSWERS = 4
 HOLD_BACK = ("verdict", "bound", "nothing")
+START = "start"  # the introduction, which has no number
 
 _FOLDER = Path(__file__).with_name("lessons")
 
 
+@cache
+def numbers() -> dict[str, int]:
+    """The number of each lesson that has one, in order. It begins the name of the file."""
+    parts = (path.stem.partition("-") for path in _FOLDER.glob("[0-9]*.toml"))
+    return {name: number for number, name in sorted((int(n), name) for n, _, name in parts)}
+
+
 def shipped() -> dict[str, Path]:
-    """By name, in teaching order: the files are numbered."""
-    paths = sorted(_FOLDER.glob("*.toml"), key=lambda path: int(path.stem.partition("-")[0]))
-    return {path.stem.partition("-")[2]: path for path in paths}
+    """By name: the numbered lessons, and then the introduction."""
+    numbered = {name: _FOLDER / f"{number}-{name}.toml" for name, number in numbers().items()}
+    return numbered | {START: _FOLDER / f"{START}.toml"}
 
 
+@cache
 def titles() -> dict[str, str]:
     return {name: tomllib.loads(read_text(str(path)))["title"] for name, path in shipped().items()}
 
@@ -50,7 +60,9 @@ def titles() -> dict[str, str]:
 def load_lesson(name: str, views: Collection[str], sample: Report) -> Lesson:
     """`sample` is any state of the app, to check the names of fields against."""
     lessons = shipped()
-    name = {str(number): key for number, key in enumerate(lessons, 1)}.get(name, name)
+    name = {str(number): key for key, number in numbers().items()}.get(name, name)
+    if name == START and os.path.isfile(name):  # a lecturer's file may be older than this lesson
+        name = os.path.join(os.curdir, name)
     path = lessons.get(name, Path(name))
     if not path.suffix and not os.path.exists(path):
         raise InputError(
@@ -76,7 +88,7 @@ def load_lesson(name: str, views: Collection[str], sample: Report) -> Lesson:
     for index, page in enumerate(pages):
         if page.asks_about_the_run and not any(earlier.setup for earlier in pages[: index + 1]):
             raise InputError(f"{page.place}: number needs a setup, on this page or an earlier one.")
-    return Lesson(title, tuple(pages), _fingerprint(entries["page"]))
+    return Lesson(name, title, tuple(pages), _fingerprint(entries["page"]))
 
 
 def _fingerprint(pages: list[dict[str, Any]]) -> str:

@@ -12,7 +12,7 @@ from perceptron_tui.teaching.script import parse_keys
 from perceptron_tui.text import quoted, suggestion
 
 # Keys that move through a run or restart it. None opens a dialog, so none can touch a file.
-SAFE_KEYS = (*"nb.,eEr0fs[]z*", "left", "right", "home")
+SAFE_KEYS = (*"nmb.,eEr0fs[]z*", "left", "right", "home")
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 

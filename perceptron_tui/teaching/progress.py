@@ -11,7 +11,7 @@ from perceptron_tui.teaching.moves import OptionChange
 
 _NOT_IN_THE_FOOTER = {".": "one step", "e": "one epoch", "[": "narrow the gap"}
 _MISFIT = (
-    "This page does not fit the points that your seed gave, through no fault of yours. "
+    "This page does not fit the points that your seed gave. You did nothing wrong. "
     "Press enter to go on."
 )
 
@@ -66,6 +66,10 @@ class LessonProgress:
     def is_done(self) -> bool:
         """The page asks nothing more of the student."""
         return self.is_misfit or not (self.is_watching or self.broken_claim or self.is_asking)
+
+    @property
+    def is_at_the_end(self) -> bool:
+        return self.is_last and self.is_done
 
     def observe(self, report: Report) -> None:
         self._opening = self._opening or report
@@ -134,14 +138,14 @@ class LessonProgress:
         if page.answers and not self.is_misfit:
             does = "answer" if self.given is None else "see another"
             hints.append((f"1-{len(page.answers)}", does))
-        if not (self.is_asking and page.answers):
+        if not (self.is_setting_up or (self.is_asking and page.answers)):
             hints.append(("enter", self._what_enter_does()))
         if self.index > 0:
             hints.append(("backspace", "page back"))
         return hints
 
     def _what_enter_does(self) -> str:
-        if self.is_done or self.is_setting_up:
+        if self.is_done:
             return "finish" if self.is_last else "next page"
         if self.broken_claim:
             return "set it up"

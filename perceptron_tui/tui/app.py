@@ -38,6 +38,7 @@ class PerceptronApp(App[None]):
     BINDINGS = [Binding("ctrl+c,ctrl+q", "ask_to_quit", priority=True)]
     in_multiplexer = False
     has_clock = False
+    key_pressed_at = 0.0
 
     def __init__(self, launch: Launch, **options: Any) -> None:
         self.cell_theme = launch.theme
@@ -111,6 +112,7 @@ class PerceptronApp(App[None]):
     async def _take_keys(self) -> None:
         """Over SSH keys come in bursts. Each waits until the dialog before it has had its say."""
         while event := await self._typed.get():
+            self.key_pressed_at = internals.made_at(event)
             in_dialog = self.has_dialog
             if in_dialog:
                 await super().on_event(event)
@@ -172,8 +174,8 @@ class PerceptronApp(App[None]):
     def show(self, dialog: Screen[None]) -> None:
         self.push_screen(dialog)
 
-    def open_lesson(self, name: str) -> None:
-        self.controller.lessons.open(name)
+    def open_lesson(self, name: str, index: int | None = None) -> None:
+        self.controller.lessons.open(name, index)
 
     def action_ask_to_quit(self) -> None:
         if self.screen is self._quit_question:  # asked twice: go, and let the edits be rescued

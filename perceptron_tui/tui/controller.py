@@ -39,6 +39,7 @@ class Controller:
         try:
             self._session.start_solvers()
             self._beats.keep_current()
+            self.lessons.catch_up()
             self.views.mode.catch_up()
             self._session.scene.findings.learn_from(self._session.scene.frame)
             if not self.views.mode.unmet:
@@ -61,6 +62,7 @@ class Controller:
     def common_keys(self) -> list[Key]:
         host, mode = self._host, self.views.mode
         back = "leave the lesson" if self.lesson_player else "back to the main view"
+        back = "back to the lesson's page" if self.lessons.is_off_the_page else back
         beat = Key(("m", "enter"), self._beats.press, "next mistake, then update", "m enter")
         return [
             *([beat, *run_keys(host), *plot_keys(mode)] if mode.follows_the_run else []),
@@ -110,6 +112,7 @@ class Controller:
             self._session.recorder.catch_up()
         self.views.mode.catch_up()  # in a burst of keys, no frame comes between them
         action()
+        self.lessons.catch_up()
 
     # Help and search
 

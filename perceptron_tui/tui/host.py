@@ -16,6 +16,7 @@ class Host(Protocol):
     cell_theme: Theme
     in_multiplexer: bool  # tmux or GNU screen
     has_clock: bool  # without one, an animation is shown at its end
+    key_pressed_at: float  # when the latest key left the terminal, by time.monotonic
 
     @property
     def view_name(self) -> str: ...
@@ -28,7 +29,7 @@ class Host(Protocol):
 
     def show(self, dialog: Screen[None]) -> None: ...
 
-    def open_lesson(self, name: str) -> None: ...
+    def open_lesson(self, name: str, index: int | None = None) -> None: ...
 
     def perform(self, action: Callable[[], None]) -> None:
         """Do it and repaint. An InputError becomes a notice."""

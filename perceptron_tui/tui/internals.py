@@ -1,14 +1,17 @@
 """Every use of Textual's and Rich's private names. Check this file when upgrading either."""
 
 import asyncio
+from time import monotonic
 from typing import IO, TYPE_CHECKING, Any
 
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
+from textual._time import get_time
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.driver import Driver
 from textual.geometry import Size
 from textual.keys import _character_to_key
+from textual.message import Message
 from textual.message_pump import MessagePump
 from textual.widget import Widget
 
@@ -29,6 +32,11 @@ async def messages_handled(app: App[Any], app_task: asyncio.Task[Any] | None) ->
             return
         if _is_at_rest(app, app_task) and all(_is_at_rest(w, w._task) for w in app._registry):
             return
+
+
+def made_at(message: Message) -> float:
+    """By time.monotonic. On Windows, Textual stamps its messages by another clock."""
+    return message.time - get_time() + monotonic()
 
 
 def _is_at_rest(pump: MessagePump, task: asyncio.Task[Any] | None) -> bool:

@@ -63,7 +63,8 @@ def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
         if body.height < 26:  # the page explains the state, and the picture needs the room
             shows_status = False
             view_lines = 10 if mode.follows_the_run else 14
-            lines = min(lines, _LESSON_CAPTION_LINES, body.height - view_lines)
+            spare = body.height > 15  # a line for the headings of the working of a mistake
+            lines = min(lines, _LESSON_CAPTION_LINES + spare, body.height - view_lines)
             lines = max(lines, 1 if mode.session.controls.notice else 0)
 
     view, caption = body.above(body.height - lines)
@@ -95,7 +96,8 @@ def _hints(controller: Controller) -> tuple[Hints, Hints]:
     taken = mode.taken_keys
     common = [hint for hint in RUN_HINTS if mode.follows_the_run and hint[0] not in taken]
     if (player := controller.lesson_player) is not None:
-        return [*player.progress.hints(), *own, *common], [("esc", "leave"), ("?", "help")]
+        back = "back to the page" if controller.lessons.is_off_the_page else "leave"
+        return [*player.progress.hints(), *own, *common], [("esc", back), ("?", "help")]
     is_home = controller.views.name == "main"
     return [*own, *common], _ALWAYS if is_home else [("esc", "main"), *_ALWAYS[:2]]
 

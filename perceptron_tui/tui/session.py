@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from perceptron_tui.analysis.findings import Findings, Jobs
@@ -25,6 +26,7 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.refitting import refit
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.source import Source
+from perceptron_tui.teaching.course import Course
 from perceptron_tui.teaching.recorder import Recorder
 from perceptron_tui.text import listing
 from perceptron_tui.theory.margin import Verdict
@@ -62,6 +64,11 @@ class Session:
         self._after_writing: Callable[[], None] | None = None
         self._features_before_f = "none"
         self._before_dropping: dict[Dataset, tuple[Setup, Source]] = {}  # by the edit that did
+
+    @cached_property
+    def course(self) -> Course:
+        """It reads the lessons' files, which the first paint should not wait for."""
+        return Course()
 
     @property
     def cursor(self) -> Cursor:

@@ -28,7 +28,9 @@ def test_each_lesson_plays_to_its_end_with_its_claims_true_and_its_text_in_view(
 
 def test_the_ten_lessons_keep_their_names_and_numbers(cli):
     names = "update converge dimensions xor bound kernels slack generalisation classes delta"
-    assert [lesson["name"] for lesson in cli("lesson --json").report["lessons"]] == names.split()
+    listed = [lesson["name"] for lesson in cli("lesson --json").report["lessons"]]
+    assert listed == [*names.split(), "start"]
+    assert cli("lesson 11 --headless").status == 2
 
 
 def test_format_1_still_plays(app, cli):

@@ -5,7 +5,7 @@ from functools import partial
 
 from perceptron_tui.teaching.app_report import app_report
 from perceptron_tui.teaching.lesson import Lesson
-from perceptron_tui.teaching.lesson_file import load_lesson, titles
+from perceptron_tui.teaching.lesson_file import START, load_lesson, numbers, titles
 from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.search import SearchEntry
 from perceptron_tui.tui.host import Host
@@ -25,34 +25,61 @@ class LessonDesk:
         self.player: LessonPlayer | None = None
 
     def show_menu(self) -> None:
-        entries = [(title, partial(self.open, name)) for name, title in titles().items()]
-        self._host.show(Menu("Lessons", entries, keys=_MENU_KEYS))
+        """Scripts count on this menu: it has the numbered lessons only, and never resumes."""
+        entries = [(titles()[name], partial(self.open, name)) for name in numbers()]
+        text = "For a five-minute introduction, press esc and then 6."
+        self._host.show(Menu("Lessons", entries, text, keys=_MENU_KEYS))
 
     def search_entries(self) -> list[SearchEntry]:
-        return [
-            SearchEntry(f"v n {key}", f"Lesson {number}: {title}", partial(self.open, name))
-            for number, (key, (name, title)) in enumerate(zip(_MENU_KEYS, titles().items()), 1)
+        entries = [
+            SearchEntry(f"v n {key}", f"Lesson {n}: {titles()[name]}", partial(self.open, name))
+            for key, (name, n) in zip(_MENU_KEYS, numbers().items())
         ]
+        text, words = f"Lesson: {titles()[START]}", "tutorial introduction beginner first"
+        return [*entries, SearchEntry("6", text, partial(self.open, START), words, True)]
 
-    def open(self, name: str) -> None:
-        unless_unsaved(self._host, lambda: self.begin(self.load(name)))
+    def open(self, name: str, index: int | None = None) -> None:
+        """`index` is the page to resume at."""
+        unless_unsaved(self._host, lambda: self.begin(self.load(name), index=index))
 
     def load(self, name: str) -> Lesson:
         # These views need the enter key, which turns a lesson's pages.
         views = [view for view in VIEWS if view not in ("editor", "predict", "lessons")]
         return load_lesson(name, views, app_report(self._host.session.scene))
 
-    def begin(self, lesson: Lesson, seed: int | None = None) -> None:
+    def begin(self, lesson: Lesson, seed: int | None = None, index: int | None = None) -> None:
+        self._end("")
+        self._host.session.course.begin(lesson)
         self.player = LessonPlayer(self._host, self._views, lesson, seed, self._look_up, self._end)
         self._views.switch("main")
-        self.player.start()
+        self.player.start(index)
+
+    @property
+    def is_off_the_page(self) -> bool:
+        """Whether the student has opened another view, or enlarged a panel."""
+        if self.player is None:
+            return False
+        return self._views.name != self.player.view or self._views.mode.is_full_screen
 
     def escape(self) -> None:
         """What the Esc key does while a lesson is open."""
-        self._end("Left the lesson. The simulator is yours.")
+        assert self.player is not None
+        if self.is_off_the_page:
+            self._host.session.controls.enlarged_panel = None
+            self._views.switch(self.player.view)
+        elif self.player.progress.is_at_the_end:
+            self.player.finish()
+        else:
+            self._end("Left the lesson. Press 6, then enter, to go on from the same page.")
+
+    def catch_up(self) -> None:
+        """Opening the Lessons tab leaves the lesson, since both need the enter key."""
+        if self._views.name == "lessons":
+            self._end("")
 
     def _end(self, said: str) -> None:
         if self.player is not None:
             self.player.stop()
-        self.player = None
-        self._host.session.say(said)
+            self.player = None
+            if said:
+                self._host.session.say(said)

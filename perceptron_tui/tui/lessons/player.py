@@ -1,13 +1,15 @@
 """Plays a lesson in the app: sets up each page, and watches for what it asks."""
 
+import math
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from perceptron_tui.errors import InputError
 from perceptron_tui.experiments.hoeffding import Design
-from perceptron_tui.render.cells.canvas import Canvas, wrap
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.teaching.lesson import Lesson
@@ -55,15 +57,20 @@ class LessonPlayer:
             seed = self._recorder.record.seed
         self._seed = student_seed() if seed is None else seed
         self.progress = LessonProgress(lesson)
+        self.view = "main"  # the last one that the lesson itself opened
+        self._following = host.session.course.after(lesson.name)
+        self._ready_at = math.inf  # when the page finished setting itself up
         self._subject: object = None  # what the numbers on the page were taken from
         self._is_trying_seed = False  # the lesson is doing all that the page asks, so it must hold
 
-    def start(self) -> None:
-        """At the page that the record has reached, if there is one."""
-        page = self._recorder.record.page if self._recorder else 1
-        self.open_page(page - 1, afresh=True, said=self._greeting())
+    def start(self, index: int | None = None) -> None:
+        """At this page, or else at the one that the record has reached, or else at the first."""
+        if index is None:
+            index = self._recorder.record.page - 1 if self._recorder else 0
+        index = min(index, len(self.progress.lesson.pages) - 1)  # its file may have been edited
+        self.open_page(index, afresh=True, said=self._greeting(index))
 
-    def _greeting(self) -> str:
+    def _greeting(self, index: int) -> str:
         recorder = self._recorder
         if recorder is None:
             return "This lesson is not the one being recorded." if self._session.recorder else ""
@@ -71,7 +78,7 @@ class LessonPlayer:
         if recorder.read_only:
             where = "Finished" if record.finished else f"Reached page {record.page}"
             return f"{where}, with {record.right} of {record.questions} right at the first try."
-        back = f"Back at page {record.page}. " if record.page > 1 else ""
+        back = f"Back at page {index + 1}. " if index else ""
         return f'{back}Your first answers and uses of "do it for me" are kept in {path}'
 
     def _note(self, **news: Any) -> None:
@@ -133,11 +140,11 @@ class LessonPlayer:
 
     def _onward(self) -> None:
         progress = self.progress
-        if _TASK in self._session.tasks:
+        # A key pressed during slow work arrives after it, but was not meant for the new text.
+        if self._host.key_pressed_at < self._ready_at:
             return
-        if progress.is_done and progress.is_last:
-            self._note(finished=True)  # in a burst of keys, `observe` has had no turn
-            self._end("That is the end of the lesson. Press v, then n, for the others.")
+        if progress.is_at_the_end:
+            self.finish()
         elif progress.is_done:
             self.open_page(progress.index + 1)
         elif progress.broken_claim:
@@ -148,6 +155,13 @@ class LessonPlayer:
             self._ask_for_number()
         elif progress.is_asking:
             self._session.say("Answer with a number key first.")
+
+    def finish(self) -> None:
+        """The simulator stays as the lesson left it."""
+        offer = (
+            "Press 6, then enter, for the next" if self._following else "Press 6 for the list"
+        )
+        self._end(f"That is the end of the lesson. {offer}.")
 
     def open_page(
         self, index: int, afresh: bool = False, solved: bool = False, said: str = ""
@@ -169,6 +183,7 @@ class LessonPlayer:
             leaves_nothing_to_do = solved or not pages[index].until
             self._is_trying_seed = pages[first].has_student_seed and leaves_nothing_to_do
             self._hold_back(index)
+            self._ready_at = math.inf
             self._session.tasks.start(_TASK, self._prepare(first, index, solved, said))
 
         if any(page.setup for page in pages[first : index + 1]):
@@ -187,7 +202,8 @@ class LessonPlayer:
                     self._session.controls.reset_picture()
                 self._hold_back(index)
                 if page.view or page.setup:
-                    self._views.switch(page.view or "main")
+                    self.view = page.view or "main"
+                    self._views.switch(self.view)
                 if page.view and isinstance(self._views.mode, StudyMode):
                     self._views.mode.begin(Design())
                 yield from self._make(page.script)
@@ -225,6 +241,7 @@ class LessonPlayer:
             )
         elif not self._session.tasks and scene.findings.complete:
             self._subject = subject
+            self._ready_at = min(self._ready_at, monotonic())
             try:
                 self.progress.observe(self._views.report())
                 self.progress.paragraphs()
@@ -239,18 +256,32 @@ class LessonPlayer:
         self.progress.observe_step(scene.frame.step)
         if self.progress.is_asking and (first := self._first_answer()):
             self.progress.given = first.given
-        if self.progress.is_last and self.progress.is_done:
+        if self.progress.is_at_the_end:
             self._note(finished=True)
+            self._session.course.tick(self.progress.lesson.name)
 
     def stop(self) -> None:
+        progress, course = self.progress, self._session.course
+        if progress.is_at_the_end:
+            self._note(finished=True)  # in a burst of keys, `observe` has had no turn
+        if self._recorder is not None and self._recorder.record.finished:
+            course.tick(progress.lesson.name)
+        course.leave(progress.lesson.name, None if progress.is_at_the_end else progress.index)
         self._session.tasks.cancel(_TASK)
         self._session.controls.hold_back(None)
 
+    def _paragraphs(self) -> list[Paragraph]:
+        paragraphs = self.progress.paragraphs()
+        if self.progress.is_at_the_end and self._following is not None:
+            offer = f'Press 6, then enter, for the next lesson: "{self._following.title}".'
+            paragraphs.append(Paragraph(offer, Ink.ACCENT))
+        return paragraphs
+
     def height(self, canvas: Canvas) -> int:
         """All that the page needs, even if that leaves no room for the simulator."""
-        texts = (canvas.theme.text(paragraph.text) for paragraph in self.progress.paragraphs())
+        texts = (canvas.theme.text(paragraph.text) for paragraph in self._paragraphs())
         lines = sum(len(wrap(text, canvas.width - 2)) for text in texts)
-        return min(max(lines, 5) + 1, canvas.height - 1)
+        return min(max(lines, 4) + 1, canvas.height - 1)
 
     def draw(self, canvas: Canvas) -> None:
         progress = self.progress
@@ -263,4 +294,4 @@ class LessonPlayer:
             room = canvas.part(width=canvas.width - 1).write_right(0, label, ink)
         place = f" · {progress.index + 1} of {len(progress.lesson.pages)} "
         canvas.write(1, 0, f" {shorten(title, room - len(place) - 2)}{place}", Ink.ACCENT)
-        canvas.part(1, 1, canvas.width - 2).write_paragraphs(progress.paragraphs())
+        canvas.part(1, 1, canvas.width - 2).write_paragraphs(self._paragraphs())
