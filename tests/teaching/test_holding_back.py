@@ -8,7 +8,8 @@ import pytest
 from perceptron_tui.tui.lessons.check import play_lesson
 from perceptron_tui.tui.modes.catalogue import VIEWS
 
-BOUND = r"δ|R²|\bR [=≈]|\bbound\b|hinge|margin|of ≤"
+BOUND = r"δ|R²|\bR [=≈]|\bbound\b|hinge|margin|of ≤|of at most|within [\d,]+ updates"
+PROMISE = "sure to get every point right within"  # how the main view states the bound
 
 
 def lesson(*pages):
@@ -43,7 +44,7 @@ def test_a_student_can_steer_in_the_xor_lesson_and_go_on(app):
 @pytest.mark.parametrize("name", ["update", "converge"])
 @pytest.mark.parametrize("key", ["escape", "h"])
 def test_leaving_or_asking_shows_everything(app, name, key):
-    assert app(lesson=name).press(key).sees("bound R²/δ²")
+    assert app(lesson=name).press(key).sees(PROMISE)
 
 
 def test_another_lesson_does_not_inherit_it(app):
@@ -60,7 +61,7 @@ def test_it_lasts_as_long_as_the_run_that_it_was_asked_for(app):
 
 def test_a_lesson_that_holds_nothing_back_leaves_a_hidden_verdict_hidden(app):
     user = app(lesson=lesson('setup = "and"', ""))
-    assert user.sees("bound R²/δ²")
+    assert user.sees(PROMISE)
     assert user.press("h enter").sees("The verdict is hidden")
     assert user.press("escape").sees("The verdict is hidden")
 
@@ -70,7 +71,7 @@ def test_no_view_of_the_run_shows_a_bound_that_is_held_back(app, data):
     user = app(lesson=lesson(f'setup = "{data}"\nhold_back = "bound"')).press("n n")
     for name, view in VIEWS.items():
         if name != "hoeffding":  # its bound is another one
-            assert not re.search(r"δ|R²|hinge|of ≤|updates ≤", user.press(f"v {view.key}").screen)
+            assert not re.search(r"δ|R²|hinge|of ≤|of at most|updates ≤|sure to", user.press(f"v {view.key}").screen)
 
 
 @pytest.mark.parametrize("view", "pv")

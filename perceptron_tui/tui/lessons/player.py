@@ -158,9 +158,7 @@ class LessonPlayer:
 
     def finish(self) -> None:
         """The simulator stays as the lesson left it."""
-        offer = (
-            "Press 6, then enter, for the next" if self._following else "Press 6 for the list"
-        )
+        offer = "Press 6, then enter, for the next" if self._following else "Press 6 for the list"
         self._end(f"That is the end of the lesson. {offer}.")
 
     def open_page(
