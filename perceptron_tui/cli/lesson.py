@@ -1,5 +1,6 @@
 """perceptron-tui lesson"""
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -8,7 +9,7 @@ from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.simulator import add_app_options, start
 from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.teaching.lesson_file import numbers, titles
+from perceptron_tui.teaching.lesson_file import START, numbers, titles
 from perceptron_tui.text import printable
 from perceptron_tui.tui.launch import Launch
 
@@ -38,6 +39,8 @@ def main(words: Sequence[str]) -> int:
         raise InputError("--record needs a lesson. Add its name or file.")
     if arguments.record is not None and arguments.check:
         raise InputError("--check tries every answer, so it keeps no record. Drop one of the two.")
+    if arguments.name == START and os.path.isfile(START):  # the file may be older than our lesson
+        arguments.name = os.path.join(os.curdir, START)
     if arguments.name is not None:
         launch = Launch(open_data("blobs", {}), lesson=arguments.name, record=arguments.record)
         return _check(launch, arguments.json) if arguments.check else start(launch, arguments)

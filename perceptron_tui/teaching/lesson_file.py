@@ -61,8 +61,6 @@ def load_lesson(name: str, views: Collection[str], sample: Report) -> Lesson:
     """`sample` is any state of the app, to check the names of fields against."""
     lessons = shipped()
     name = {str(number): key for key, number in numbers().items()}.get(name, name)
-    if name == START and os.path.isfile(name):  # a lecturer's file may be older than this lesson
-        name = os.path.join(os.curdir, name)
     path = lessons.get(name, Path(name))
     if not path.suffix and not os.path.exists(path):
         raise InputError(

@@ -38,7 +38,7 @@ class PerceptronApp(App[None]):
     BINDINGS = [Binding("ctrl+c,ctrl+q", "ask_to_quit", priority=True)]
     in_multiplexer = False
     has_clock = False
-    key_pressed_at = 0.0
+    key_pressed_at = float("inf")  # until the first key
 
     def __init__(self, launch: Launch, **options: Any) -> None:
         self.cell_theme = launch.theme

@@ -53,11 +53,10 @@ def test_every_page_of_the_introduction_leaves_the_picture_the_same_room(app):
     assert tops == {18}
 
 
-def test_a_file_named_start_wins_over_the_introduction(app):
+def test_a_file_named_start_wins_over_the_introduction(cli):
     Path("start").write_text('format = 1\ntitle = "Mine"\n[[page]]\ntext = "Hello."\n')
-    user = app(lesson="start")
-    assert user.sees("Mine · 1 of 1")
-    assert user.press("6 down enter").sees("Start here · 1 of 6")
+    assert "Mine · 1 of 1" in cli("lesson start --headless").out
+    assert "Start here · 1 of 6" in cli("lesson start --headless --keys '6 down enter'").out
 
 
 @pytest.mark.parametrize("keys", ["6 enter", "enter 6 enter", "escape 6 enter"])

@@ -71,7 +71,9 @@ def test_no_view_of_the_run_shows_a_bound_that_is_held_back(app, data):
     user = app(lesson=lesson(f'setup = "{data}"\nhold_back = "bound"')).press("n n")
     for name, view in VIEWS.items():
         if name != "hoeffding":  # its bound is another one
-            assert not re.search(r"δ|R²|hinge|of ≤|of at most|updates ≤|sure to", user.press(f"v {view.key}").screen)
+            assert not re.search(
+                r"δ|R²|hinge|of ≤|of at most|updates ≤|sure to", user.press(f"v {view.key}").screen
+            )
 
 
 @pytest.mark.parametrize("view", "pv")

@@ -1,6 +1,5 @@
 """Plays a lesson in the app: sets up each page, and watches for what it asks."""
 
-import math
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -59,7 +58,7 @@ class LessonPlayer:
         self.progress = LessonProgress(lesson)
         self.view = "main"  # the last one that the lesson itself opened
         self._following = host.session.course.after(lesson.name)
-        self._ready_at = math.inf  # when the page finished setting itself up
+        self._ready_at: float | None = None  # when the page finished setting itself up
         self._subject: object = None  # what the numbers on the page were taken from
         self._is_trying_seed = False  # the lesson is doing all that the page asks, so it must hold
 
@@ -141,7 +140,7 @@ class LessonPlayer:
     def _onward(self) -> None:
         progress = self.progress
         # A key pressed during slow work arrives after it, but was not meant for the new text.
-        if self._host.key_pressed_at < self._ready_at:
+        if self._ready_at is None or self._host.key_pressed_at < self._ready_at:
             return
         if progress.is_at_the_end:
             self.finish()
@@ -181,7 +180,7 @@ class LessonPlayer:
             leaves_nothing_to_do = solved or not pages[index].until
             self._is_trying_seed = pages[first].has_student_seed and leaves_nothing_to_do
             self._hold_back(index)
-            self._ready_at = math.inf
+            self._ready_at = None
             self._session.tasks.start(_TASK, self._prepare(first, index, solved, said))
 
         if any(page.setup for page in pages[first : index + 1]):
@@ -239,7 +238,7 @@ class LessonPlayer:
             )
         elif not self._session.tasks and scene.findings.complete:
             self._subject = subject
-            self._ready_at = min(self._ready_at, monotonic())
+            self._ready_at = self._ready_at or monotonic()
             try:
                 self.progress.observe(self._views.report())
                 self.progress.paragraphs()
@@ -271,8 +270,12 @@ class LessonPlayer:
     def _paragraphs(self) -> list[Paragraph]:
         paragraphs = self.progress.paragraphs()
         if self.progress.is_at_the_end and self._following is not None:
-            offer = f'Press 6, then enter, for the next lesson: "{self._following.title}".'
-            paragraphs.append(Paragraph(offer, Ink.ACCENT))
+            title, held = self._following.title, self._session.controls.held_back
+            # A page that holds back the bound does not mention it, even in a title.
+            named = "" if held and held in title else f': "{title}"'
+            paragraphs.append(
+                Paragraph(f"Press 6, then enter, for the next lesson{named}.", Ink.ACCENT)
+            )
         return paragraphs
 
     def height(self, canvas: Canvas) -> int:
