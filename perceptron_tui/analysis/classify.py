@@ -38,7 +38,9 @@ def read_new_points(problem: Problem, path: str) -> NewPoints:
     features = problem.feature_map(problem.scaled(points))
     if not (is_usable := (np.abs(features) < 1e100).all(axis=1)).all():
         place = table.place(int(is_usable.argmin()))
-        raise InputError(f"{place}: a feature is undefined or too large there. Mend or cut it.")
+        raise InputError(
+            f"{place}: a feature is undefined or too large there. Correct or remove that row."
+        )
     return NewPoints(table, np.ascontiguousarray(features), notes)
 
 

@@ -109,28 +109,28 @@ class Findings:
         return self.solve(remedy=False, slack=False, fewest=False)
 
     def why_no_slack(self) -> str | None:
-        if why := self.problem.why_not("The linear programme", Need.ONE_VECTOR):
+        if why := self.problem.why_not("Finding the least slack", Need.ONE_VECTOR):
             return why
         if not within_slack_limit(len(self.problem), len(self.problem.learner.start)):
             return (
-                f"The linear programme has a limit of {MAX_SLACK_ROWS:,} rows and "
+                f"Finding the least slack has a limit of {MAX_SLACK_ROWS:,} rows and "
                 f"{MAX_SLACK_CELLS:,} cells (rows × weights)."
             )
         return None
 
     def why_no_fewest_errors(self) -> str | None:
         problem = self.problem
-        if why := problem.why_not("The search for the fewest errors", Need.ONE_VECTOR):
+        if why := problem.why_not("Finding the best accuracy", Need.ONE_VECTOR):
             return why
         if problem.features.shape[1] > 2:
             return (
-                "The fewest errors are found for one or two features only: with d features "
+                "The best accuracy is found for one or two features only: with d features "
                 "the cost grows like n^d, and the general problem is NP-hard."
             )
         if not problem.bias and problem.setup.tie in ("positive", "negative"):
-            return "The fewest errors are not worked out when ties predict and there is no bias."
+            return "With no bias, the best accuracy is not found if a tie predicts a class."
         if problem.bias and problem.features.shape[1] == 2 and len(problem) > MAX_SWEEP_ROWS:
-            return f"The search for the fewest errors has a limit of {MAX_SWEEP_ROWS:,} rows."
+            return f"Finding the best accuracy has a limit of {MAX_SWEEP_ROWS:,} rows."
         return None
 
     @property

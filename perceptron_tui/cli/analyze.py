@@ -80,7 +80,7 @@ def _evidence(output: Output, findings: Findings) -> None:
 def _slack(output: Output, findings: Findings) -> None:
     slack = findings.slack
     if slack is None:
-        output.say(findings.why_no_slack() or "Rounding kept the slack programme's optima apart.")
+        output.say(findings.why_no_slack() or "Rounding prevented finding the least total slack.")
         return
     output.say(sentences.optima_sentence(slack))
     active = np.flatnonzero((slack.slacks > 0) | (slack.multipliers > 1e-9))

@@ -77,9 +77,9 @@ def main(words: Sequence[str]) -> int:
     header = ["learner", "training error", "test error", "updates", "margin"]
     output.table([header, *(_row(name, result) for name, result in results.items())])
     least = frame.problem.model.margin_name
-    output.say(f"The margin is the least {least} with w scaled to length 1, bias included.")
+    output.say(f"The margin is the smallest {least} when ‖w‖ = 1, bias included.")
     if findings.separable and "least_slack" in results:
-        output.say("Any separator needs no slack, so least slack is given the best one.")
+        output.say("No separator needs slack, so the least slack row shows the widest margin.")
     elif reason := findings.why_no_slack():
         output.say(reason)
     return 0

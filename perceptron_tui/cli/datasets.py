@@ -26,6 +26,6 @@ def main(words: Sequence[str]) -> int:
         return 0
     output = Output(arguments)
     rows = [[f"{d['name']}", f"{d['rows']}", f"{d['about']}"] for d in listed]
-    output.table([["name", "rows", "what"], *rows], numbers=False)
+    output.table([["name", "rows", "description"], *rows], numbers=False)
     output.say("Open one with: perceptron-tui NAME")
     return 0

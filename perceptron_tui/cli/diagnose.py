@@ -41,8 +41,10 @@ _CSV_FIELDS = ("verdict", "checked", "updates", "first_difference")
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("diagnose", "DATA WEIGHTS... [options]", _EXAMPLES, _COMMON)
-    parser.add_argument("--strict", action="store_true", help="exit 0 only for a match")
-    parser.add_argument("--csv", metavar="FILE", help="write a line for each file")
+    parser.add_argument(
+        "--strict", action="store_true", help="exit with 0 only if the verdict is match"
+    )
+    parser.add_argument("--csv", metavar="FILE", help="write a table with a line for each file")
     parser.add_figure("your last boundary beside this setup's")
     parser.add_data()
     parser.add_argument(
@@ -161,7 +163,7 @@ def _report_class(
     tally = listing(f"{totals[outcome]:,} {outcome}" for outcome in order if totals[outcome])
     output.say(f"{count(len(submissions), 'file')}: {tally}.", "bold")
     if totals["unchecked"] or totals["unreadable"]:
-        output.say("Unchecked and unreadable files are not shown to be wrong, so look at each.")
+        output.say("Unchecked and unreadable files may still be correct, so look at each one.")
     output.say("Give diagnose one file for its full report.")
     for line in prose.unrevealed_sentences(reference.unrevealed):
         output.say(line)

@@ -19,17 +19,39 @@ _EXAMPLES = ["hoeffding", "hoeffding --n 20 --sweep", "hoeffding --epsilon 0.1 -
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("hoeffding", "[options]", _EXAMPLES)
-    parser.add_value("--epsilon", proper_share, "E", "the gap that counts as large", Design.epsilon)
-    parser.add_value("--confidence", proper_share, "C", "with ε, it sets N", Design.confidence)
-    parser.add_value("--n", whole(1, hoeffding.MAX_N), "N", "set N, and get the bound from it")
     parser.add_value(
-        "--test-sets", whole(1, hoeffding.MAX_TEST_SETS), "N", "how many", Design.test_sets
+        "--epsilon",
+        proper_share,
+        "E",
+        "the difference between errors that counts as large",
+        Design.epsilon,
     )
-    parser.add_value("--dim", whole(1, hoeffding.MAX_DIM), "D", "of the points", Design.dim)
+    parser.add_value(
+        "--confidence",
+        proper_share,
+        "C",
+        "the confidence, which with ε decides N",
+        Design.confidence,
+    )
+    parser.add_value(
+        "--n", whole(1, hoeffding.MAX_N), "N", "the number of points; the bound follows from it"
+    )
+    parser.add_value(
+        "--test-sets",
+        whole(1, hoeffding.MAX_TEST_SETS),
+        "N",
+        "how many test sets to draw",
+        Design.test_sets,
+    )
+    parser.add_value(
+        "--dim", whole(1, hoeffding.MAX_DIM), "D", "how many inputs each point has", Design.dim
+    )
     parser.add_value("--seed", whole(0, 2**63), "N", "fixes the target and all points", Design.seed)
-    parser.add_argument("--sweep", action="store_true", help="also chart the gap against N")
-    parser.add_argument("--csv", metavar="FILE", help="write each test set's errors and gaps")
-    parser.add_figure("the gaps")
+    parser.add_argument("--sweep", action="store_true", help="also chart the difference against N")
+    parser.add_argument(
+        "--csv", metavar="FILE", help="write each test set's errors and differences"
+    )
+    parser.add_figure("the differences")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
     if arguments.n and arguments.confidence != Design.confidence and not arguments.sweep:

@@ -125,12 +125,11 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     if problem.setup.kernel != "none":
         used = (f"{a} on row {row}" for row, a in enumerate(report["alpha"], 1) if a)
         rows.append(["α", listing(used, most=12) or "all 0"])
-    rows.append(
-        [f"Accuracy{whose}", f"{percent(report['accuracy'])}, {count(report['errors'], 'error')}"]
-    )
+    misclassified = count(report["errors"], "misclassified point")
+    rows.append([f"Accuracy{whose}", f"{percent(report['accuracy'])}, {misclassified}"])
     if report["loss"] is not None:
         least = number(least_loss(problem))
-        rows.append([f"Loss{whose}", f"{number(report['loss'])}; least squares has {least}"])
+        rows.append([f"Loss{whose}", f"{number(report['loss'])}; the least possible is {least}"])
     if problem.test is not None:
         rows.append(
             [
@@ -147,17 +146,17 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         counts = (
             [f"is {name}", *map(str, row)] for name, row in zip(names, report["class_confusion"])
         )
-        output.table([["Test points say", *names], *counts])
+        output.table([["Test points, predicted as", *names], *counts])
     if report["rounding_step"]:
         output.say(
-            f"Rounding decided step {report['rounding_step']:,}: but for it, y·score is exactly "
+            f"Rounding decided step {report['rounding_step']:,}: the exact y·score is "
             f"{number(problem.rule.update_margin)}. By hand, the run may go differently from there."
         )
     if findings is None:
         return
     output.say(verdict_sentence(findings))
     if report["proof"] is not None and problem.is_textbook:
-        output.say("The proof keeps kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k for the last weights.")
+        output.say("The convergence proof says that after k updates, kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k.")
         output.say(proof_sentence(report["proof"], frame.updates))
     if report["hinge_bound"] is not None and not findings.separable:
         most = at_most(report["hinge_bound"])

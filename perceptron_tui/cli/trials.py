@@ -39,7 +39,7 @@ _METHODS = {
     "test": "E_out is the error on the test points.",
     "exact": "E_out is exact: the area between the target and the learned line.",
     "fresh": f"E_out is estimated on {FRESH_POINTS:,} fresh points for each trial.",
-    None: "For E_out, add --test FILE or --test-fraction F.",
+    None: "To measure the test error E_out, add --test FILE or --test-fraction F.",
 }
 
 
@@ -74,7 +74,7 @@ def _summarise(output: Output, problem: Problem, trials: list[Trial], report: Re
     diverged = f", {report['diverged']:,} diverged" if report["diverged"] else ""
     output.say(
         f"{count(len(trials), 'trial')}: {report['converged']:,} converged, {report['limit']:,} "
-        f"hit a limit, {report['stuck']:,} stuck{diverged}. The statistics cover them all.",
+        f"hit a limit, {report['stuck']:,} stuck{diverged}. The table includes them all.",
         "bold",
     )
     names = _QUANTITIES | {"share_of_bound": "updates / bound"}
@@ -85,7 +85,7 @@ def _summarise(output: Output, problem: Problem, trials: list[Trial], report: Re
         _draw_histograms(output, trials, shown)
     output.say(_METHODS[report["error_out_method"]])
     if 0 < report["bounded"] < len(trials):
-        output.say(f"The share of the bound covers the {report['bounded']:,} separable trials.")
+        output.say(f"The row updates / bound uses only the {report['bounded']:,} separable trials.")
     if report["all_alike"]:
         output.say("Nothing in this setup is random, so all trials are alike. Try --order shuffle.")
     slowest = report["slowest"]

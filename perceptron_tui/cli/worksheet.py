@@ -70,7 +70,7 @@ def main(words: Sequence[str]) -> int:
     if arguments.format == "tex" and (lost := [n for n in roster.names if not fits_latex(n)]):
         notes.append(
             f"pdflatex lacks letters of {listing(map(quoted, lost), most=3)}, so they are left as "
-            "gaps to fill in. The code at the top of a sheet is also in its file's name."
+            "blanks to fill in. The code at the top of a sheet is also in its file's name."
         )
     if stale:
         notes.append(
@@ -88,8 +88,12 @@ def main(words: Sequence[str]) -> int:
 def _parse(words: Sequence[str]) -> argparse.Namespace:
     parser = CommandParser("worksheet", "ROSTER -o FOLDER [options]", _EXAMPLES, _COMMON)
     parser.add_argument("roster", metavar="ROSTER", help="a name on each line, or a CSV or .xlsx")
-    parser.add_argument("-o", "--output", metavar="FOLDER", required=True, help="where to write")
-    parser.add_value("--updates", _updates, "N or A-B", "how many each exercise takes", "4-6")
+    parser.add_argument(
+        "-o", "--output", metavar="FOLDER", required=True, help="the folder to write the sheets in"
+    )
+    parser.add_value(
+        "--updates", _updates, "N or A-B", "how many updates each exercise takes", "4-6"
+    )
     parser.add_value("--format", values.OneOf(FORMATS), "md|tex", "Markdown or LaTeX", "md")
     parser.add_argument("--columns", help="the roster's columns that make a name, like Name,ID")
     parser.add_setup_options((*_SETUP_OPTIONS, "sheet", "skip_rows", "encoding"))
@@ -97,7 +101,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
     for name, option in OPTIONS.items():
         if option.flag in flags and name not in (*_SETUP_OPTIONS, *_ROSTER_OPTIONS):
             reasons = (why for names, why in _WHY_NOT.items() if name in names)
-            why = next(reasons, "it draws its own few points, as paper does")
+            why = next(reasons, "it generates a few points of its own")
             raise InputError(f"{option.flag} does not apply to a worksheet: {why}. Leave it out.")
     return parser.parse(words)
 

@@ -15,7 +15,7 @@ _TIES = {
     "mistake": "is a mistake",
     "positive": "predicts +1",
     "negative": "predicts -1",
-    "skip": "is an error, but causes no update",
+    "skip": "is a mistake, but causes no update",
     "first": "predicts the first of the best classes",
 }
 

@@ -47,7 +47,7 @@ def votes_table(frame: Frame) -> OutputTable:
         weights_column(problem, itemgetter(1), "$w$"),
         OutputColumn("votes", lambda item: int(votes[item[0]])),
     ]
-    said = f"{statement(problem)} Each w has a vote for every step after which it was the weights."
+    said = f"{statement(problem)} Each w has a vote for every step that ended with that w."
     return OutputTable(
         f"Voted weights: {data_name(problem)}", columns, enumerate(states), len(votes), said
     )

@@ -112,8 +112,8 @@ class Setup:
     order_file: str | None = _option(RULE, None, str, "FILE",
         "A list of rows to cycle through, counted from 0 if it holds a 0, else from 1.")
     tie: str = _option(RULE, "mistake", OneOf((*TIES, "first")), "TIE",
-        "What a score of exactly 0 means: a mistake, positive, negative, or skip (an error, "
-        "but no update). With many classes: mistake, or first (it predicts the first of the best).")
+        "What a score of exactly 0 means: a mistake, positive, negative, or skip (a mistake with "
+        "no update). With many classes: mistake, or first (it predicts the first of the best).")
     rate: float | None = _option(RULE, None, values.positive, "RATE",
         "The learning rate η in w ← w + η·y·x; from zero it only scales the weights, unless "
         "rounding breaks a tie. It is 1 if not given, or 0.01 for the delta rule.")
@@ -123,11 +123,11 @@ class Setup:
         "The first weights: zero, random, regression, or numbers with the bias last, "
         "like 0.1,-0.2,0. With many classes, put ; between their rows.")
     predictor: str = _option(RULE, "last", OneOf(PREDICTORS), "WHICH",
-        "Whose weights and accuracy are reported: last, pocket (the best so far), averaged "
+        "Which weights and accuracy are reported: last, pocket (the best so far), averaged "
         "or voted.")
 
     rule: str | UserCode = _option(FAMILY, "perceptron", values.RuleName(tuple(RULES)), "RULE",
-        "The update: perceptron, or delta (Adaline, LMS), which descends the squared error. On "
+        "The update: perceptron, or delta (Adaline, LMS), which reduces the squared error. On "
         "the command line it can also be a .py file with a rule of your own.")
     batch: bool = _option(FAMILY, False, None, "",
         "Scores a whole epoch with the same weights, then makes one update: the sum.")

@@ -60,7 +60,7 @@ def change_setup(problem: Problem, setup: Setup) -> Cursor:
         if shaping:
             kind = "edited" if source.edited else "saved"
             flag = OPTIONS[shaping[0]].flag
-            raise InputError(f"{flag} cannot change {kind} points. Open the data afresh.")
+            raise InputError(f"{flag} cannot change {kind} points. Open the data again.")
     elif set(shaping) & set(READ_OPTIONS):
         if setup.data == STANDARD_INPUT:
             raise InputError(

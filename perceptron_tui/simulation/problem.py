@@ -217,7 +217,9 @@ class Problem:
     def _check_rows(self) -> None:
         n, start_row, listed = len(self), self.setup.start_row, self.source.order_rows
         if listed is not None and listed.max() >= n:
-            raise InputError(f"The order file goes past the last of the {n:,} rows. Mend the list.")
+            raise InputError(
+                f"The order file goes past the last of the {n:,} rows. Correct the list."
+            )
         if start_row is not None and start_row > n:
             raise InputError(
                 f"{flag('start_row')} {start_row} is past the last row. Use 1 to {n:,}."

@@ -80,7 +80,7 @@ def saved_version(problem: Problem) -> int:
 def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None) -> Cursor:
     """`rule` is what --rule gave. A saved run names a rule file, but never loads it."""
     damaged = InputError(
-        f"{path} is not a whole saved run: it is damaged or edited. "
+        f"{path} is not a valid saved run: it is damaged or edited. "
         "Ask for the file again, or open the data that it was made from."
     )
     try:

@@ -31,7 +31,7 @@ class Verdict:
     heights: Floats | None = None  # in a kernel's space: u's scores, laid out as a state is
     parts: tuple["Verdict", ...] = ()  # with one against the rest: each class's, if separable
     against: int | None = None  # with one against the rest: the class that `rows` are about
-    reason: str = "rounding leaves the question open"  # why it is undecided
+    reason: str = "rounding errors are too large to tell"  # why it is undecided
 
 
 def decide(z: Floats) -> Verdict:

@@ -115,7 +115,7 @@ def test_generated_files_read_back_as_the_same_data(cli, name):
 @pytest.mark.parametrize(
     ("line", "phrase"),
     [
-        ("run blobs --plot", "Mistakes so far: 9 of"),
+        ("run blobs --plot", "Mistakes: 9 of"),
         ("run xor", "With --features product the data are separable"),
         ("run and --rate 0.1", "row 3 only by rounding"),
         ("run xor --tie skip", "never updates on 0"),
@@ -127,7 +127,7 @@ def test_generated_files_read_back_as_the_same_data(cli, name):
         ("run penguins", "--standardize"),
         ("run spiral --kernel rbf --test-fraction 0.2 --plot", "says +1"),
         ("analyze two-blobs", "30, 60 and 72"),
-        ("analyze overlapping-blobs", "No line makes fewer than 10 errors"),
+        ("analyze overlapping-blobs", "Every line misclassifies at least 10 points"),
         ("analyze circles --features product", "NP-hard"),
         ("datasets", "worst-case"),
         ("lesson", "XOR and the lift"),

@@ -103,8 +103,8 @@ def test_the_figure_counts_the_points_that_their_line_gets_wrong(diagnose):
     wrong = sum(y * (w1 * x1 + w2 * x2 + b) <= 0 for (x1, x2), y in zip(POINTS, LABELS))
     assert diagnose(rows, "--figure f.svg").status == 1
     figure = Path("f.svg").read_text(encoding="utf-8")
-    assert f"Yours, at the end: {wrong} of 10 wrong" in figure
-    assert "0 of 10 wrong" in figure
+    assert f"Yours, at the end: {wrong} of 10 misclassified" in figure
+    assert "0 of 10 misclassified" in figure
 
 
 def test_labels_of_0_and_1_are_the_same_data(cli, diagnose):
@@ -130,7 +130,7 @@ def test_an_unknown_rule_that_ends_well_is_not_told_to_print_more(diagnose):
     assert could_stop_at(rows[-1], POINTS, LABELS)
     done = diagnose([f"@weights {w}" for w in [[0, 0, 0], *rows]], "")
     assert (done.status, "@weights" in done.out) == (2, False)
-    assert "no rule that is known here" in done.out
+    assert "no rule that diagnose knows" in done.out
     assert "Expected" in done.out
 
 

@@ -108,7 +108,7 @@ def _sparse_row(line: str, attributes: list[_Attribute], place: str) -> list[str
     words = _BETWEEN_SPACES.findall(line.strip("{}"))
     for index, value in zip(words[::2], [*words[1::2], None]):
         if value is None or not index.isdecimal() or len(index) > 9 or int(index) >= len(cells):
-            raise InputError(f"{place}: {quoted(index)} is not an index and a value. Mend it.")
+            raise InputError(f"{place}: {quoted(index)} is not an index and a value. Correct it.")
         cells[int(index)] = _unquoted(value)
     return cells
 

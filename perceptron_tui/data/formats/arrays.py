@@ -140,7 +140,7 @@ def _is_vector(array: NDArray[Any]) -> bool:
 def _table(array: NDArray[Any], name: str) -> Table:
     notes = []
     if array.ndim > 2:
-        notes.append(f"Laid each {'×'.join(map(str, array.shape[1:]))} block out as one row.")
+        notes.append(f"Flattened each {'×'.join(map(str, array.shape[1:]))} block into one row.")
     array = array.reshape(len(array), -1)
     check_shape(name, *array.shape)
     lines = np.arange(1, len(array) + 1)

@@ -34,7 +34,7 @@ def table_of_grid(name: str, rows: Iterable[Row], commas_likely: bool, notes: li
     notes = [*notes, *said, *heading.notes]
     table = table_of_rows(name, heading.header, body(), width, numerals, notes)
     if beside:
-        notes.append(f"Left out what stands beside the table, on line {listing(beside, most=4)}.")
+        notes.append(f"Left out the cells beside the table, on line {listing(beside, most=4)}.")
     return replace(table, notes=tuple(notes))
 
 

@@ -62,7 +62,7 @@ def _features(pairs: list[str], place: str) -> dict[int, float]:
         value = np.nan if text and is_missing(text) else POINT.read(text)
         value = COMMA.read(text) if value is None else value
         if value is None or not index.isdecimal() or len(index) > 30:
-            raise InputError(f"{place}: {quoted(pair)} is not index:value. Mend that field.")
+            raise InputError(f"{place}: {quoted(pair)} is not index:value. Correct that field.")
         if int(index) in features:
             raise InputError(f"{place}: index {index} appears twice. Keep one of them.")
         features[int(index)] = value

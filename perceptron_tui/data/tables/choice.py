@@ -106,7 +106,9 @@ def check_numbers(table: Table, column: Column) -> None:
     row = faults[0]
     place = f"{table.place(row)}, {column.title}"
     if column.words is None or not column.words[row]:
-        raise InputError(f"{place}: the value is infinite. Mend it, or write NA to drop the row.")
+        raise InputError(
+            f"{place}: the value is infinite. Correct it, or write NA to drop the row."
+        )
     if not column.is_numeric:
         raise InputError(
             f"{table.name}: {column.title} holds text, not numbers. To use its values as "
@@ -122,6 +124,6 @@ def check_numbers(table: Table, column: Column) -> None:
             "categories, add --one-hot all. If it marks a missing value, write NA instead."
         )
     raise InputError(
-        f"{place}: {quoted(column.words[row])} is not a number. Mend it, write NA to drop the "
+        f"{place}: {quoted(column.words[row])} is not a number. Correct it, write NA to drop the "
         "row, or choose other columns with --columns."
     )

@@ -49,7 +49,8 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
     if len(np.unique(labels[kept])) < (2 if need_both_classes else 1):
         raise InputError(
             f"{table.name} has {'one class' if kept.any() else 'no rows'} left after dropping "
-            "rows with missing values or other labels. Choose fuller columns with --columns."
+            "rows with missing values or other labels. Use --columns to leave out columns "
+            "that have many missing values."
         )
     return Dataset(
         table.name,

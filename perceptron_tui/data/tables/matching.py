@@ -72,11 +72,13 @@ def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[st
             row = int(column.is_word.argmax())
             raise InputError(
                 f"{table.place(row)}, {column.title}: {quoted(column.words[row])} is not a number. "
-                "Mend it, or cut the row."
+                "Correct it, or remove the row."
             )
     points, _, notes = inputs_of(table, Selection(label_column, columns, [], None, [], categories))
     if (gaps := np.isnan(points).any(axis=1)).any():
-        raise InputError(f"{table.place(int(gaps.argmax()))}: an input is missing. Fill or cut it.")
+        raise InputError(
+            f"{table.place(int(gaps.argmax()))}: an input is missing. Fill it in, or drop the row."
+        )
     return table, points, [*table.notes, *notes]
 
 

@@ -30,7 +30,9 @@ def figure_of(diagnosis: Diagnosis, problem: Problem, right: Floats) -> Figure:
             plane.boundary(plane.scores(w), "boundary")
             if tie is not None:
                 plane.boundary(plane.scores(right), "this setup's", "grey", "--")
-            axes.set_title(f"{title}: {wrong.sum():,} of {len(problem):,} wrong{plane.remark}")
+            axes.set_title(
+                f"{title}: {wrong.sum():,} of {len(problem):,} misclassified{plane.remark}"
+            )
         keys = panels[0].get_legend_handles_labels()
         figure.legend(*keys, loc="outside lower center", ncols=5, frameon=False)
         causes = f" ({', '.join(diagnosis.causes)})" if diagnosis.causes else ""

@@ -97,7 +97,7 @@ def study_figure(study: Study) -> Figure:
         if design.epsilon < edges[-1]:
             panels[letter].axvline(design.epsilon, color="black", linestyle="--", label="ε")
             panels[letter].legend(frameon=False)
-    panels["B"].set_xlabel("gap between the training error and a test set's")
+    panels["B"].set_xlabel("difference between training error and test error")
     if study.sweep:
         _draw_sweep(panels["S"], study)
     figure.suptitle(f"N = {design.n:,}, ε = {design.epsilon:g}, seed {design.seed}")
@@ -116,5 +116,5 @@ def _draw_sweep(axes: Axes, study: Study) -> None:
         axes.plot(sizes, gaps, marker=marker, color=colour, label=name)
     log_scale(axes, "x")
     log_scale(axes, "y")
-    axes.set(title="The largest gap seen, and its bounds", xlabel="N")
+    axes.set(title="The largest difference seen, and its bounds", xlabel="N")
     axes.legend(frameon=False)

@@ -91,9 +91,8 @@ def _draw_classifier(
     if frame.visit is not None and not on_test and frame.status == "paused":
         axes.plot(*xy[frame.visit.row], "o", ms=15, mfc="none", color="black", label="visited")
     points = count(len(dataset), "test point" if on_test else "point")
-    axes.set_title(
-        f"{predictor.capitalize()} weights: {int(wrong.sum()):,} of {points} wrong{plane.remark}"
-    )
+    misclassified = f"{int(wrong.sum()):,} of {points} misclassified"
+    axes.set_title(f"{predictor.capitalize()} weights: {misclassified}{plane.remark}")
     legend_below(axes)
 
 

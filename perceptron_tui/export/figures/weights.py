@@ -107,7 +107,11 @@ def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
         place = foot + reach * ((0.75 - 0.12 * (i % 4)) * along + 0.06 * normal)  # staggered
         axes.text(*place, str(row + 1), color=colour, ha="center", va="center", clip_on=True)
     axes.plot(
-        [], [], color="grey", linewidth=0.7, label="a row's wall, numbered on its correct side"
+        [],
+        [],
+        color="grey",
+        linewidth=0.7,
+        label="where a row scores 0, numbered on its correct side",
     )
     axes.plot(*path.T, "o:", color="black", markersize=3, linewidth=1, label="path of w")
     if frame.updates:

@@ -45,7 +45,7 @@ def working(problem: Problem, step: Step, width: int = 78) -> list[Paragraph]:
         tie = number(problem.rule.update_margin)
         return [
             *lines,
-            Paragraph(f"Rounding decided this step: but for it, y·score is {tie}.", Ink.ACCENT),
+            Paragraph(f"Rounding decided this step: the exact y·score is {tie}.", Ink.ACCENT),
         ]
     return [*lines, Paragraph(_distance_line(problem, step), optional=True)]
 
@@ -180,7 +180,7 @@ def _batch_lines(problem: Problem, step: Step, most: int) -> list[Paragraph]:
         shown = totals[0][shown_terms(len(totals[0]), most)]
         sums = f": Σ {problem.rule.term}·x {equals(*shown)} {vector(totals[0], most)}"
     if not is_last:
-        waiting = Paragraph("w waits for the end of the epoch.", Ink.FAINT, optional=True)
+        waiting = Paragraph("w is fixed until the epoch ends.", Ink.FAINT, optional=True)
         return [Paragraph(f"So far the sum holds {which}{sums}."), waiting]
     before, after = problem.space.vectors(step.before), problem.space.vectors(step.after)
     moved = np.flatnonzero(totals.any(axis=1)).tolist() or [0]
@@ -207,7 +207,7 @@ def _outcome(problem: Problem, step: Step) -> str:
         if problem.space.is_zero_row[step.row]:
             return "a mistake, but this point is all zeros"
         is_skipped = step.score == 0 and rule.tie == "skip"
-        return "a mistake, but " + ("ties are skipped" if is_skipped else "the rule leaves w alone")
+        return "a mistake, but " + ("ties are skipped" if is_skipped else "w does not change")
     if step.score == 0:
         return "which is a mistake"
     return "a mistake" if wrong else "correct"
@@ -219,7 +219,7 @@ def why_update(problem: Problem) -> str:
         return f"within the margin of {number(margin)}"
     if problem.has(Need.PERCEPTRON):  # so it is one against the rest
         return "some class's own score has the wrong sign"
-    return "this rule updates all the same"
+    return "this rule still updates w"
 
 
 def _scores_line(problem: Problem, step: Step) -> str:
@@ -240,7 +240,7 @@ def _winner(problem: Problem, step: Step) -> str:
     winner = int(problem.model.predict(step.score))
     best = np.flatnonzero(step.score == step.score.max())
     if winner == NO_CLASS:
-        return "A tie is a mistake" if step.label in best else "The best tie: a mistake"
+        return "A tie is a mistake" if step.label in best else "Others tie: a mistake"
     wins = f"So {problem.model.label_name(winner)} {'is first' if len(best) > 1 else 'wins'}"
     if winner != step.label:
         return f"{wins}: a mistake"
@@ -260,7 +260,7 @@ def _distance_line(problem: Problem, step: Step) -> str:
     name = boundary_name(problem)
     length = float(np.linalg.norm(step.after[: len(problem.feature_map)]))
     if length == 0:
-        return f"{start}: there is no {name}, as every point scores alike."
+        return f"{start}: there is no {name}, as all scores are equal."
     start = f"{start}, at" if step.updated else "The point is at"
     space = f"from the {name}" if problem.feature_map.is_identity else "in feature space"
     side = (

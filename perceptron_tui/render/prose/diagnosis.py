@@ -50,7 +50,7 @@ _WHY_UNCHECKED = {
         "it could be right, but rounding hides too much. Print more digits."
     ),
     WhyUnchecked.NO_BIAS_PRINTED: "the weights are printed without the bias. Print that too.",
-    WhyUnchecked.UNKNOWN_RULE: "it ends well, but no rule that is known here takes these steps.",
+    WhyUnchecked.UNKNOWN_RULE: "it ends well, but its steps fit no rule that diagnose knows.",
 }
 
 
@@ -86,7 +86,7 @@ def headline(diagnosis: Diagnosis) -> str:
     if diagnosis.why_unchecked is not None:
         return f"Unchecked: {_WHY_UNCHECKED[diagnosis.why_unchecked]}"
     if found is None:
-        return "Unexplained: no convention or bug that is known here gives these weights."
+        return "Unexplained: no convention or bug that diagnose knows gives these weights."
     updates = count(found.outcome.last.updates, "update")
     if found.hypothesis.own_start and found.hypothesis.printed != "updates":
         updates += " since its first weights"
@@ -95,7 +95,7 @@ def headline(diagnosis: Diagnosis) -> str:
     if verdict == "convention":
         return f"Convention: a correct perceptron ({updates}) that differs from this setup."
     if verdict == "bug":
-        return f"Bug: this reproduces everything printed ({updates})."
+        return f"Bug: the fault below reproduces everything printed ({updates})."
     due = found.outcome.next_row
     still = "nothing was learned" if due is None else f"row {due + 1:,} would still cause one"
     return f"Incomplete: right for {updates}, but then it stops while {still}."
@@ -127,7 +127,7 @@ def details(diagnosis: Diagnosis) -> list[str]:
     lines = cause_lines(found)
     if diagnosis.verdict == "incomplete" and not diagnosis.printout.rows.any():
         lines.append(
-            "At w = 0 every score is 0, so a test of y·score < 0 never fires. Use ≤ 0. "
+            "At w = 0 every score is 0, so a test of y·score < 0 is never true. Use ≤ 0. "
             "Weights also stay 0 if they are integers at a small rate, or if y is 0 for one class."
         )
     elif rival is not None:
@@ -147,7 +147,7 @@ def _two_readings(correct: Explanation, rival: Explanation) -> list[str]:
     faults = [line for line in cause_lines(rival) if line not in conventions]
     way_out = "To tell them apart, run it on checkup, from zero and in the file's order."
     if "order" in correct.causes and "order" not in rival.causes:
-        way_out = "If it is meant to take the rows in the file's order, it is the second."
+        way_out = "If it should take the rows in the file's order, the second is true."
     return [
         "Either it is correct, and:" if conventions else "Either it is correct.",
         *conventions,
@@ -168,11 +168,11 @@ def _how_much_it_shows(found: Explanation) -> list[str]:
         )
     elif printed == "final":
         lines.append(
-            "Only the final weights were printed. They are the run's, but no update was seen, "
+            "Only the final weights were printed. They are correct, but no update was seen, "
             "and final weights can be copied."
         )
     if outcome.last.updates and outcome.next_row is not None:
-        lines.append("It stops before converging. --max-updates says exactly where it should.")
+        lines.append("It stops before converging. Use --max-updates to say where it should stop.")
     return lines
 
 
@@ -181,7 +181,7 @@ def lines_read_sentence(diagnosis: Diagnosis) -> str:
     runs = [f"{a:,}" if a == b else f"{a:,} to {b:,}" for a, b in spans(lines)]
     which = listing(runs) if len(runs) <= 5 else f"{', '.join(runs[:3])}, … and {runs[-1]}"
     bias = (
-        " They are one number short, so they lack the bias."
+        " They have one number too few, so the bias is missing."
         if diagnosis.printout.lacks_bias
         else ""
     )

@@ -46,7 +46,7 @@ def _expected(problem: Problem, found: Explanation, row: int) -> list[list[str]]
     after, label = last.w + program.changes[row], float(program.labels[row])
     score = label * float(program.z[row] @ last.w)
     step = Step(found.outcome.next_step, row, label, score, last.w, after, True, last.updates + 1)
-    which = "Expected, say" if hypothesis.any_order else "Expected"
+    which = "Expected, for example" if hypothesis.any_order else "Expected"
     return [[which, f"{score_line(problem, step)}."], ["", _sum(last.w, after)]]
 
 
@@ -92,7 +92,7 @@ def what_changed(problem: Problem, printout: Printout, closest: Explanation) -> 
         part = "the bias" if name == "bias" else f"the weight of {name}"
         return f"Only the change to {part} is wrong."
     return (
-        "No one row gives that change. Check that the program uses these data, unscaled, and "
+        "No single row gives that change. Check that the program uses these data, unscaled, and "
         "that it prints after each update."
     )
 

@@ -27,10 +27,10 @@ from perceptron_tui.theory.slack import Slack
 
 REMEDIES = {"product": "x1·x2", "quadratic": "quadratic features", "poly:3": "cubic features"}
 
-TWO_MIXES = "A mix is an average of rows of one class: each counts by twice its share."
+TWO_MIXES = "A mix is a weighted average of rows. A row's weight is twice its share."
 
 
-def space(problem: Problem) -> str:
+def space(problem: Problem, with_classes: bool = True) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
     if not problem.has(Need.WEIGHTS):
         return f"in the {problem.setup.kernel} kernel's space"
@@ -39,7 +39,7 @@ def space(problem: Problem) -> str:
     if len(names + constant) > 4:
         names = [names[0], "…", names[-1]]
     classes = ""
-    if not problem.has(Need.TWO_CLASSES):
+    if with_classes and not problem.has(Need.TWO_CLASSES):
         each = "class by class " if problem.setup.one_vs_rest else "into {} classes "
         classes = each.format(len(problem.train.classes))
     return f"{classes}on ({', '.join(names + constant)})"
@@ -87,9 +87,10 @@ def verdict_sentence(findings: Findings) -> str:
         found = "Separable" if verdict.separable else "Not separable"
         return f"{found} {space(problem)}. No mistake bound is known for {problem.rule.title}."
     if verdict.margin is None:
-        k = verdict.against
-        which = "" if k is None else f" (class {problem.model.label_name(k)} is not)"
-        return f"Not separable {space(problem)}{which}: no margin δ, so no bound R²/δ²."
+        if verdict.against is None:
+            return f"Not separable {space(problem)}: there is no margin or bound."
+        where = space(problem, with_classes=False)
+        return f"Not separable {where}: {_cannot_split(problem, verdict.against)}."
     margin = (
         stated("δ", verdict.margin) if verdict.margin_is_best else f"δ ≥ {number(verdict.margin)}"
     )
@@ -102,10 +103,14 @@ def verdict_sentence(findings: Findings) -> str:
         causes.append("update margin")
     formula = "R²/δ²" if problem.has(Need.ONLINE) else "n·R²/δ²"
     if verdict.parts:
-        start, formula = f"{start} at the narrowest", f"Σ {formula}"
+        start, formula = f"{start} (the smallest)", f"Σ {formula}"
     if not causes:
         return f"{start}, bound {formula} {equals(bound)} {amount(bound)}."
     return f"{start}. With this {listing(causes)}, updates ≤ {amount(bound)}."
+
+
+def _cannot_split(problem: Problem, k: int) -> str:
+    return f"no boundary splits {problem.model.label_name(k)} from the rest"
 
 
 def plain_verdict_sentence(findings: Findings) -> str:
@@ -116,7 +121,7 @@ def plain_verdict_sentence(findings: Findings) -> str:
     if findings.separable:
         return f"Separable {space(problem)}: some weights get every point right."
     if findings.verdict and (k := findings.verdict.against) is not None:
-        return f"Not separable: no boundary cuts {problem.model.label_name(k)} from the rest."
+        return f"Not separable: {_cannot_split(problem, k)}."
     return f"Not separable {space(problem)}: no weights get every point right."
 
 
@@ -126,7 +131,7 @@ def promise_sentence(findings: Findings) -> str:
     if findings.separable is None:
         return verdict_sentence(findings)
     if findings.verdict and (k := findings.verdict.against) is not None:
-        return f"Not separable: no boundary cuts {problem.model.label_name(k)} from the rest."
+        return f"Not separable: {_cannot_split(problem, k)}."
     if not findings.separable:
         which = "line gets" if line == "line" else "weights get"
         return f"Not separable: no {which} every point right."
@@ -145,7 +150,7 @@ def remedy_sentence(findings: Findings, interactive: bool) -> str:
     """Only what the solver has confirmed, or a hint that says it is one."""
     if findings.standardizing_may_help:
         way = "z" if interactive else "--standardize"
-        return f"The columns' scales may be inflating the bound: try {way}."
+        return f"The inputs' scales may make the bound large. Try {way}."
     if findings.bias_separates:
         way = "Press o and unset no-bias" if interactive else "Drop --no-bias"
         return f"With a bias the data are separable. {way}."
@@ -174,7 +179,7 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             right = "the last weights get every point right"
         return f"The run converged after {updates}: {right}{detail}."
     if frame.status == "stuck":
-        return f"The run is stuck with {count(frame.errors, 'error')}: {_why_stuck(frame)}."
+        return f"The run is stuck with {frame.errors:,} misclassified: {_why_stuck(frame)}."
     if frame.cycle is not None:
         every = count(frame.cycle.length, "update")
         limit = " It reached its limit." if frame.status == "limit" else ""
@@ -190,26 +195,32 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             limit = count(limits.steps, "step") if by_steps else count(epochs, "epoch")
             flag = "--max-steps" if by_steps else "--max-epochs"
         if problem.has(Need.LOSS):
-            return f"The run reached its limit of {limit}. {_loss_and_errors(frame)}"
+            return f"The run reached its limit of {limit}. {_loss_sentence(frame)}"
         if findings is not None and findings.bound is not None and _visits_every_row(problem):
             return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
         if not problem.has(Need.PERCEPTRON):
-            return f"The run reached its limit of {limit}, with {count(frame.errors, 'error')}."
-        return f"The run reached its limit of {limit}, which alone says nothing about separability."
+            return f"The run reached its limit of {limit}. {_misclassified(frame)}."
+        return f"The run reached its limit of {limit}. That alone does not decide separability."
     if not frame.has_boundary:
         return f"w = 0, so there is no {boundary_name(problem)} {'now' if frame.step else 'yet'}."
     if problem.has(Need.LOSS):
-        return _loss_and_errors(frame)
+        return _loss_sentence(frame)
     if frame.errors == 0:
         within = "some are within the update margin" if problem.rule.update_margin else ""
-        return f"No point is wrong, but {within or 'the rule has more updates to make'}."
-    return f"{count(frame.errors, 'point')} {'is' if frame.errors == 1 else 'are'} still wrong."
+        return f"Every point is right, but {within or 'the rule will still update w'}."
+    return f"{_misclassified(frame)}."
 
 
-def _loss_and_errors(frame: Frame) -> str:
-    problem, errors = frame.problem, count(frame.errors, "error")
+def _misclassified(frame: Frame) -> str:
+    return f"{count(frame.errors, 'point')} {'is' if frame.errors == 1 else 'are'} misclassified"
+
+
+def _loss_sentence(frame: Frame) -> str:
+    problem, errors = frame.problem, f"{frame.errors:,} misclassified"
     now = loss(problem, frame.scores)
-    said = f"{stated('Loss', now)}, with {errors}." if now is not None else f"It has {errors}."
+    said = (
+        f"{stated('Loss', now)}, with {errors}." if now is not None else f"{_misclassified(frame)}."
+    )
     # Zero weights have a loss of 1.
     if (now is None or now > 1) and problem.rule.rate >= (problem.learner.safe_rate or math.inf):
         said += f" That is worse than w = 0: {_why_diverged(problem)}."
@@ -230,7 +241,7 @@ def _why_stuck(frame: Frame) -> str:
     if problem.space.is_zero_row[frame.wrong].all():
         return "without a bias, a point that is all zeros scores 0 whatever w is"
     if not problem.has(Need.PERCEPTRON):
-        return "the rule changes the weights on no row"
+        return "no row makes the rule change the weights"
     if not frame.has_boundary:
         return "at w = 0 every score is 0, and the tie rule skip never updates on 0"
     return "each scores exactly 0, and the tie rule skip never updates on 0"
@@ -263,13 +274,12 @@ def witness_sentence(findings: Findings) -> str:
         return f"Row {rows[0] + 1:,} is all zeros, so without a bias it scores 0 whatever w is."
     if (signs := findings.signs) is None:
         return (
-            "Each row must outscore every rival class. A mix of those leads, over "
-            f"{named(np.unique(rows))}, is exactly 0 whatever the weights, so they cannot all be "
-            "positive."
+            "A row's own class must score more than each rival. A weighted average of these "
+            f"differences, over {named(np.unique(rows))}, is always 0, so not all are positive."
         )
     if not problem.bias:
         return (
-            f"A mix of y·x over {named(rows)} is exactly 0, so no weights give all of them a "
+            f"A weighted average of y·x over {named(rows)} is 0, so no w gives them all a "
             "positive y·score."
         )
     plus, minus = rows[signs[rows] > 0], rows[signs[rows] < 0]
@@ -289,18 +299,18 @@ def witness_sentence(findings: Findings) -> str:
 
 def optima_sentence(slack: Slack) -> str:
     least, greatest = stated("Σ ξ", slack.total), stated("Σ a", slack.dual_total)
-    return f"The least total slack is {least}, and the dual's greatest {greatest}: they agree."
+    return f"The least total slack, {least}, equals the dual's maximum, {greatest}."
 
 
 def fewest_errors_sentence(findings: Findings) -> str:
     fewest, problem = findings.fewest_errors, findings.problem
     if fewest is None:
-        return findings.why_no_fewest_errors() or "Working out the fewest errors…"
+        return findings.why_no_fewest_errors() or "Working out the best accuracy…"
     if fewest == 0:
-        return "The data are separable, so no row needs slack and none need be wrong."
+        return "The data are separable, so no row needs slack. The best accuracy is 100%."
     best = percent(1 - fewest / len(problem))
     return (
-        f"No {boundary_name(problem)} makes fewer than {count(fewest, 'error')}: "
+        f"Every {boundary_name(problem)} misclassifies at least {count(fewest, 'point')}: "
         f"{best} is the best accuracy."
     )
 
