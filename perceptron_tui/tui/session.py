@@ -236,7 +236,7 @@ class Session:
     def change_gap(self, direction: int) -> None:
         setup, entry = self.problem.setup, self.problem.generator
         if entry is None or "gap" not in entry.options:
-            raise InputError("Only blobs and line have a gap to change. Press d to choose one.")
+            raise InputError("These data have no gap to change. Press d, and choose blobs or line.")
         now = entry.gap if setup.gap is None else setup.gap
         gaps = [gap for gap in _GAPS if gap >= 0 or setup.data == "blobs"]
         gap = next_rung(gaps, now, direction)

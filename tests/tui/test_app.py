@@ -60,7 +60,7 @@ def test_the_bound_follows_the_gap_and_a_new_sample_is_new(app):
     before = user.state
     assert user.press("[").state["bound"] > before["bound"] > user.press("] ]").state["bound"]
     assert user.press("[").state["data"] == before["data"] != user.press("s").state["data"]
-    assert app("xor").press("[").sees("Only blobs and line have a gap")
+    assert app("xor").press("[").sees("These data have no gap to change")
 
 
 @pytest.mark.parametrize("data", ["xor", "blobs"])
