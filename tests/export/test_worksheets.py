@@ -239,7 +239,7 @@ def test_two_names_are_never_given_the_same_points(cli):
         ("--add-feature 'exp(x1)'", "short, exact numbers"),
         ("--max-epochs=3", "--updates sets its length"),
         ("--kernel rbf", "plain perceptron"),
-        ("--flip 0.1", "draws its own"),
+        ("--flip 0.1", "generates a few points"),
         ("--format pdf", "md or tex"),
         ("-o -", "name of a folder"),
         ("-o roster.csv", "Choose another folder"),

@@ -89,7 +89,7 @@ def test_a_view_of_the_bound_says_how_to_see_it(app, view):
     [
         ("blobs", "v", "The margin δ is the least y·score"),
         ("blobs", "v", "each counts in it by its share"),
-        ("xor", "v", "A mix is an average of rows"),
+        ("xor", "v", "A mix is a weighted average of rows"),
         ("blobs", "p", "η is the learning rate, δ the margin, ‖w‖ the length of w"),
     ],
 )
