@@ -197,5 +197,5 @@ class PerceptronApp(App[None]):
             layout.paint(canvas, self.controller)
         except RuleProblem as error:  # drawing an earlier moment calls a user's rule again
             canvas.paste(Canvas.blank(canvas.width, canvas.height, canvas.theme))
-            said = f"{error} Mend the file, then press R to load it again."
+            said = f"{error} Correct the file, then press R to load it again."
             canvas.part(1, 1, canvas.width - 2).write_paragraphs([Paragraph(said, Ink.WRONG)])

@@ -8,7 +8,7 @@ from functools import partial
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.prose.settings import main_settings, other_settings
-from perceptron_tui.render.views.screen import draw_position
+from perceptron_tui.render.views.screen import draw_position, position
 from perceptron_tui.text import shorten
 from perceptron_tui.tui.controller import Controller
 from perceptron_tui.tui.dialogs.choosers import CHOOSER_KEYS
@@ -59,12 +59,15 @@ def action_at(line: Canvas, name: str, controller: Controller, x: int) -> Callab
 def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, Button]]:
     """Each button with its column. Of the ways to write the line, the first that fits is used."""
     ways = {TAB_LINE: _tabs, VIEW_LINE: _views, SETTINGS_LINE: _settings}[name](controller)
+    room, mode = line.width, controller.views.mode
+    if name == VIEW_LINE and mode.follows_the_run:
+        room -= line.measure(" · ".join(position(mode.session.scene))) + _SPACING + 1
     for buttons in ways:
         placed, x = [], 1
         for button in buttons:
             placed.append((x, button))
             x += line.measure(button.text) + _SPACING
-        if x - _SPACING <= line.width:
+        if x - _SPACING <= room:
             break
     return placed
 
@@ -89,7 +92,8 @@ def _views(controller: Controller) -> list[list[Button]]:
         Button("", VIEWS[name].title, partial(views.switch, name), Ink.FAINT) for name in names
     ]
     buttons[place - 1] = replace(buttons[place - 1], ink=Ink.STRONG, is_open=True)
-    return [[*buttons, Button("", f"({tab} again)", partial(views.open_tab, tab), Ink.FAINT)]]
+    onward = Button(str(tab), "next view", partial(views.open_tab, tab), Ink.FAINT)
+    return [[*buttons, onward], [*buttons, replace(onward, label="next")], buttons]
 
 
 def _settings(controller: Controller) -> list[list[Button]]:
@@ -104,19 +108,23 @@ def _settings(controller: Controller) -> list[list[Button]]:
     def button(key: str, label: str, ink: Ink) -> Button:
         return Button("" if key in taken else key, label, actions[key], ink)
 
-    def way(name_length: int, brevity: int, rest: str) -> list[Button]:
-        name = shorten(os.path.basename(problem.train.name), name_length)
+    def way(name: str, brevity: int, rest: str) -> list[Button]:
         chosen = (
             button(key, setting.wordings[: brevity + 1][-1], _ink(setting.is_usual))
             for key, setting in zip(CHOOSER_KEYS, settings)
         )
-        more = button("o", rest or ("more" if brevity else "options"), _ink(not rest))
-        return [button("d", name, Ink.STRONG), *chosen, more]
+        return [button("d", name, Ink.STRONG), *chosen, button("o", rest or "more", _ink(not rest))]
 
-    ways = [way(40 if brevity == 0 else 24, brevity, ", ".join(others)) for brevity in range(3)]
+    name, listed = os.path.basename(problem.train.name), ", ".join(others)
+    ways = [
+        way(f"data: {name}", 0, listed),
+        way(name, 0, listed),
+        way(shorten(name, 24), 1, listed),
+    ]
     for shown in range(len(others) - 1, 0, -1):
-        ways.append(way(16, 2, f"{', '.join(others[:shown])}, …"))
-    ways += [way(length, 2, f"{len(others)} more" if others else "") for length in (16, 10)]
+        ways.append(way(shorten(name, 16), 1, f"{', '.join(others[:shown])}, …"))
+    counted = f"{len(others)} more" if others else ""
+    ways += [way(shorten(name, length), 1, counted) for length in (16, 10)]
     return [*ways, [replace(one, key="") for one in ways[-1]]]
 
 

@@ -85,7 +85,7 @@ class Session:
     def complain(self, error: InputError) -> None:
         self.pause()
         can_reload = isinstance(error, RuleProblem) and not isinstance(self.problem.setup.rule, str)
-        again = " Mend the file, then press R to load it again." if can_reload else ""
+        again = " Correct the file, then press R to load it again." if can_reload else ""
         self.say(" ".join(str(error).split()) + again, Ink.WRONG)
 
     # The timeline

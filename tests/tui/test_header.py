@@ -44,7 +44,7 @@ def test_the_first_screen_offers_a_lesson_and_has_no_symbols(app):
 @pytest.mark.parametrize(
     ("options", "shown"),
     [
-        ("", "d telltale y 2 classes t rate 1 u in order p no extra features o options"),
+        ("", "d data: telltale y 2 classes t rate 1 u in order p features: none o more"),
         ("--tie negative", "o tie negative"),
         ("--update-margin 5", "o update margin 5"),
         ("--rate 2 --order shuffle --features product", "t rate 2 u shuffled p with x1·x2"),
@@ -57,7 +57,7 @@ def test_the_settings_line_shows_what_has_been_changed(app, options, shown):
 
 def test_a_key_that_the_view_has_taken_is_not_offered_for_a_setting(app):
     line = settings(app("and").press("v e"))
-    assert "y 2 classes rate 1 in order no extra features" in line
+    assert "y 2 classes rate 1 in order features: none" in line
 
 
 def test_a_bad_rate_is_asked_for_again(app):
@@ -92,3 +92,14 @@ def test_each_choice_of_features_makes_xor_converge(app, choice):
 def test_features_that_follow_to_new_data_are_pointed_out(app):
     user = app("xor").press("f d down enter")
     assert user.sees("The features are as before (with x1·x2).")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("xor", "xor"), ("xor-", "xor-clusters"), ("OR", "or")]
+)
+def test_typing_in_the_list_of_data_goes_to_that_name(app, typed, name):
+    assert app("three-blobs").press("d").enter(typed).state["data"]["name"] == name
+
+
+def test_typing_file_in_the_list_of_data_goes_to_the_browser(app):
+    assert app("three-blobs").press("d").enter("file").sees("type to filter")

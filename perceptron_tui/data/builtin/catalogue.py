@@ -50,7 +50,7 @@ BUILTIN: dict[str, Generated | Shipped] = {
         "Two clusters, with a gap that you set.", generators.blobs, _ALL_OPTIONS, n=40, gap=0.2
     ),
     "line": Generated("Uniform points, split by a random line.", generators.line, _ALL_OPTIONS),
-    "xor": Shipped("No line separates it. Labelled by x1·x2: the gate's reverse.", "xor.csv"),
+    "xor": Shipped("No line separates it. The label is the sign of x1·x2.", "xor.csv"),
     "and": Shipped("The AND gate.", "and.csv"),
     "or": Shipped("The OR gate.", "or.csv"),
     "nand": Shipped("The NAND gate.", "nand.csv"),

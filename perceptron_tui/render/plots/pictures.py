@@ -100,8 +100,9 @@ def draw_run(
     if problem.test is not None:
         glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
         keys.append(key("".join(glyphs), Ink.FAINT, "test"))
+    shows_previous = frame.updates > 0 and frame.pending is None
     notes = [target_key(canvas.theme)] if shows_target(scene) else []
-    notes += [key("╌", Ink.FRAME, "before")] if frame.updates else []
+    notes += [key("╌", Ink.FRAME, "before")] if shows_previous else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
     plane, area = picture.plane, picture.area
     in_view = False
@@ -110,7 +111,7 @@ def draw_run(
         field = plane.field(state)
         plane.shade(area, field)
         plane.number_line(area)
-    if frame.previous_state is not None:
+    if shows_previous and frame.previous_state is not None:
         plane.boundary(area, plane.field(frame.previous_state), Ink.FRAME)
     if shows_target(scene):
         draw_target(plane, area, scene)

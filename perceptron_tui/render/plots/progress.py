@@ -82,7 +82,7 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
 
     noun = "Mistakes" if problem.has(Need.PROOF) and not problem.rule.update_margin else "Updates"
     title, legend, top = f"{noun} so far: {frame.updates:,}", [], max(scene.furthest_update, 5.0)
-    if hinge is not None:
+    if hinge is not None and frame.step:
         title = f"{noun}: {frame.updates:,} ≤ hinge bound {at_most(hinge)}"
         legend = [key("┄", Ink.SECOND, "hinge")]
         top = max(top, findings.hinge_bound(run, furthest) or 0)

@@ -82,7 +82,7 @@ class Scatter:
     def boundary(self, area: Canvas, scores: Floats, ink: Ink) -> bool:
         """Gives whether any of it is in view."""
         patterns = self.classes.crossings(scores)
-        if ink is Ink.FRAME and not area.theme.shades:  # no faint colour, so dashes instead
+        if ink is Ink.FRAME:  # dashed, so that it is not taken for the present boundary
             patterns[np.indices(patterns.shape).sum(axis=0) % 2 == 0] = 0
         area.dots(patterns, ink)
         return bool(patterns.any())

@@ -251,13 +251,15 @@ def next_keys(frame: Frame) -> str:
     if frame.status == "converged":
         return "Press 0 to replay."
     if frame.status == "diverged":
-        return "Press o to set it."
+        return "Press t to set the rate."
     if frame.status == "stuck":
         return "Press o to change the rule."
     if frame.status == "limit":
         return "Press r to go on."
     if frame.cycle is not None:
         return ""
+    if not frame.problem.has(Need.PERCEPTRON) or frame.problem.rule.update_margin:
+        return "Press m to see the next update."
     return "Press m to see the next mistake."
 
 

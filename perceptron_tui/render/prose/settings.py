@@ -15,7 +15,7 @@ _ORDERS = {
     "misclassified": "any mistake",
     "first": "first mistake",
 }
-_NO_FEATURES = ["no extra features", "features: none", "plain"]
+_NO_FEATURES = ["features: none", "plain"]
 
 
 class Setting(NamedTuple):

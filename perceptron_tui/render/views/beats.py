@@ -21,7 +21,7 @@ from perceptron_tui.render.prose.arithmetic import (
     vector_name,
     why_update,
 )
-from perceptron_tui.render.prose.numbers import rounded, signed, stated
+from perceptron_tui.render.prose.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Change, Step, changes
@@ -118,8 +118,10 @@ def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
         ]
     [change] = changed
     size = math.prod(change.factors)
-    is_the_point = bool(change.factors) and abs(size) == 1
-    name = f"{'+' if size > 0 else '-'} {'point' if is_the_point else 'change'}"
+    what = "change"
+    if change.factors and is_short(size):
+        what = "point" if abs(size) == 1 else f"{rounded(abs(size))}·point"
+    name = f"{'+' if size > 0 else '-'} {what}"
     return [
         TableLine("weights", change.before, step.score),
         TableLine(name, abs(size) * change.x, ink=Ink.ACCENT),
@@ -211,9 +213,9 @@ def _what_came_of_it(scene: Scene, step: Step) -> str:
     frame = scene.frame
     was_wrong, is_wrong = scene.problem.model.wrong(step.score, step.label), frame.wrong[step.row]
     now = f"{'still' if was_wrong == is_wrong else 'now'} {'wrong' if is_wrong else 'right'}"
-    if frame.status != "paused" or frame.cycle is not None:
-        return state_sentence(frame, None if scene.controls.hide_verdict else scene.findings)
-    return f"Row {step.row + 1:,} is {now}. Misclassified: {frame.errors:,}."
+    state = state_sentence(frame, None if scene.controls.hide_verdict else scene.findings)
+    is_under_way = frame.status == "paused" and frame.cycle is None
+    return f"Row {step.row + 1:,} is {now}. {state}" if is_under_way else state
 
 
 def _changes_in_words(

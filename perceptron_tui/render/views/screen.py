@@ -18,17 +18,21 @@ def too_small(canvas: Canvas) -> bool:
     return True
 
 
-def draw_position(line: Canvas, scene: Scene) -> None:
-    """Where the run is, at the right of the line. The step and the epoch go if room is short."""
+def position(scene: Scene) -> list[str]:
     frame, controls = scene.frame, scene.controls
     status = frame.status
     if controls.activity:
         status = f"playing {controls.speed}" if controls.activity == "playing" else "running"
-    parts = [f"update {frame.updates:,}", f"step {frame.step:,}", f"epoch {frame.epoch:,}", status]
+    return [f"update {frame.updates:,}", f"step {frame.step:,}", f"epoch {frame.epoch:,}", status]
+
+
+def draw_position(line: Canvas, scene: Scene) -> None:
+    """Where the run is, at the right of the line. The epoch and the step go if room is short."""
+    parts = position(scene)
     while len(parts) > 1 and line.measure(" · ".join(parts)) > line.width:
         del parts[-2]
     line.write_right(0, " · ".join(parts), Ink.FAINT)
-    line.write_right(0, status, Ink.ACCENT)
+    line.write_right(0, parts[-1], Ink.ACCENT)
 
 
 def draw_hints(line: Canvas, hints: Hints, always: Hints) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from textual import events
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
@@ -30,7 +31,7 @@ _MAX_PREVIEWED = 20_000
 
 
 class DataScreen(Dialog):
-    keys_hint = "↑ ↓ choose · tab parameters · enter open · esc close"
+    keys_hint = "↑ ↓ or type a name · tab parameters · enter open · esc close"
     DEFAULT_CSS = """
     DataScreen OptionList { width: 22; }
     DataScreen #detail { padding-left: 1; }
@@ -43,6 +44,7 @@ class DataScreen(Dialog):
         super().__init__("Data")
         self.add_class("tall")
         self._preview: Dataset | None = None
+        self._typed = ""
 
     def contents(self) -> Iterable[Widget]:
         problem = self.host.session.problem
@@ -65,6 +67,20 @@ class DataScreen(Dialog):
     @property
     def _chosen(self) -> str:
         return self._names[self.query_one(OptionList).highlighted or 0]
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing in the list goes to the first name that begins so, or has a word that does."""
+        options, letter = self.query_one(OptionList), (event.character or "").lower()
+        if not (event.is_printable and options.has_focus):
+            self._typed = ""
+            return
+        for typed in (self._typed + letter, letter):
+            found = [i for i, name in enumerate(self._names) if name.lower().startswith(typed)]
+            found += [i for i, name in enumerate(self._names) if f" {typed}" in name]
+            if found:
+                event.stop()
+                self._typed, options.highlighted = typed, found[0]
+                return
 
     def _texts(self) -> dict[str, str | None]:
         fields = (field for field in self.query(Input) if field.parent and field.parent.display)
