@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink, Theme
-from perceptron_tui.render.plots.charts import Axis, Chart
+from perceptron_tui.render.plotdata.curves import Axis
+from perceptron_tui.render.plotdata.weight_space import WeightSpace
+from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.viewport import Viewport, Window
 from perceptron_tui.render.prose.numbers import percent
 from perceptron_tui.render.views.neuron import wires_of
 from perceptron_tui.render.views.weight_space import region_in
-from perceptron_tui.theory.solutions import slice_of
 from tests.helpers import at_end, labelled_points, on_points, opened
 
 
@@ -23,7 +24,7 @@ from tests.helpers import at_end, labelled_points, on_points, opened
 def test_a_place_is_in_the_region_of_solutions_exactly_if_it_has_no_errors(data, steps):
     frame = at_end(on_points(*data, max_steps=steps))
     problem, view = frame.problem, Viewport(Window((-7.01, -7.3), (7.7, 7.02), False), 9, 5)
-    region = region_in(view, slice_of(problem.z, frame.state, (0, 1)))
+    region = region_in(view, WeightSpace(frame, (0, 1)))
     for (row, column), is_inside in np.ndenumerate(region):
         w = frame.state.copy()
         w[:2] = view.centre_of((column + 0.5) / 2 - 0.5, (row + 0.5) / 4 - 0.5)
@@ -33,7 +34,7 @@ def test_a_place_is_in_the_region_of_solutions_exactly_if_it_has_no_errors(data,
 
 def test_xor_has_no_region_and_a_converged_run_is_inside_its_own(app):
     user = app("xor", view="weight-space").press("n n n n")
-    assert user.sees("No weights satisfy every row") and ":::" not in user.screen
+    assert user.sees("None of them gets every row right") and ":::" not in user.screen
     assert "::" in app("blobs --gap 1", view="weight-space").press("r").screen
 
 
@@ -99,4 +100,21 @@ def test_the_neuron_cuts_names_before_numbers(app, data):
 
 
 def test_weight_space_says_when_the_old_weights_were_on_another_slice(app):
-    assert app("and").press("r v i").sees("bias = -4. Old w had bias = -3")
+    assert app("and").press("r v i").sees("a slice with bias = -4. Earlier weights had other walls")
+
+
+def test_the_wall_shown_is_that_of_the_next_mistake_and_w_is_not_past_it(app):
+    user = app("blobs").press("v i tab")
+    for _ in range(6):
+        frame = user.app.session.scene.frame
+        space = WeightSpace(frame, (0, 1))
+        assert not space.remark and space.path[-1].tolist() == user.state["weights"]
+        assert space.wall.normal @ space.path[-1] + space.wall.offset <= 1e-12
+        assert user.press("m").state["pending_row"] == space.wall.row + 1
+        user.press("m")
+    assert user.state["status"] == "converged" and not user.sees("wall of row")
+
+
+def test_points_that_are_all_misclassified_are_all_hollow(app):
+    picture = "".join(line[:48] for line in app("xor").press("r").screen.splitlines()[4:16])
+    assert [picture.count(shape) for shape in "△○▲●"] == [2, 2, 0, 0]

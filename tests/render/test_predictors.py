@@ -8,7 +8,7 @@ from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import PredictorComparison
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.render.cells.theme import Theme
-from perceptron_tui.render.plotdata.predictors import accuracy_curves
+from perceptron_tui.render.plotdata.predictors import predictor_curves
 from perceptron_tui.render.prose.numbers import percent
 from perceptron_tui.work import finish
 from tests.helpers import at_end, opened
@@ -21,12 +21,12 @@ def test_each_point_of_the_curves_is_a_run_that_stopped_there(cli, name):
     cursor = opened(f"{SPLIT} --max-steps 140")
     at_end(cursor)
     results = finish(PredictorComparison(cursor.run, *graders(cursor.run)).results(140, None))
-    training, test = accuracy_curves(results, name)
-    assert (training.name, test.name, test.steps[-1]) == ("training", "test", 140)
+    training, test = predictor_curves(results, name, 140, None).series
+    assert (training.name, test.name, test.xs[-1]) == ("training", "test", 140)
     for i in (3, 17, -1):
-        report = cli(f"run {SPLIT} --max-steps {test.steps[i]} --predictor {name} --json").report
-        assert training.accuracies[i] == pytest.approx(report["accuracy"])
-        assert test.accuracies[i] == pytest.approx(report["test_accuracy"])
+        report = cli(f"run {SPLIT} --max-steps {test.xs[i]} --predictor {name} --json").report
+        assert training.ys[i] == pytest.approx(report["accuracy"])
+        assert test.ys[i] == pytest.approx(report["test_accuracy"])
 
 
 def test_the_arrows_choose_whose_confusion_matrix_is_shown(app, cli):

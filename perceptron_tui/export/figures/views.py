@@ -24,6 +24,7 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
+from perceptron_tui.export.figures.weight_space import draw_weight_space
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.simulation.frame import Frame
@@ -55,12 +56,12 @@ def figure_of(
             panels = figure.subplot_mosaic("PA;PM", width_ratios=(6, 5))
             panels["A"].sharex(panels["M"])
             _draw_classifier(panels["P"], frame, shown, predictor)
-            charts.draw_accuracy(panels["A"], frame)
+            charts.draw_accuracy(panels["A"], frame, findings)
             charts.draw_mistakes(panels["M"], frame, findings)
         elif view == "lift":
             weights.draw_lift(figure, frame)
         elif view == "weight-space":
-            weights.draw_weight_space(figure.subplots(), frame, shown)
+            draw_weight_space(figure.subplots(), frame, shown)
         elif view == "proof":
             charts.draw_proof(figure.subplots(), frame, findings)
         elif view == "evidence":
@@ -86,7 +87,7 @@ def _draw_classifier(
     wrong = problem.model.wrong(on_points, dataset.labels)
     plane.regions(on_grid)
     xy = plane.place(inputs, dataset.labels)
-    draw_points(axes, problem, xy, dataset.labels, wrong if on_points.any() else None)
+    draw_points(axes, problem, xy, dataset.labels, wrong)
     plane.boundary(on_grid, "boundary")
     if frame.visit is not None and not on_test and frame.status == "paused":
         axes.plot(*xy[frame.visit.row], "o", ms=15, mfc="none", color="black", label="visited")

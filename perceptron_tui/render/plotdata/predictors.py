@@ -1,32 +1,38 @@
 """One predictor at one step: its answers on the points that judge it, and its accuracy so far."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import replace
 
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.analysis.report import confusion_counts
+from perceptron_tui.render.plotdata.curves import Curves, Level, Role, Series
+from perceptron_tui.render.plotdata.progress import ACCURACY_AXIS
+from perceptron_tui.render.plotdata.timeline import count_axis
 from perceptron_tui.simulation.problem import Problem
 
 
-@dataclass(frozen=True)
-class Curve:
-    name: str  # "training", "test", or "last" for the last weights' training accuracy
-    steps: tuple[int, ...]
-    accuracies: tuple[float, ...]
-
-
-def accuracy_curves(results: PredictorResults, name: str) -> list[Curve]:
-    """The training curve, and then the one to compare it with: the test curve if there is one."""
+def predictor_curves(
+    results: PredictorResults, name: str, furthest: int, best: Level | None, alone: bool = False
+) -> Curves:
+    """The training curve and, unless it is `alone`, one to compare it with."""
     result = results.of[name]
-    series = {"training": result.curve}
-    if result.test_curve:
-        series["test"] = result.test_curve
-    elif name != "last":
-        series["last"] = results.of["last"].curve
-    return [
-        Curve(label, tuple(step for step, _ in points), tuple(value for _, value in points))
-        for label, points in series.items()
-    ]
+    series = [_series("training", Role.TRAINING, result.curve)]
+    if result.test_curve and not alone:
+        series.append(_series("test", Role.TEST, result.test_curve))
+    elif name != "last" and not alone:
+        series.insert(0, replace(_series("last", Role.OTHER, results.of["last"].curve), now=None))
+    # The best accuracy limits a line on the training points. A vote can bend, and a test be lucky.
+    is_limited = name != "voted" and series[-1].role is not Role.TEST
+    lowest = min(min(one.ys) for one in series)
+    axis = replace(ACCURACY_AXIS, low=min(math.floor(10 * lowest) / 10, 0.8))
+    return Curves(count_axis(furthest), axis, series, best if is_limited else None)
+
+
+def _series(name: str, role: Role, points: list[tuple[int, float]]) -> Series:
+    # At step 0 the accuracy is usually 0, which would squeeze the rest into a line or two.
+    steps, accuracies = zip(*(points[1:] or points))
+    return Series(name, role, steps, accuracies, points[-1])
 
 
 def judged_grade(results: PredictorResults, name: str) -> Grade:

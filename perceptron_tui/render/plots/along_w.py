@@ -52,7 +52,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
         field = np.tile(distances, (4 * view.height, 1))
         scatter.shade(area, field)
         scatter.boundary(area, field, Ink.STRONG)
-    scatter.points(area, frame.wrong if frame.has_boundary else None, frame.scores)
+    scatter.points(area, frame.wrong, frame.scores)
     ring_visited(scatter, area, scene)
     mark_sum(canvas, scatter, area, scene)
     marks.draw(area)

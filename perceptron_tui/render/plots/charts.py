@@ -5,10 +5,8 @@ So it is only ever given whole dot positions inside the chart.
 """
 
 import functools
-import math
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -17,35 +15,24 @@ from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.render.cells import braille
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.prose.numbers import compact, nice_ticks
+from perceptron_tui.render.plotdata.curves import DASHED_ROLES, Axis, Curves, Role
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
-
-
-@dataclass(frozen=True)
-class Axis:
-    low: float
-    high: float
-    log: bool = False  # with `low` at 0, the scale is log(1 + value)
-    label: Callable[[float], str] = compact
-    whole: bool = False
-    name_the_top: bool = False  # or a bound of 260 would lie in the row named 100
-
-    def share(self, values: Any) -> Floats:
-        """How far along the axis each value lies, from 0 to 1."""
-        low, high, values = self.low, self.high, np.minimum(np.maximum(values, self.low), self.high)
-        if self.log:
-            low, high, values = (np.log10(v + (self.low == 0)) for v in (low, high, values))
-        return (values - low) / ((high - low) or 1)
-
-    def ticks(self, most: int) -> list[float]:
-        if not self.log:
-            most = min(most, int(self.high - self.low)) if self.whole else most
-            return nice_ticks(self.low, self.high, most) if self.high > self.low else [self.low]
-        first = math.ceil(math.log10(self.low)) if self.low else 1
-        last = math.floor(math.log10(self.high) + 1e-9)
-        powers = range(last, first - 1, -max(math.ceil((last - first + 1) / max(most, 1)), 1))
-        return ([] if self.low else [0.0]) + [10.0**power for power in reversed(powers)]
+ROLE_INKS = {
+    Role.TRAINING: Ink.PLUS,
+    Role.TEST: Ink.MINUS,
+    Role.OTHER: Ink.FRAME,
+    Role.COST: Ink.WRONG,
+    Role.LIMIT: Ink.SECOND,
+    Role.UPPER_LIMIT: Ink.WRONG,
+    Role.LENGTH: Ink.MINUS,
+    Role.ALONG: Ink.PLUS,
+}
+ROLE_MARKS = {
+    Role.TEST: ("•", Ink.MINUS),
+    Role.LENGTH: ("•", Ink.MINUS),
+    Role.ALONG: ("◆", Ink.PLUS),
+}
 
 
 class Chart:
@@ -87,7 +74,7 @@ class Chart:
         dots = 4 * self.area.height - 1
         return dots - round(float(self.y.share(y)) * dots)
 
-    def _claim_row(self, y: float) -> None:
+    def claim_row(self, y: float) -> None:
         """A row spans many values. Its label must not name another than the one drawn in it."""
         row, text = self.row(y), self.y.label(y // 1 if self.y.whole and y < 1e300 else y)
         text = text if self._claimed.get(row, text) == text else ""  # two values: name neither
@@ -120,7 +107,7 @@ class Chart:
         """A dotted line, as exact in height as a curve, so that none seems to pass its bound."""
         if self.area.chars.size:
             dot = "-" if self.area.theme.ascii else "⠁⠂⠄⡀"[self._dot_row(y) % 4]
-            self._claim_row(y)
+            self.claim_row(y)
             self.area.fill(self.row(y), dot, ink)
             self.area.write(0, self.row(y), label and f"{label} ", ink)
 
@@ -129,7 +116,7 @@ class Chart:
             self.area.fill(np.s_[:, self.column(x)], "┊", ink)
 
     def mark(self, x: float, y: float, ink: Ink, glyph: str = "◆") -> None:
-        self._claim_row(y)
+        self.claim_row(y)
         self.letter(x, y, ink, glyph)
 
     def letter(self, x: float, y: float, ink: Ink, glyph: str) -> None:
@@ -150,6 +137,28 @@ class Chart:
         halves = _bars(tuple(columns.tolist()), height)
         self.area.fill(halves == 1, "." if self.area.theme.ascii else "▄", ink)
         self.area.fill(halves == 2, "█", ink)
+
+
+def draw_curves(canvas: Canvas, curves: Curves, gutter: int = 0) -> Chart:
+    chart = Chart(canvas, curves.x, curves.y, gutter)
+    if curves.level is not None:
+        chart.level(curves.level.y, ROLE_INKS[Role.LIMIT])
+    if curves.now is not None:
+        chart.upright(curves.now)
+    for series in curves.series:
+        chart.curve(series.xs, series.ys, ROLE_INKS[series.role], series.role in DASHED_ROLES)
+    marked: set[tuple[int, int]] = set()
+    for series in curves.series:
+        if series.now is not None and chart.area.chars.size:
+            x, y = series.now
+            glyph, ink = ROLE_MARKS.get(series.role, ("◆", Ink.ACCENT))
+            column, row = chart.column(x), chart.row(y)
+            chart.claim_row(y)
+            if (column, row) in marked:  # neither mark may hide the other
+                column += 1 if column < chart.area.width / 2 else -1
+            marked.add((column, row))
+            chart.area.put(column, row, glyph, ink)
+    return chart
 
 
 @functools.cache

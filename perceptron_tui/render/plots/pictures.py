@@ -122,7 +122,7 @@ def draw_run(
         in_view = plane.boundary(area, field, Ink.STRONG)
     if problem.test is not None:
         _mark_test_points(picture, scene, canvas)
-    plane.points(area, wrong if frame.has_boundary or not wrong.all() else None, scores)
+    plane.points(area, wrong, scores)
     if show_separator:
         mark_support(picture, scene)
     ring_visited(plane, area, scene)
@@ -162,7 +162,7 @@ def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> No
     texts = (
         [f"w's {name} is out of view", f"{name} out of view"] if exists else [f"no {name}: w = 0"]
     )
-    if not exists and wrong.all():  # the points then keep their solid marks
+    if not exists and wrong.all():
         texts.insert(0, f"{texts[0]}, so all are wrong")
     area = picture.area
     for text, y in product(texts, (0, area.height - 1)):
@@ -191,8 +191,9 @@ def _ring(
     shaded: bool = True,
 ) -> None:
     frame = scene.frame
-    wrong = (frame.has_boundary or frame.pending is not None) and bool(frame.wrong[row])
-    scatter.ring(area, row, brackets, ink, wrong, frame.scores[row] if shaded else None)
+    scatter.ring(
+        area, row, brackets, ink, bool(frame.wrong[row]), frame.scores[row] if shaded else None
+    )
 
 
 def _mark_test_points(picture: Picture, scene: Scene, canvas: Canvas) -> None:

@@ -143,7 +143,9 @@ class Scatter:
         is_wrong = np.zeros(len(rows), int) if wrong is None else wrong[rows].astype(int)
         shapes = np.array([list(map(ord, some)) for some in self.classes.shapes(area.theme)])
         area.chars[where] = shapes[is_wrong, self.classes.numbers(labels)]
-        area.ink[where] = np.where(is_wrong, Ink.WRONG.value, self.classes.inks(labels))
+        # If every point is wrong, as at w = 0, none needs to stand out, so they keep their colours.
+        stands_out = is_wrong * (wrong is not None and not wrong.all())
+        area.ink[where] = np.where(stands_out, Ink.WRONG.value, self.classes.inks(labels))
         if scores is not None and area.theme.shades:
             # By the point's own score, so that no correct point seems to be on the wrong side.
             area.paper[where] = self.classes.papers(scores[rows])

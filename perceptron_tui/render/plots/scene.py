@@ -12,6 +12,7 @@ from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, PredictorComparison, PredictorResults
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.plotdata.timeline import Timeline
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
 from perceptron_tui.render.plots.zoom import Zoom
@@ -91,6 +92,10 @@ class Scene:
         return self.cursor.run.log.updates_by(self.cursor.furthest)
 
     @property
+    def timeline(self) -> Timeline:
+        return Timeline(self.frame, self.cursor.furthest, self.controls.chart_unit)
+
+    @property
     def shows_images(self) -> bool:
         return (
             self.problem.image is not None
@@ -126,7 +131,7 @@ class Scene:
             self._cache[name] = depends_on, make()
         return self._cache[name][1]
 
-    def chart(self, name: str, canvas: Canvas, draw: Callable[[Canvas], None]) -> None:
+    def chart(self, name: str, canvas: Canvas, draw: Callable[[Canvas], object]) -> None:
         """Charts cost more than all the rest of a frame, and change little from one to the next."""
         drawn_at, drawn = self._charts.get(name, (0.0, None))
         fresh = self.controls.activity and monotonic() - drawn_at < self.controls.chart_seconds

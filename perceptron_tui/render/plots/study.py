@@ -6,7 +6,8 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Study
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.plots.charts import Axis, Chart
+from perceptron_tui.render.plotdata.curves import Axis
+from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.classes import TwoSigns
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import Scatter, key

@@ -107,7 +107,7 @@ def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
     if has_stems:
         feet = box.flattened(points, 0) if sheet is None else sheet.feet(points)
         _draw_stems(stage, points, feet, labels)
-    scatter.shapes(area, frame.wrong if frame.has_boundary else None)
+    scatter.shapes(area, frame.wrong)
     ring_visited(scatter, area, scene, shaded=False)
     _dim_points(area, scatter, stage.hidden(points))
     label_axes(area, scatter.viewport, camera, box, edges, names)

@@ -15,7 +15,7 @@ from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import open_picture, picture_plane
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.predictor_curves import draw_curves, why_no_results
+from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, why_no_results
 from perceptron_tui.render.plots.progress import draw_accuracy
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
@@ -92,7 +92,7 @@ def draw(
     elif panels.table:
         Placeholder("Predictors", "Only the last weights are shown.").draw(panels.table)
     if panels.chart and results:
-        draw_curves(panels.chart, scene, name)
+        draw_predictor_curves(panels.chart, scene, name)
     elif panels.chart:
         draw_accuracy(panels.chart, scene)
     if panels.matrix:

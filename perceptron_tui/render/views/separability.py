@@ -2,7 +2,7 @@
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.plots.predictor_curves import draw_curves, why_no_results
+from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, why_no_results
 from perceptron_tui.render.plots.progress import caption, draw_accuracy
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.separation import draw_hulls, draw_slack, separation_of, slack_of
@@ -160,7 +160,7 @@ def _draw_pocket(canvas: Canvas, scene: Scene) -> None:
     if why_no_results(scene):
         draw_accuracy(canvas, scene)
     else:
-        draw_curves(canvas, scene, "pocket", close_up=True)
+        draw_predictor_curves(canvas, scene, "pocket", close_up=True)
 
 
 def _draw_slack_rows(canvas: Canvas, scene: Scene, slack: Slack) -> None:

@@ -12,6 +12,7 @@ from perceptron_tui.render.prose.sentences import plain_verdict_sentence, verdic
 # Draws on the canvas, and gives the caption to go under it.
 Draw = Callable[[Canvas, Scene], list[Paragraph]]
 
+_VERDICT_INKS = {True: Ink.SECOND, False: Ink.WRONG, None: Ink.TEXT}
 HELD_BACK = "The lesson has not come to this yet. Press h to see it anyway."
 
 
@@ -28,8 +29,8 @@ def verdict_paragraph(
         reveal = " Make your guess, then press h." if scene.controls.interactive else ""
         return Paragraph(f"Are these data separable? The verdict is hidden.{reveal}", Ink.FAINT)
     if scene.controls.held_back:
-        return Paragraph(plain_verdict_sentence(scene.findings), Ink.SECOND)
-    return Paragraph(sentence(scene.findings), Ink.SECOND)
+        sentence = plain_verdict_sentence
+    return Paragraph(sentence(scene.findings), _VERDICT_INKS[scene.findings.separable])
 
 
 @dataclass(frozen=True)

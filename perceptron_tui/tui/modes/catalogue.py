@@ -19,6 +19,7 @@ from perceptron_tui.tui.modes.mode import View
 from perceptron_tui.tui.modes.quiz import QuizMode
 from perceptron_tui.tui.modes.steer import SteerMode
 from perceptron_tui.tui.modes.study import StudyMode
+from perceptron_tui.tui.modes.weight_space import WeightSpaceMode
 
 _BEST, _SEPARABILITY = "Best on new data?", "Is there a line?"
 
@@ -48,7 +49,7 @@ VIEWS = {
     "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", neuron.draw,
         simple.PlotlessMode, Need.WEIGHTS),
     "weight-space": View("i", "Weight space", "points as walls, and the path of w",
-        weight_space.draw, needs=Need.ONE_VECTOR),
+        weight_space.draw, WeightSpaceMode, Need.ONE_VECTOR),
     "lessons": View("n", "Lessons", "the subject in short parts", mode=LessonsMode),
 }
 # fmt: on

@@ -1,8 +1,8 @@
 """The horizontal axis that the charts of a run share."""
 
-from perceptron_tui.render.plots.charts import Axis
-from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.prose.numbers import nice_ceiling
+from perceptron_tui.simulation.frame import Frame
 
 
 def count_axis(furthest: float) -> Axis:
@@ -10,11 +10,12 @@ def count_axis(furthest: float) -> Axis:
 
 
 class Timeline:
-    def __init__(self, scene: Scene) -> None:
-        self.unit = scene.controls.chart_unit
-        self._log, self._rows = scene.cursor.run.log, len(scene.problem)
-        self._furthest = scene.cursor.furthest
-        self.now, self.end = self.at(scene.frame.step), self.at(self._furthest)
+    def __init__(self, frame: Frame, furthest: int, unit: str = "step") -> None:
+        """The charts run to the step `furthest`. `unit` is "step", "update" or "epoch"."""
+        self.frame, self.furthest, self.unit = frame, furthest, unit
+        self._log, self._rows = frame.run.log, len(frame.problem)
+        self.last_update = self._log.updates_by(furthest)
+        self.now, self.end = self.at(frame.step), self.at(furthest)
         self.axis = count_axis(self.end)
         if self.unit == "epoch":
             self.axis = Axis(0, nice_ceiling(max(self.end, 1)), whole=True)

@@ -1,0 +1,79 @@
+"""A chart of curves, as both the terminal and the figures draw it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.render.prose.numbers import compact, nice_ticks
+
+
+class Role(Enum):
+    """What a series means. Each back end has one colour and one stroke for each role."""
+
+    TRAINING = auto()
+    TEST = auto()
+    OTHER = auto()  # shown faintly, for comparison
+    COST = auto()  # updates or loss
+    LIMIT = auto()  # a bound, or the best that is possible
+    UPPER_LIMIT = auto()  # where there are two
+    LENGTH = auto()
+    ALONG = auto()
+
+
+# These often run along another curve, which shows through their gaps.
+DASHED_ROLES = (Role.TEST, Role.LENGTH)
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    log: bool = False  # with `low` at 0, the scale is log(1 + value)
+    label: Callable[[float], str] = compact
+    whole: bool = False
+    name_the_top: bool = False  # or a bound of 260 would lie in the row named 100
+
+    def share(self, values: Any) -> Floats:
+        """How far along the axis each value lies, from 0 to 1."""
+        low, high, values = self.low, self.high, np.minimum(np.maximum(values, self.low), self.high)
+        if self.log:
+            low, high, values = (np.log10(v + (self.low == 0)) for v in (low, high, values))
+        return (values - low) / ((high - low) or 1)
+
+    def ticks(self, most: int) -> list[float]:
+        if not self.log:
+            most = min(most, int(self.high - self.low)) if self.whole else most
+            return nice_ticks(self.low, self.high, most) if self.high > self.low else [self.low]
+        first = math.ceil(math.log10(self.low)) if self.low else 1
+        last = math.floor(math.log10(self.high) + 1e-9)
+        powers = range(last, first - 1, -max(math.ceil((last - first + 1) / max(most, 1)), 1))
+        return ([] if self.low else [0.0]) + [10.0**power for power in reversed(powers)]
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    role: Role
+    xs: Sequence[float]
+    ys: Sequence[float]
+    now: tuple[float, float] | None = None  # the point that belongs to the moment shown
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str
+    y: float
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    x: Axis
+    y: Axis
+    series: Sequence[Series]
+    level: Level | None = None
+    now: float | None = None  # set if the curves go on past the moment shown

@@ -1,0 +1,83 @@
+"""Weight space: the region of solutions, the path of w, and the wall that w is behind."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.render.prose.numbers import stated
+from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.text import count
+from perceptron_tui.theory.solutions import slice_of, solutions
+
+MAX_ROWS = 20_000
+_UPDATES_DRAWN = 30  # a longer path is a tangle
+
+
+@dataclass(frozen=True, eq=False)
+class Wall:
+    """One row is right where normal·w + offset > 0."""
+
+    row: int
+    normal: Floats  # of length 1
+    offset: float
+
+    def nearest(self, place: Floats) -> Floats:
+        return place - (self.normal @ place + self.offset) * self.normal
+
+    def ends(self, middle: Floats, reach: float) -> Floats:
+        """Two points on it, one on each side of the place that is nearest to `middle`."""
+        return self.nearest(middle) + reach * np.outer([-1, 1], self.normal[::-1] * [1, -1])
+
+
+class WeightSpace:
+    """The plane of two weights. Any others are held at their present values."""
+
+    def __init__(self, frame: Frame, axes: tuple[int, int]) -> None:
+        self._frame, problem = frame, frame.problem
+        self.axes = axes if problem.train.dim > 1 else (0, 1)
+        self.names = [weight_name(problem, j) for j in self.axes]
+        self._walls = slice_of(problem.z, frame.state, self.axes)
+        self.first_update = max(frame.updates - _UPDATES_DRAWN, 0)
+        self.path = frame.run.log.replay(self.first_update, frame.updates)[:, self.axes]
+        self.wall = self._wall_in_the_way()
+
+    def _wall_in_the_way(self) -> Wall | None:
+        """Of the row at which the run has stopped, or else the next row that is misclassified."""
+        frame, lengths = self._frame, np.hypot(self._walls[:, 0], self._walls[:, 1])
+        rows = np.flatnonzero(frame.wrong & (lengths > 1e-150))
+        if not len(rows):
+            return None
+        first = 0 if frame.visit is None else frame.visit.row + (frame.pending is None)
+        row = int(rows[np.searchsorted(rows, first) % len(rows)])
+        a, b, c = self._walls[row] / lengths[row]
+        return Wall(row, np.array([a, b]), c)
+
+    def solutions(self, across: Floats, up: Floats) -> Bools:
+        """Which weights on this grid get every point right. It has a row for each of `up`."""
+        return solutions(self._walls, across, up)
+
+    @property
+    def remark(self) -> str:
+        """What the picture leaves out. It is empty if there are only two weights."""
+        problem, w = self._frame.problem, self._frame.state
+        others = [j for j in range(len(w)) if j not in self.axes]
+        if not others:
+            return ""
+        held = f"{count(len(others), 'other weight')} as they are now"
+        if len(others) == 1:
+            held = stated(weight_name(problem, others[0]), w[others[0]])
+        return f"This is a slice with {held}. Earlier weights had other walls."
+
+
+def why_no_weight_space(problem: Problem) -> str | None:
+    if len(problem.learner.start) < 2:
+        return "One weight makes no plane. Keep the bias, or use two inputs."
+    if len(problem) > MAX_ROWS:
+        return f"The picture has a limit of {MAX_ROWS:,} walls, one for each row."
+    return None
+
+
+def weight_name(problem: Problem, j: int) -> str:
+    return "bias" if j == len(problem.feature_map) else f"w{j + 1}"
