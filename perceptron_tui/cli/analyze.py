@@ -11,8 +11,8 @@ from perceptron_tui.cli.output import Output, print_json, weight_rows
 from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.numbers import number
 from perceptron_tui.render.prose import sentences
-from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.text import listing
 
 _EXAMPLES = ["analyze xor", "analyze xor --features product", "analyze train.csv --json"]

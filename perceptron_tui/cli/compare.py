@@ -14,11 +14,11 @@ from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.prose.numbers import number, percent
 from perceptron_tui.render.prose.sentences import state_sentence
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, listing

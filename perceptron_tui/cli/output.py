@@ -18,7 +18,7 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.files.writing import is_standard_output, writing
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Theme
-from perceptron_tui.render.prose.numbers import abridged
+from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
 

@@ -16,9 +16,9 @@ from perceptron_tui.export.figures.names import FIGURES, check_figure_path
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import OneOf
+from perceptron_tui.render.numbers import at_most, number, percent
 from perceptron_tui.render.plots.confusion import confusion_rows
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.prose.numbers import at_most, number, percent
 from perceptron_tui.render.prose.sentences import (
     proof_sentence,
     remedy_sentence,

@@ -3,11 +3,11 @@
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number, signed, vector
 from perceptron_tui.render.plots.pictures import draw_run, open_picture
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import working
-from perceptron_tui.render.prose.numbers import number, signed, vector
 from perceptron_tui.render.views.main import draw_points
 from perceptron_tui.render.views.panels import two_panels
 from perceptron_tui.render.views.view import Placeholder, padded

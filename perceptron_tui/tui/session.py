@@ -16,10 +16,10 @@ from perceptron_tui.learn.rules.own import load_rule_file
 from perceptron_tui.options.setup import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
 from perceptron_tui.render.cells.canvas import Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import begin, change_setup
 from perceptron_tui.simulation.problem import Problem

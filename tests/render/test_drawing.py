@@ -11,12 +11,12 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.render.cells.ansi import difference
 from perceptron_tui.render.cells.canvas import Canvas, wrap
 from perceptron_tui.render.cells.theme import Ink, Paper, Theme, cell_style
+from perceptron_tui.render.numbers import amount, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.arithmetic import score_line, update_lines
-from perceptron_tui.render.prose.numbers import amount, number, percent
 from perceptron_tui.work import finish
 from tests.helpers import at_end, labelled_points, on_points, opened
 

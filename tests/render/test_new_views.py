@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink, Theme
+from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plotdata.weight_space import WeightSpace
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.viewport import Viewport, Window
-from perceptron_tui.render.prose.numbers import percent
 from perceptron_tui.render.views.neuron import wires_of
 from perceptron_tui.render.views.weight_space import region_in
 from tests.helpers import at_end, labelled_points, on_points, opened

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.numbers import number
 
 MANY = "iris --multiclass"
 

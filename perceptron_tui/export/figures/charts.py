@@ -6,6 +6,7 @@ from perceptron_tui.analysis.history import AccuracyHistory
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.numbers import amount
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Role
 from perceptron_tui.render.plotdata.progress import (
     LossHistory,
@@ -15,7 +16,6 @@ from perceptron_tui.render.plotdata.progress import (
 )
 from perceptron_tui.render.plotdata.proof import proof_curves
 from perceptron_tui.render.plotdata.timeline import Timeline
-from perceptron_tui.render.prose.numbers import amount
 from perceptron_tui.simulation.frame import Frame
 
 # The strokes differ too, so that the curves can be told apart in grey.

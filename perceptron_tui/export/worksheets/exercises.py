@@ -11,7 +11,7 @@ import numpy as np
 from perceptron_tui.arrays import Floats
 from perceptron_tui.errors import InputError
 from perceptron_tui.options.setup import Setup
-from perceptron_tui.render.prose.numbers import is_short
+from perceptron_tui.render.numbers import is_short
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Limits, Problem
 from perceptron_tui.simulation.run import Run

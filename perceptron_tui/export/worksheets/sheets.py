@@ -13,8 +13,8 @@ from perceptron_tui.export.tables import OutputColumn, OutputTable
 from perceptron_tui.export.traces import trace_table
 from perceptron_tui.export.worksheets.exercises import MAX_STEPS, MAX_WEIGHTS, Exercise, has_epochs
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.numbers import vector
 from perceptron_tui.render.prose.arithmetic import working
-from perceptron_tui.render.prose.numbers import vector
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, update_steps

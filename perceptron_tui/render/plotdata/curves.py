@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.render.prose.numbers import compact, nice_ticks
+from perceptron_tui.render.numbers import compact, nice_ticks
 
 
 class Role(Enum):

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.history import AccuracyHistory, sample
 from perceptron_tui.analysis.loss import least_loss, loss
+from perceptron_tui.render.numbers import at_most, nice_ceiling, number, percent
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Level, Role, Series
 from perceptron_tui.render.plotdata.timeline import Timeline
-from perceptron_tui.render.prose.numbers import at_most, nice_ceiling, number, percent
 from perceptron_tui.simulation.run import Run
 
 ACCURACY_AXIS = Axis(0, 1, label=percent)

@@ -1,7 +1,7 @@
 """The horizontal axis that the charts of a run share."""
 
+from perceptron_tui.render.numbers import nice_ceiling
 from perceptron_tui.render.plotdata.curves import Axis
-from perceptron_tui.render.prose.numbers import nice_ceiling
 from perceptron_tui.simulation.frame import Frame
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.render.prose.numbers import stated
+from perceptron_tui.render.numbers import stated
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import nice_ceiling
 from perceptron_tui.render.plotdata.spread import main_spread
 from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
 from perceptron_tui.render.plots.pictures import mark_sum, ring_visited, sum_key
@@ -12,7 +13,6 @@ from perceptron_tui.render.plots.point_marks import PointMarks
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window
-from perceptron_tui.render.prose.numbers import nice_ceiling
 from perceptron_tui.text import count
 
 

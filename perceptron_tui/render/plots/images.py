@@ -9,11 +9,11 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
 from perceptron_tui.render.cells.theme import TONE_STEPS, Ink
+from perceptron_tui.render.numbers import number, rounded, signed
 from perceptron_tui.render.plots.legend import Legend
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.tiling import Tiling, tiling
-from perceptron_tui.render.prose.numbers import number, rounded, signed
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, changes
 from perceptron_tui.text import count, shorten

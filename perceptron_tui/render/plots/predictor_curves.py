@@ -1,13 +1,13 @@
 """The chart of one predictor's accuracy, step by step."""
 
 from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Role
 from perceptron_tui.render.plotdata.predictors import predictor_curves
 from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
 from perceptron_tui.render.plots.progress import caption, ceiling, level_key
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import percent
 
 _GLYPHS = {Role.TRAINING: "◆", Role.TEST: "•", Role.OTHER: "─"}
 

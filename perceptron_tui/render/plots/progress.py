@@ -6,6 +6,7 @@ from perceptron_tui.analysis.history import sample
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph, Span
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import at_most, percent, stated
 from perceptron_tui.render.plotdata.curves import Level
 from perceptron_tui.render.plotdata.progress import (
     LossHistory,
@@ -16,7 +17,6 @@ from perceptron_tui.render.plotdata.progress import (
 from perceptron_tui.render.plots.charts import draw_curves
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import at_most, percent, stated
 from perceptron_tui.render.prose.sentences import REMEDIES
 
 _GUTTER = 5  # so that the two charts line up

@@ -6,13 +6,13 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Study
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import amount, nice_ceiling, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.classes import TwoSigns
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.viewport import Grid, Window
-from perceptron_tui.render.prose.numbers import amount, nice_ceiling, number, percent
 from perceptron_tui.text import count
 
 _INKS = {"target": Ink.STRONG, "perceptron": Ink.SECOND, "regression": Ink.WRONG}

@@ -9,7 +9,7 @@ from perceptron_tui.arrays import Bools, Floats, Ints
 from perceptron_tui.render.cells import braille
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.prose.numbers import compact, nice_ticks
+from perceptron_tui.render.numbers import compact, nice_ticks
 
 GUTTER = 5  # columns for the labels of the vertical axis
 

@@ -9,7 +9,7 @@ from perceptron_tui.learn.rules.rule import TIES
 from perceptron_tui.learn.schedules import Batch
 from perceptron_tui.render.cells.canvas import Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.prose.numbers import (
+from perceptron_tui.render.numbers import (
     MAX_TERMS,
     abridged,
     equals,

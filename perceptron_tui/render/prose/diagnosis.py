@@ -5,7 +5,7 @@ from perceptron_tui.diagnose.search import Explanation
 from perceptron_tui.diagnose.submissions import spans
 from perceptron_tui.diagnose.vectors import MARKER
 from perceptron_tui.diagnose.verdict import Diagnosis, WhyUnchecked
-from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.numbers import number
 from perceptron_tui.text import count, listing
 
 PRINT_STATEMENTS = {

@@ -6,8 +6,8 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.diagnose.printout import Printout
 from perceptron_tui.diagnose.program import Program
 from perceptron_tui.diagnose.search import Explanation
+from perceptron_tui.render.numbers import equals, number, vector
 from perceptron_tui.render.prose.arithmetic import score_line
-from perceptron_tui.render.prose.numbers import equals, number, vector
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step
 from perceptron_tui.text import count

@@ -10,8 +10,7 @@ from perceptron_tui.analysis.loss import loss
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.arrays import Ints
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.numbers import (
+from perceptron_tui.render.numbers import (
     amount,
     at_most,
     equals,
@@ -20,6 +19,7 @@ from perceptron_tui.render.prose.numbers import (
     percent,
     stated,
 )
+from perceptron_tui.render.prose.arithmetic import boundary_name
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count, listing, shorten

@@ -1,8 +1,8 @@
 """What the pictures of separability show, in words."""
 
+from perceptron_tui.render.numbers import vector
 from perceptron_tui.render.plotdata.separation import SeparationPlot, SlackPlot
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.numbers import vector
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
 from perceptron_tui.theory.margin import Verdict

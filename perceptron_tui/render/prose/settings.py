@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.numbers import number
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
 

@@ -14,6 +14,7 @@ from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import (
     boundary_name,
@@ -21,7 +22,6 @@ from perceptron_tui.render.prose.arithmetic import (
     vector_name,
     why_update,
 )
-from perceptron_tui.render.prose.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Change, Step, changes

@@ -6,12 +6,12 @@ from perceptron_tui.arrays import Ints
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import abridged, equals, factor, number, vector
 from perceptron_tui.render.plots.pictures import MAX_MARKED_ROWS, draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import dual_sum, similarities
-from perceptron_tui.render.prose.numbers import abridged, equals, factor, number, vector
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.panels import two_panels
 from perceptron_tui.render.views.view import padded, verdict_paragraph

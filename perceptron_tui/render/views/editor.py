@@ -8,6 +8,7 @@ from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import at_most, nice_ceiling, signed, vector
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plotdata.timeline import count_axis
 from perceptron_tui.render.plots.charts import Chart
@@ -18,7 +19,6 @@ from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import ROOM_TO_EDIT, Window
-from perceptron_tui.render.prose.numbers import at_most, nice_ceiling, signed, vector
 from perceptron_tui.render.views.panels import (
     ThreePanels,
     three_panels,

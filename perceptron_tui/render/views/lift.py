@@ -2,10 +2,10 @@
 
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.numbers import equals, factor
 from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import equals, factor
 from perceptron_tui.render.views.lift_picture import draw_space
 from perceptron_tui.render.views.panels import two_panels
 from perceptron_tui.render.views.view import verdict_paragraph

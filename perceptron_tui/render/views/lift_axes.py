@@ -8,8 +8,8 @@ import numpy as np
 from perceptron_tui.arrays import Floats
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import compact, nice_ticks
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport
-from perceptron_tui.render.prose.numbers import compact, nice_ticks
 from perceptron_tui.render.views.lift_geometry import Box, Camera
 
 _UPRIGHT = 2  # the axis of the third feature

@@ -4,6 +4,7 @@ from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.pictures import draw_run
@@ -11,7 +12,6 @@ from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
 from perceptron_tui.render.prose.notes import with_keys
-from perceptron_tui.render.prose.numbers import percent, vector
 from perceptron_tui.render.prose.sentences import promise_sentence
 from perceptron_tui.render.views.panels import columns, enlarged, halves, two_panels
 from perceptron_tui.render.views.view import Placeholder, verdict_paragraph

@@ -9,10 +9,10 @@ from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
-from perceptron_tui.render.prose.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
 from perceptron_tui.simulation.problem import Problem

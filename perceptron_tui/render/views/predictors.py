@@ -9,6 +9,7 @@ from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.predictors import best_predictors, confusion, judged_grade
 from perceptron_tui.render.plots.confusion import confusion_size, draw_confusion
 from perceptron_tui.render.plots.images import draw_weight_images
@@ -19,7 +20,6 @@ from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, 
 from perceptron_tui.render.plots.progress import draw_accuracy
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import percent, vector
 from perceptron_tui.render.views.panels import columns, enlarged
 from perceptron_tui.render.views.view import Placeholder, padded
 from perceptron_tui.text import count, listing

@@ -3,6 +3,7 @@
 from perceptron_tui.analysis.report import proof_report
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import amount, equals, stated
 from perceptron_tui.render.plotdata.curves import Curves, Role
 from perceptron_tui.render.plotdata.proof import Measured, proof_curves
 from perceptron_tui.render.plots.charts import ROLE_INKS, ROLE_MARKS, draw_curves
@@ -10,7 +11,6 @@ from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import amount, equals, stated
 from perceptron_tui.render.views.panels import enlarged
 from perceptron_tui.render.views.view import (
     HELD_BACK,

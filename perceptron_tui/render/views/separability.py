@@ -2,11 +2,11 @@
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, why_no_results
 from perceptron_tui.render.plots.progress import caption, draw_accuracy
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.separation import draw_hulls, draw_slack, separation_of, slack_of
-from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.render.prose.sentences import (
     TWO_MIXES,
     fewest_errors_sentence,

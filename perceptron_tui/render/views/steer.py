@@ -9,6 +9,15 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.vectors import dot, with_constant
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import (
+    abridged,
+    equals,
+    factor,
+    number,
+    signed,
+    stated,
+    vector,
+)
 from perceptron_tui.render.plots.handle import Handle
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import (
@@ -20,15 +29,6 @@ from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.numbers import (
-    abridged,
-    equals,
-    factor,
-    number,
-    signed,
-    stated,
-    vector,
-)
 from perceptron_tui.render.views.panels import three_panels
 from perceptron_tui.render.views.view import padded, verdict_paragraph
 from perceptron_tui.text import count, exact, shorten

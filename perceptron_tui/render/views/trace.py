@@ -3,9 +3,9 @@
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number, vector
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import number, vector
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
 from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps

@@ -4,12 +4,12 @@ import numpy as np
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.numbers import number
 from perceptron_tui.render.views import class_weights
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
 from perceptron_tui.render.views.panels import two_panels

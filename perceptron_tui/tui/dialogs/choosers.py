@@ -8,7 +8,7 @@ from typing import Any
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS
-from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.numbers import number
 from perceptron_tui.text import exact
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions

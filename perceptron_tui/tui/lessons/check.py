@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from perceptron_tui.errors import InputError
-from perceptron_tui.render.prose.numbers import number
+from perceptron_tui.render.numbers import number
 from perceptron_tui.teaching.lesson import Page
 from perceptron_tui.teaching.moves import OptionChange
 from perceptron_tui.text import exact

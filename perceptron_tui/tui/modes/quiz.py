@@ -8,7 +8,7 @@ from functools import partial
 from perceptron_tui.errors import InputError
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.prose.numbers import number, vector
+from perceptron_tui.render.numbers import number, vector
 from perceptron_tui.simulation.problem import Limits, Problem
 from perceptron_tui.simulation.trace import Step, step_at
 from perceptron_tui.teaching import quiz_view

@@ -12,10 +12,10 @@ from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.errors import InputError
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.plots.handle import Handle
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.prose.numbers import abridged
 from perceptron_tui.render.views import steer
 from perceptron_tui.render.views.steer import SteerState
 from perceptron_tui.simulation.problem import Problem
