@@ -47,6 +47,32 @@ def weights_report(problem: Problem, state: Floats | None) -> Report:
     return report
 
 
+def line_report(weights: Floats, bias: float) -> Report | None:
+    """The line w1·x1 + w2·x2 + bias = 0, as x2 = slope·x1 + intercept."""
+    w1, w2 = weights.tolist()
+    if not (w1 or w2):
+        return None
+
+    def ratio(top: float, bottom: float) -> float | None:
+        return -top / bottom + 0.0 if bottom and math.isfinite(top / bottom) else None
+
+    return {"slope": ratio(w1, w2), "intercept": ratio(bias, w2), "x1_intercept": ratio(bias, w1)}
+
+
+def _lines_report(problem: Problem, state: Floats | None) -> Report:
+    """The boundary and the target, in the units of the file."""
+    line = target_line = None
+    is_plane = problem.train.dim == 2
+    if is_plane and state is not None and problem.is_flat and problem.has(Need.TWO_CLASSES):
+        weights, bias = state[:2], float(state[2:].sum())
+        if problem.scaling is not None:
+            weights, bias = problem.scaling.unscaled(weights, bias)
+        line = line_report(weights, float(bias))
+    if is_plane and (target := problem.train.target) is not None:
+        target_line = line_report(target[:2], float(target[2]))
+    return {"line": line, "target_line": target_line}
+
+
 def confusion_counts(model: Model, labels: Floats, grade: Grade) -> list[list[int]]:
     """Count true classes (rows) by predictions (columns). A wrong tie goes to the rival class."""
     own, classes = model.numbers(labels), len(model.classes)
@@ -90,6 +116,7 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "last_update_row": int(log.rows[frame.updates - 1]) + 1 if has_last_row else None,
         "predictor": name,
         **weights_report(problem, grade.state),
+        **_lines_report(problem, grade.state),
         "alpha": frame.alpha.tolist() if problem.counts_alpha else None,
         "errors": grade.errors,
         "accuracy": grade.accuracy,

@@ -16,7 +16,7 @@ from perceptron_tui.export.figures.names import FIGURES, check_figure_path
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import OneOf
-from perceptron_tui.render.numbers import at_most, number, percent
+from perceptron_tui.render.numbers import at_most, equals, number, percent, stated
 from perceptron_tui.render.plots.confusion import confusion_rows
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import (
@@ -26,8 +26,9 @@ from perceptron_tui.render.prose.sentences import (
     verdict_sentence,
 )
 from perceptron_tui.render.views import main as main_view
+from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.saved import save_run
-from perceptron_tui.text import count, listing
+from perceptron_tui.text import count, listing, shorten
 
 _EXAMPLES = [
     "run xor --features product --plot",
@@ -122,6 +123,9 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         rows += weight_rows([(f"Biases{whose}", [f"{b:.8g}" for b in report["class_biases"]])])
     if report["bias"] is not None:
         rows.append([f"Bias{whose}", f"{report['bias']:.8g}"])
+    for name, line in ((f"Boundary{whose}", report["line"]), ("Target", report["target_line"])):
+        if line is not None:
+            rows.append([name, _equation(problem, line)])
     if problem.setup.kernel != "none":
         used = (f"{a} on row {row}" for row, a in enumerate(report["alpha"], 1) if a)
         rows.append(["α", listing(used, most=12) or "all 0"])
@@ -163,3 +167,14 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         output.say(f"The hinge bound still holds: at most {most} updates in these steps.")
     if remedy := remedy_sentence(findings, interactive=False):
         output.say(remedy)
+
+
+def _equation(problem: Problem, line: Report) -> str:
+    x1, x2 = (shorten(name, 16) for name in problem.train.columns)
+    slope, intercept = line["slope"], line["intercept"]
+    units = ", before scaling" if problem.scaling else ""
+    if slope is None or intercept is None:
+        place = line["x1_intercept"]
+        return "out of range" if place is None else f"{stated(x1, place)}{units}"
+    rest = f"{'-' if intercept < 0 else '+'} {number(abs(intercept))}"
+    return f"{x2} {equals(slope, intercept)} {number(slope)}·{x1} {rest}{units}"

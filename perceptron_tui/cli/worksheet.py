@@ -46,7 +46,7 @@ _WHY_NOT = {
         "gamma",
         "coef0",
     ): "it is for the plain perceptron",
-    ("standardize",): "z-scores are long decimals",
+    ("standardize", "scale", "scale_columns"): "scaled inputs are long decimals",
     ("predictor",): "it asks for the last weights",
     ("order_file",): "--order and --start-row set its order",
 }

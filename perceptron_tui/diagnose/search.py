@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import count
 
-import numpy as np
-
 from perceptron_tui.diagnose.constants import Constants
 from perceptron_tui.diagnose.hypothesis import (
     ANY_TIE,
@@ -20,6 +18,7 @@ from perceptron_tui.diagnose.printout import Printout
 from perceptron_tui.diagnose.reference import Reference
 from perceptron_tui.diagnose.replay import Replay, ReplayResult, has_own_limit, seems_exact
 from perceptron_tui.learn.rules.rule import TIES
+from perceptron_tui.options.values import random_range
 from perceptron_tui.simulation.problem import NEVER
 
 _ROWS_TO_RULE_OUT = 6  # most hypotheses fail within so many
@@ -53,8 +52,11 @@ class Search:
     def _starts_at_random(self) -> bool:
         """Whether the first row could be the setup's random start, or one update from it."""
         problem, printout = self.problem, self.printout
-        reach = 1 + problem.rule.rate * problem.space.magnitude + printout.rounding[0]
-        return problem.setup.init == "random" and bool((np.abs(printout.rows[0]) <= reach).all())
+        if problem.setup.start_kind != "random":
+            return False
+        low, high = random_range(problem.setup.init)
+        reach = problem.rule.rate * problem.space.magnitude + printout.rounding[0]
+        return bool(((low - reach <= printout.rows[0]) & (printout.rows[0] <= high + reach)).all())
 
     @cached_property
     def share_of_single_updates(self) -> float:

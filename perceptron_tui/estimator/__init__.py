@@ -103,6 +103,8 @@ class Perceptron:
         one_vs_rest: bool = False,
         classes: Sequence[Any] | None = None,
         standardize: bool = False,
+        scale: str | float | None = None,
+        scale_columns: str | None = None,
         features: str = "none",
         add_feature: str | Sequence[str] = (),
         kernel: str | None = None,
@@ -139,7 +141,7 @@ class Perceptron:
                 classes, places = checks.listed_classes(self.classes, labels)
             setup = self._setup(limits, len(classes))
         dataset = _dataset(points, names, classes, places, setup.has_many_classes)
-        if setup.standardize or setup.init == "regression":
+        if setup.standardize or setup.scale or setup.init == "regression":
             checks.check_finite(points)
         try:
             with naming_keywords():
@@ -362,7 +364,7 @@ class Perceptron:
         return values if order[1] == 1 else -values
 
     def _hyperplanes(self) -> tuple[Floats, Floats]:
-        """The weights and biases that apply to X as it is given, before any standardising."""
+        """The weights and biases that apply to X as it is given, before any scaling."""
         problem, w = self._frame.problem, self.w
         if w is None or not problem.is_flat:
             raise AttributeError(
@@ -372,8 +374,7 @@ class Perceptron:
         weights = rows[:, : self.n_features_in_]
         biases = rows[:, -1] if problem.bias else np.zeros(len(rows))
         if problem.scaling is not None:
-            weights = weights / problem.scaling.spread
-            biases = biases - weights @ problem.scaling.mean
+            weights, biases = problem.scaling.unscaled(weights, biases)
         return weights, biases
 
     def _changed(self) -> dict[str, Any]:

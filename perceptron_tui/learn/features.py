@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
+from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.dataset import numbered_columns
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.learn.expressions import parse_expression
-from perceptron_tui.text import printable
+from perceptron_tui.text import exact, printable
 
 MAX_FEATURES = 5_000
 MAX_FEATURE_CELLS = 50_000_000
@@ -24,21 +25,42 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """Converts points to z-scores, using the mean and standard deviation of the training rows."""
+    """Turns each input x into (x - origin) / unit. Both come from the training rows."""
 
-    mean: Floats
-    spread: Floats
+    name: str  # for the label of an axis
+    origin: Floats
+    unit: Floats
 
     @classmethod
-    def fit(cls, points: Floats) -> "Scaling":
-        unit = 2.0 ** (np.frexp(np.abs(points).max(axis=0))[1] - 1)  # keeps the squares in range
+    def to_z_scores(cls, points: Floats) -> "Scaling":
+        size = 2.0 ** (np.frexp(np.abs(points).max(axis=0))[1] - 1)  # keeps the squares in range
         constant = (points == points[0]).all(axis=0)
-        mean, spread = (points / unit).mean(axis=0) * unit, (points / unit).std(axis=0) * unit
-        return cls(np.where(constant, points[0], mean), np.where(constant, 1.0, spread))
+        mean, spread = (points / size).mean(axis=0) * size, (points / size).std(axis=0) * size
+        return cls("z-scores", np.where(constant, points[0], mean), np.where(constant, 1.0, spread))
+
+    @classmethod
+    def to_range(cls, points: Floats) -> "Scaling":
+        low, high = points.min(axis=0), points.max(axis=0)
+        with np.errstate(over="ignore"):
+            return cls("scaled 0 to 1", low, np.where(high > low, high - low, 1.0))
+
+    @classmethod
+    def by_divisor(cls, points: Floats, divisor: float) -> "Scaling":
+        dim = points.shape[1]
+        return cls(f"divided by {exact(divisor)}", np.zeros(dim), np.full(dim, divisor))
+
+    def only_for(self, chosen: Bools) -> "Scaling":
+        name = self.name if chosen.all() else f"some {self.name}"
+        return Scaling(name, np.where(chosen, self.origin, 0.0), np.where(chosen, self.unit, 1.0))
+
+    def unscaled(self, weights: Floats, bias: Any) -> tuple[Floats, Any]:
+        """The weights and bias that give the same scores on the inputs as they were given."""
+        weights = weights / self.unit
+        return weights, bias - weights @ self.origin
 
     def __call__(self, points: Floats) -> Floats:
         with np.errstate(all="ignore"):  # the caller checks that its features are finite
-            return (points - self.mean) / self.spread
+            return (points - self.origin) / self.unit
 
 
 def monomials(dim: int, degree: int) -> Iterator[tuple[int, ...]]:

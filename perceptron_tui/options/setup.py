@@ -17,13 +17,16 @@ from perceptron_tui.options import values
 from perceptron_tui.options.values import OneOf, ValueParser, whole
 from perceptron_tui.text import exact, quoted
 
+NOTATIONS = ("bias-last", "bias-first", "threshold")
 PREDICTORS = ("last", "pocket", "averaged", "voted")
 
 GENERATED, TABLE, HELD_OUT = "generated data", "reading a table", "held-out points"
 FILES, FAMILY = "other forms of file", "other rules, and many classes"
 FEATURES, RULE, STOPPING = "features and kernels", "the rule and the order", "when to stop"
+COURSE = "notation and scaling"
 
 _CONFLICTS = {
+    ("standardize", "scale"): "are two ways to scale the inputs",
     ("test", "test_fraction"): "both choose test points",
     ("label", "label_file", "negative_file"): "both say where the labels are",
     ("multiclass", "one_vs_rest"): "are two ways to learn many classes",
@@ -120,8 +123,8 @@ class Setup:
     update_margin: float = _option(RULE, 0.0, values.not_negative, "M",
         "Above 0, correct points also cause an update while y·score is at most this.")
     init: str = _option(RULE, "zero", values.start, "START",
-        "The first weights: zero, random, regression, or numbers with the bias last, "
-        "like 0.1,-0.2,0. With many classes, put ; between their rows.")
+        "The first weights: zero, random (from -1 to 1), random:LOW,HIGH, regression, or numbers "
+        "with the bias last, like 0.1,-0.2,0. With many classes, put ; between their rows.")
     predictor: str = _option(RULE, "last", OneOf(PREDICTORS), "WHICH",
         "Which weights and accuracy are reported: last, pocket (the best so far), averaged "
         "or voted.")
@@ -139,6 +142,16 @@ class Setup:
         "Learns each class against the rest, side by side. The highest score wins.")
     classes: str | None = _option(FAMILY, None, str, "A,B,C",
         "All the classes, in this order, even those that no row has.")
+
+    notation: str = _option(COURSE, "bias-last", OneOf(NOTATIONS), "NOTATION",
+        "How weights are written: bias-last, bias-first (w0, with x0 = 1), or threshold "
+        "(θ = -bias). It also sets the order of --init. JSON does not change.")
+    scale: str | None = _option(COURSE, None, values.scale, "HOW",
+        "Scales each input before any other feature: range takes the training rows to 0 to 1, "
+        "and a number divides by that number.")
+    scale_columns: str | None = _option(COURSE, None, str, "COLUMNS",
+        "Limits --scale or --standardize to these columns, by name or number: 1,3 or 2-10.")
+
     max_steps: int | None = _option(STOPPING, None, whole(0), "N",
         "Stops after this many visits to a point.")
     max_updates: int | None = _option(STOPPING, None, whole(0), "N",
@@ -160,6 +173,10 @@ class Setup:
         if self.has_many_classes and (self.positive or self.negative):
             many = next(flag(name) for name in CLASS_OPTIONS if getattr(self, name))
             raise InputError(f"{many} keeps every class. Drop it, or the choice of classes.")
+        if self.scale_columns is not None and not (self.scale or self.standardize):
+            raise InputError(
+                f"{flag('scale_columns')} needs {flag('scale')} or {flag('standardize')}. Add one."
+            )
         self._check_order()
         if self.kernel != "none" and self.init != "zero":
             raise InputError(
@@ -214,10 +231,16 @@ class Setup:
         return [self.data, *filter(None, (getattr(self, name) for name in FILE_OPTIONS))]
 
     @property
+    def start_kind(self) -> str:
+        """zero, random, regression, or given (as numbers)."""
+        kind = self.init.partition(":")[0]
+        return kind if kind in ("zero", "random", "regression") else "given"
+
+    @property
     def uses_seed(self) -> bool:
         """Whether the seed changes the run, even on the same points."""
         is_random = self.order not in ("cyclic", "first")
-        return is_random or self.init == "random" or self.test_fraction is not None
+        return is_random or self.start_kind == "random" or self.test_fraction is not None
 
     def with_texts(self, texts: Mapping[str, Any]) -> "Setup":
         """A copy with some options changed, each given as it would be typed."""
@@ -236,8 +259,9 @@ class Setup:
 
     def with_data(self, data: str) -> "Setup":
         """Return this setup for other data, without the options specific to the old data."""
-        cleared = {name: OPTIONS[name].default for name in (*DATA_OPTIONS, "start_row", "image")}
-        init = self.init if self.init in ("random", "regression") else "zero"
+        dropped = (*DATA_OPTIONS, "start_row", "image", "scale_columns")
+        cleared = {name: OPTIONS[name].default for name in dropped}
+        init = "zero" if self.start_kind == "given" else self.init
         tie = "mistake" if self.tie == "first" else self.tie
         return replace(self, data=data, init=init, tie=tie, **cleared)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from perceptron_tui.learn.features import MAX_DEGREE
-from perceptron_tui.text import listing
+from perceptron_tui.text import exact, listing
 
 ValueParser = Callable[[str], Any]
 
@@ -71,11 +71,29 @@ def features(text: str) -> str:
 
 
 def start(text: str) -> str:
-    if text not in ("zero", "random", "regression"):
-        expected = "zero, random, regression, or numbers with the bias last, like 0.1,-0.2,0"
+    if text.startswith("random:"):
+        random_range(text)
+    elif text not in ("zero", "random", "regression"):
+        expected = "zero, random, random:LOW,HIGH, regression, or numbers like 0.1,-0.2,0"
         for part in text.replace(";", ",").split(","):
             real(expected, math.isfinite)(part)
     return text
+
+
+def random_range(text: str) -> tuple[float, float]:
+    """The range of "random", or of "random:LOW,HIGH"."""
+    expected = "random:LOW,HIGH with LOW below HIGH, like random:-0.5,0.5"
+    parts = (text.partition(":")[2] if ":" in text else "-1,1").split(",")
+    ends = [real(expected, lambda end: abs(end) < 1e100)(part) for part in parts]
+    if len(ends) != 2 or ends[0] >= ends[1]:
+        raise ValueError(expected)
+    return ends[0], ends[1]
+
+
+def scale(text: str) -> str:
+    if text == "range":
+        return text
+    return exact(real("range, or a number above 0 to divide by", lambda n: 0 < n < math.inf)(text))
 
 
 def encoding(text: str) -> str:

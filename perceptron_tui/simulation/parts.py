@@ -14,6 +14,7 @@ from perceptron_tui.learn.regression import least_squares
 from perceptron_tui.learn.rules.catalogue import named_rule
 from perceptron_tui.learn.rules.own import OwnRule
 from perceptron_tui.learn.rules.rule import Rule
+from perceptron_tui.options import values
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.streams import Stream, uniforms
 from perceptron_tui.text import count, listing
@@ -74,8 +75,9 @@ def first_state(setup: Setup, space: Space, labels: Floats) -> Floats:
         return np.resize(
             rule.code.first_weights((*model.shape_for_users, weights)), vectors * weights
         )
-    if setup.init == "random":
-        return 2 * uniforms(setup.seed, Stream.START, 0, vectors * weights) - 1
+    if setup.start_kind == "random":
+        low, high = values.random_range(setup.init)
+        return low + (high - low) * uniforms(setup.seed, Stream.START, 0, vectors * weights)
     if setup.init == "regression":
         return least_squares(space.features, model.targets(labels), space.bias)
     rows = [[float(part) for part in row.split(",")] for row in setup.init.split(";")]

@@ -12,7 +12,7 @@ from perceptron_tui.data.builtin.catalogue import Generated, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT
-from perceptron_tui.learn.features import FeatureMap, Scaling
+from perceptron_tui.learn.features import FeatureMap
 from perceptron_tui.learn.learners import make_learner
 from perceptron_tui.learn.models.dual import Dual
 from perceptron_tui.learn.models.primal import Primal
@@ -24,6 +24,7 @@ from perceptron_tui.options import values
 from perceptron_tui.options.arguments import PROGRAM, option_words, shell_line
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.parts import first_state, kernel_for, model_for, rule_for
+from perceptron_tui.simulation.scaling import scaling_for
 from perceptron_tui.simulation.source import Source
 from perceptron_tui.streams import Stream, uniforms
 from perceptron_tui.text import count, exact, printable
@@ -57,7 +58,7 @@ class Problem:
         self.model = model_for(setup, self.train)
         self.rule = rule_for(setup, self.model)
         self.kernel = kernel_for(setup)
-        self.scaling = Scaling.fit(self.train.points) if setup.standardize else None
+        self.scaling = scaling_for(setup, self.train)
         self.inputs = self.scaled(self.train.points)
         self.feature_map = FeatureMap(self.train.columns, setup.features, setup.add_feature)
         self.features = self._finite_features(self.train, "Row")

@@ -10,7 +10,10 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.source import Source
 
 # Options that new points may invalidate. Features precede init, which needs a weight for each.
-_FRAGILE = ("test_fraction", "features", "add_feature", "rule", "tie", "init", "image", "start_row")
+_FRAGILE = (
+    *("test_fraction", "scale_columns", "features", "add_feature", "rule", "tie", "init"),
+    *("image", "start_row"),
+)
 
 
 def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:

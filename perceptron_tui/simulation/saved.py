@@ -26,6 +26,7 @@ from perceptron_tui.text import printable
 
 FORMAT = "perceptron-tui run"
 VERSION = 3
+_SINCE_3 = {"one_vs_rest", "scale", "scale_columns", "notation"}
 
 
 def is_saved_run(content: bytes) -> bool:
@@ -71,7 +72,8 @@ def saved_version(problem: Problem) -> int:
     """Return the oldest format version that can hold this run, so older releases can open it."""
     setup, has_many_classes = problem.setup, problem.train.multiclass
     is_combined = has_many_classes and (setup.batch or setup.kernel != "none")
-    if is_combined or setup.one_vs_rest or problem.rule.version is not None:
+    has_later_option = setup.texts().keys() & _SINCE_3 or setup.init.startswith("random:")
+    if is_combined or has_later_option or problem.rule.version is not None:
         return 3
     has_new_option = setup.rule != "perceptron" or setup.batch or setup.order == "first"
     return 2 if has_new_option or has_many_classes or setup.image else 1

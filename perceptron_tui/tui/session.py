@@ -217,14 +217,15 @@ class Session:
 
     def change_features(self, features: str, said: str, **others: Any) -> None:
         texts = {"features": features, **others}
-        if self.problem.setup.init in ("zero", "random", "regression"):
+        if self.problem.setup.start_kind != "given":
             self.change(texts, said)
         else:  # given weights, one for each of the old features
             self.change(texts | {"init": None}, f"{said} The start is w = 0 now.")
 
     def toggle_scaling(self) -> None:
         on = not self.problem.setup.standardize
-        self.change({"standardize": on}, "Inputs are z-scores." if on else "Inputs are as given.")
+        texts = {"standardize": on, "scale": None} | ({} if on else {"scale_columns": None})
+        self.change(texts, "Inputs are z-scores." if on else "Inputs are as given.")
 
     def new_sample(self) -> None:
         setup, entry = self.problem.setup, self.problem.generator

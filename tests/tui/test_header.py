@@ -101,5 +101,5 @@ def test_typing_in_the_list_of_data_goes_to_that_name(app, typed, name):
     assert app("three-blobs").press("d").enter(typed).state["data"]["name"] == name
 
 
-def test_typing_file_in_the_list_of_data_goes_to_the_browser(app):
-    assert app("three-blobs").press("d").enter("file").sees("type to filter")
+def test_typing_any_other_name_in_the_list_of_data_goes_to_the_browser(app):
+    assert app("three-blobs").press("d").enter("exam").sees("type to filter")

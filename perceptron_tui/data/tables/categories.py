@@ -45,6 +45,11 @@ def categories_of(table: Table, column: Column) -> tuple[str, ...]:
     return BOOLEANS if column.is_boolean else tuple(column.categories)
 
 
+def inputs_of(categories: tuple[str, ...] | None) -> int:
+    """How many inputs a column becomes."""
+    return 1 if categories is None else len(_lit(categories))
+
+
 def input_names(column: Column, categories: tuple[str, ...]) -> list[str]:
     name = column.header or f"col{column.number}"
     return [name] if categories == BOOLEANS else [f"{name}={value}" for value in _lit(categories)]

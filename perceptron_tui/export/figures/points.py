@@ -59,7 +59,7 @@ class Slice:
         room = span * (0.06 if len(problem) > 12 else 0.25)
         low, high = low - room, high + room
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-        scaled = " (z-score)" if problem.scaling else ""
+        scaled = f" ({problem.scaling.name})" if problem.scaling else ""
         for j, set_label in zip(self._shown, (axes.set_xlabel, axes.set_ylabel)):
             set_label(plain(problem.train.columns[j]) + scaled)
         if len(self._shown) == 1:

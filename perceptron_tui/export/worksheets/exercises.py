@@ -56,7 +56,7 @@ def check_setup(setup: Setup) -> None:
             f"--order {setup.order} picks rows by chance, which a student cannot repeat. "
             "Use cyclic, shuffle-once, shuffle or first."
         )
-    if setup.init in ("random", "regression"):
+    if setup.start_kind in ("random", "regression"):
         raise InputError(
             f"--init {setup.init} gives long decimals. Use zero, or numbers like --init 1,0,-1."
         )

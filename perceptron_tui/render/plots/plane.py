@@ -138,8 +138,8 @@ class Plane(Scatter):
 
     @property
     def title(self) -> str:
-        across = axis_name(self.problem, self.axes[0])
-        scaled = " (z-scores)" if self.problem.scaling and not self._unscaled else ""
+        across, scaling = axis_name(self.problem, self.axes[0]), self.problem.scaling
+        scaled = f" ({scaling.name})" if scaling and not self._unscaled else ""
         if self.dim == 1:
             return f"{across} on a number line{scaled}"
         return f"→ {across}  ↑ {axis_name(self.problem, self.axes[1])}{scaled}"

@@ -36,5 +36,5 @@ def _crossings(plane: Plane) -> Ints:
     corners = Grid(plane.viewport, 4)  # enough for a straight line
     inputs = plane.inputs_at(corners.points)
     if scaling is not None:  # the target is in the data's own units
-        inputs = inputs * scaling.spread + scaling.mean
+        inputs = inputs * scaling.unit + scaling.origin
     return zero_crossings(corners.spread(np.asarray(inputs @ target[:-1] + target[-1])))

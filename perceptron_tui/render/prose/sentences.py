@@ -50,7 +50,6 @@ def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
     setup = problem.setup
     order = "listed order" if problem.source.order_rows is not None else setup.order
     features = "with x1·x2" if setup.features == "product" else setup.features
-    start = setup.init if setup.init in ("random", "regression") else "given"
     return [
         text
         for text, applies in (
@@ -61,7 +60,7 @@ def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
             ("batch", setup.batch),
             (f"seed {setup.seed}", setup.seed),
             (f"gap {number(setup.gap or 0)}", setup.gap is not None),
-            ("z-scores", setup.standardize),
+            (problem.scaling.name if problem.scaling else "", problem.scaling),
             (features, setup.features != "none"),
             (count(len(setup.add_feature), "formula"), setup.add_feature),
             (f"{setup.kernel} kernel", setup.kernel != "none"),
@@ -70,7 +69,7 @@ def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
             (f"tie {setup.tie}", setup.tie != "mistake"),
             (f"η = {number(setup.learning_rate)}", setup.learning_rate != 1),
             (f"update margin {number(setup.update_margin)}", setup.update_margin),
-            (f"{start} start", setup.init != "zero"),
+            (f"{setup.start_kind} start", setup.init != "zero"),
             ("no bias", setup.no_bias),
         )
         if applies

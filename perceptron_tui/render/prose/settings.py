@@ -43,7 +43,7 @@ def main_settings(problem: Problem) -> list[Setting]:
 def extra_features(problem: Problem) -> list[str]:
     setup = problem.setup
     return _that_apply(
-        ("z-scores", setup.standardize),
+        (problem.scaling.name if problem.scaling else "", problem.scaling),
         ("with x1·x2" if setup.features == "product" else setup.features, setup.features != "none"),
         (count(len(setup.add_feature), "formula"), setup.add_feature),
         (f"{setup.kernel} kernel", setup.kernel != "none"),
@@ -53,13 +53,12 @@ def extra_features(problem: Problem) -> list[str]:
 def other_settings(problem: Problem) -> list[str]:
     """Each of the remaining choices that is not the default, the most telling first."""
     setup = problem.setup
-    start = setup.init if setup.init in ("random", "regression") else "given"
     return _that_apply(
         (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
         ("no bias", setup.no_bias),
         (f"update margin {number(setup.update_margin)}", setup.update_margin),
         (f"tie {setup.tie}", setup.tie != "mistake"),
-        (f"{start} start", setup.init != "zero"),
+        (f"{setup.start_kind} start", setup.init != "zero"),
         (f"from row {setup.start_row}", setup.start_row),
         (f"gap {number(setup.gap or 0)}", setup.gap is not None),
         (f"seed {setup.seed}", setup.seed),

@@ -69,18 +69,14 @@ class DataScreen(Dialog):
         return self._names[self.query_one(OptionList).highlighted or 0]
 
     def on_key(self, event: events.Key) -> None:
-        """Typing in the list goes to the first name that begins so, or has a word that does."""
-        options, letter = self.query_one(OptionList), (event.character or "").lower()
-        if not (event.is_printable and options.has_focus):
-            self._typed = ""
-            return
-        for typed in (self._typed + letter, letter):
-            found = [i for i, name in enumerate(self._names) if name.lower().startswith(typed)]
-            found += [i for i, name in enumerate(self._names) if f" {typed}" in name]
-            if found:
-                event.stop()
-                self._typed, options.highlighted = typed, found[0]
-                return
+        """Typing goes to the first name that begins so. Any other name may be a file's."""
+        options = self.query_one(OptionList)
+        is_typing = event.is_printable and options.has_focus and (self._typed or event.key != "q")
+        self._typed = self._typed + (event.character or "").lower() if is_typing else ""
+        if is_typing:
+            event.stop()
+            found = (i for i, name in enumerate(self._names) if name.startswith(self._typed))
+            options.highlighted = next(found, self._names.index(_FILE))
 
     def _texts(self) -> dict[str, str | None]:
         fields = (field for field in self.query(Input) if field.parent and field.parent.display)

@@ -27,6 +27,7 @@ _GROUPS = (
     setup.GENERATED,
     setup.FILES,
     setup.FAMILY,
+    setup.COURSE,
 )
 
 

@@ -232,7 +232,8 @@ class SteerMode(Mode):
 def _puzzle(problem: Problem) -> object:
     """All that decides how well some weights do. The best so far lasts while it does."""
     setup = problem.setup
-    features = setup.standardize, setup.features, setup.add_feature, setup.no_bias
+    scaling = setup.standardize, setup.scale, setup.scale_columns
+    features = scaling, setup.features, setup.add_feature, setup.no_bias
     return problem.train.fingerprint, features, setup.tie
 
 
