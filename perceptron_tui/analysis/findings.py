@@ -128,7 +128,8 @@ class Findings:
                 "the cost grows like n^d, and the general problem is NP-hard."
             )
         if not problem.bias and problem.setup.tie in ("positive", "negative"):
-            return "With no bias, the best accuracy is not found if a tie predicts a class."
+            noun = problem.notation.noun
+            return f"With no {noun}, the best accuracy is not found if a tie predicts a class."
         if problem.bias and problem.features.shape[1] == 2 and len(problem) > MAX_SWEEP_ROWS:
             return f"Finding the best accuracy has a limit of {MAX_SWEEP_ROWS:,} rows."
         return None

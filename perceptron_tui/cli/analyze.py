@@ -60,10 +60,12 @@ def _evidence(output: Output, findings: Findings) -> None:
     elif verdict.separable:
         rows = [["R", f"{verdict.radius:.8g}"], ["δ", f"{verdict.margin:.8g}"]]
         if verdict.separator is not None and problem.has(Need.WEIGHTS):
-            vectors = problem.space.vectors(verdict.separator)
+            notation = problem.notation
+            vectors = notation.weights(problem.space.vectors(verdict.separator))
             names = [f"u for {name}" for name in problem.model.vector_names]
             if len(vectors) == 1:
-                names = ["Separator u (bias last)" if problem.bias else "Separator u"]
+                where = f" ({notation.noun} {notation.end})" if problem.bias else ""
+                names = [f"Separator u{where}"]
             rows += weight_rows(
                 [(name, [f"{v:.8g}" for v in u]) for name, u in zip(names, vectors)]
             )

@@ -77,8 +77,8 @@ def main(words: Sequence[str]) -> int:
     output.say(state_sentence(frame, findings), "bold")
     header = ["learner", "training error", "test error", "updates", "margin"]
     output.table([header, *(_row(name, result) for name, result in results.items())])
-    least = frame.problem.model.margin_name
-    output.say(f"The margin is the smallest {least} when ‖w‖ = 1, bias included.")
+    least, noun = frame.problem.model.margin_name, frame.problem.notation.noun
+    output.say(f"The margin is the smallest {least} when ‖w‖ = 1, {noun} included.")
     if findings.separable and "least_slack" in results:
         output.say("No separator needs slack, so the least slack row shows the widest margin.")
     elif reason := findings.why_no_slack():

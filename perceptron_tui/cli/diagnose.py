@@ -87,6 +87,11 @@ def _checked(problem: Problem) -> Problem:
     problem.require("diagnose", Need.DUAL_FORM | Need.WEIGHTS, drop)
     if problem.setup.predictor != "last":
         raise InputError("diagnose follows the weights after each update. Drop --predictor.")
+    if problem.setup.notation != "bias-last":
+        raise InputError(
+            "diagnose finds out by itself where you print the bias, and writes it last. "
+            "Use --notation bias-last, or drop it."
+        )
     return problem
 
 

@@ -30,6 +30,7 @@ _IN_BRIEF = {
     "--tie": "what a score of 0 counts as: mistake, positive or negative",
     "--rate": "the learning rate",
     "--init": "the first weights, with the bias last, such as 0.5,-1,0",
+    "--notation": "how to write weights: bias-last, bias-first or threshold",
     "--predictor": "which weights to report: last, pocket, averaged or voted",
     "--test": "a file of test points",
     "--max-epochs": "stop after this many passes over the data",

@@ -36,7 +36,7 @@ _EXAMPLES = [
     "run and --trace working.tex --updates-only",
 ]
 _COMMON = (
-    "--label --multiclass --features --rate --order --tie --init --max-epochs --seed "
+    "--label --multiclass --features --rate --order --tie --init --notation --max-epochs --seed "
     "--predictor --test --plot --figure --trace --history --classify --save --json"
 )
 
@@ -112,17 +112,7 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     ]
     if has_passes:
         rows.append(["", f"{frame.epoch + 1:,} epochs if you count a final pass with no updates"])
-    if report["weights"] is not None:
-        weights = [f"{w:.8g}" for w in report["weights"]]
-        if problem.train.layout and problem.train.layout.has_categories:
-            weights = [f"{name}: {w}" for name, w in zip(problem.weight_names, weights)]
-        rows += weight_rows([(f"Weights{whose}", weights)])
-    by_name = zip(problem.train.classes, report["class_weights"] or [])
-    rows += weight_rows([(f"Weights of {k}{whose}", [f"{v:.8g}" for v in w]) for k, w in by_name])
-    if report["class_biases"] is not None:
-        rows += weight_rows([(f"Biases{whose}", [f"{b:.8g}" for b in report["class_biases"]])])
-    if report["bias"] is not None:
-        rows.append([f"Bias{whose}", f"{report['bias']:.8g}"])
+    rows += _weight_rows(problem, report, whose)
     for name, line in ((f"Boundary{whose}", report["line"]), ("Target", report["target_line"])):
         if line is not None:
             rows.append([name, _equation(problem, line)])
@@ -167,6 +157,31 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         output.say(f"The hinge bound still holds: at most {most} updates in these steps.")
     if remedy := remedy_sentence(findings, interactive=False):
         output.say(remedy)
+
+
+def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]]:
+    """A bias that comes first is w0, one of the weights. Otherwise it has a row of its own."""
+    notation, is_many = problem.notation, bool(problem.model.shape)
+    keys = ("class_weights", "class_biases") if is_many else ("weights", "bias")
+    weights, biases = (report[key] for key in keys)
+    if weights is None:
+        return []
+    state = np.atleast_2d(weights)
+    if problem.bias:
+        state = np.column_stack([state, np.ravel(biases)])
+    vectors = [[f"{v:.8g}" for v in w] for w in notation.weights(state)]
+    last_rows = []
+    if notation.place == 0:
+        whose += f", {notation.noun} first"
+    elif problem.bias:
+        name = notation.noun.capitalize()
+        if is_many:
+            name += "es" if name.endswith("s") else "s"
+        last_rows = weight_rows([(name + whose, [w.pop() for w in vectors])])
+    if not is_many and problem.train.layout and problem.train.layout.has_categories:
+        vectors = [[f"{name}: {w}" for name, w in zip(notation.names, vectors[0])]]
+    names = [f"Weights of {k}" for k in problem.train.classes] if is_many else ["Weights"]
+    return weight_rows([(name + whose, w) for name, w in zip(names, vectors)]) + last_rows
 
 
 def _equation(problem: Problem, line: Report) -> str:

@@ -32,7 +32,7 @@ _EXAMPLES = [
 ]
 _COMMON = "-o --updates --format --n --order --tie --rate --init --seed"
 _SETUP_OPTIONS = (
-    *("seed", "n", "features", "add_feature", "no_bias"),
+    *("seed", "n", "features", "add_feature", "no_bias", "notation"),
     *("order", "start_row", "tie", "rate", "update_margin", "init", "batch"),
 )
 _ROSTER_OPTIONS = ("columns", "sheet", "skip_rows", "encoding")

@@ -31,28 +31,32 @@ def statement(problem: Problem) -> str:
 
 
 def convention(problem: Problem) -> str:
-    setup, x = problem.setup, "(x, 1)" if problem.bias else "x"
+    setup, notation = problem.setup, problem.notation
     facts = [fact for fact in describe_setup(problem)[1:] if not fact.startswith(("seed", "tie"))]
     facts += ["zero start"] if setup.init == "zero" else []
     facts += [] if problem.rule.rate != 1 else ["η = 1"]
     tie = "A tie" if problem.model.shape and problem.has(Need.ONE_LEARNER) else "A score of 0"
-    rule = problem.learner.in_words(x)
-    bias = " The bias is the last weight." if problem.bias and problem.has(Need.WEIGHTS) else ""
+    rule = problem.learner.in_words(notation.x)
+    bias = ""
+    if problem.bias and problem.has(Need.WEIGHTS):
+        bias = f" The {notation.noun} is the {notation.end} weight."
     return f"Convention: {', '.join(facts)}. {rule} {tie} {_TIES[setup.tie]}.{bias}"
 
 
 def weights_column(
     problem: Problem, state: Callable[[Any], Floats], heading: str, prefix: str = ""
 ) -> OutputColumn:
-    names = [f"{prefix}w{j + 1}" for j in range(len(problem.feature_map))]
-    if problem.bias:
-        names.append(f"{prefix}bias")
+    names = [prefix + symbol for symbol in problem.notation.symbols]
+
+    def shown(item: Any) -> Floats:
+        return problem.notation.weights(state(item))
+
     if not problem.model.shape:
-        return OutputColumn(names, lambda item: state(item).tolist(), heading)
+        return OutputColumn(names, lambda item: shown(item).tolist(), heading)
 
     def by_class(item: Any) -> str:
-        rows = zip(problem.train.classes, problem.space.vectors(state(item)).tolist())
+        rows = zip(problem.train.classes, problem.space.vectors(shown(item)).tolist())
         return "; ".join(f"{latex_text(name)}: {latex_cell(w)}" for name, w in rows)
 
     names = [f"{w} {name}" for name in problem.train.classes for w in names]
-    return OutputColumn(names, lambda item: state(item).tolist(), heading, by_class)
+    return OutputColumn(names, lambda item: shown(item).tolist(), heading, by_class)

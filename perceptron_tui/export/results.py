@@ -62,7 +62,7 @@ def gram_table(problem: Problem) -> OutputTable:
     columns += [OutputColumn(str(j), itemgetter(j)) for j in range(1, n + 1)]
     rows = ([i, *entries] for i, entries in enumerate(gram.tolist(), 1))
     kind = "dot product" if problem.kernel is None else f"{problem.kernel.name} kernel"
-    constant = " For the bias, a score uses K + 1." if problem.bias else ""
+    constant = f" For the {problem.notation.noun}, a score uses K + 1." if problem.bias else ""
     said = f"{statement(problem)} Each entry is the {kind} K of two rows.{constant}"
     return OutputTable(f"Gram matrix: {data_name(problem)}", columns, rows, n, said)
 

@@ -50,7 +50,7 @@ def trace_table(
     """Everything up to this frame."""
     problem = frame.problem
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
-    features = problem.weight_names[: len(problem.feature_map)]
+    features = list(problem.notation.features)
     key = f"$x$ is ({latex_text(', '.join(features))})."
     if problem.model.shape:
         key += f" The scores are for ({latex_text(', '.join(problem.train.classes))})."
@@ -153,7 +153,8 @@ def _state_column(problem: Problem, state: Callable[[Step], Floats], when: str) 
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
     def those_that_change(step: Step) -> str:
-        names, w = problem.train.classes, problem.space.vectors(state(step))
+        names = problem.train.classes
+        w = problem.notation.weights(problem.space.vectors(state(step)))
         changed = (change.vector for change in changes(problem, step))
         return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in changed)
 

@@ -9,6 +9,7 @@ from perceptron_tui.data.loading import Request
 from perceptron_tui.data.tables.choice import Choice
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.learn.features import MAX_DEGREE
+from perceptron_tui.learn.notation import NOTATIONS, rewritten
 from perceptron_tui.learn.orders import ORDERS
 from perceptron_tui.learn.rules.catalogue import RULES
 from perceptron_tui.learn.rules.own import UserCode
@@ -17,7 +18,6 @@ from perceptron_tui.options import values
 from perceptron_tui.options.values import OneOf, ValueParser, whole
 from perceptron_tui.text import exact, quoted
 
-NOTATIONS = ("bias-last", "bias-first", "threshold")
 PREDICTORS = ("last", "pocket", "averaged", "voted")
 
 GENERATED, TABLE, HELD_OUT = "generated data", "reading a table", "held-out points"
@@ -124,7 +124,8 @@ class Setup:
         "Above 0, correct points also cause an update while y·score is at most this.")
     init: str = _option(RULE, "zero", values.start, "START",
         "The first weights: zero, random (from -1 to 1), random:LOW,HIGH, regression, or numbers "
-        "with the bias last, like 0.1,-0.2,0. With many classes, put ; between their rows.")
+        "like 0.1,-0.2,0, with the bias last or as --notation says. With many classes, put ; "
+        "between their rows.")
     predictor: str = _option(RULE, "last", OneOf(PREDICTORS), "WHICH",
         "Which weights and accuracy are reported: last, pocket (the best so far), averaged "
         "or voted.")
@@ -246,11 +247,21 @@ class Setup:
         """A copy with some options changed, each given as it would be typed."""
         if texts.get("multiclass") or texts.get("one_vs_rest"):  # each replaces the other
             texts = {"multiclass": None, "one_vs_rest": None, **texts}
-        return replace(self, **{name: OPTIONS[name].read(text) for name, text in texts.items()})
+        changed = {name: OPTIONS[name].read(text) for name, text in texts.items()}
+        if "notation" in changed:
+            changed.setdefault("init", self.init_in(changed["notation"]))
+        return replace(self, **changed)
+
+    def init_in(self, notation: str) -> str:
+        """The text that gives the same first weights in that notation."""
+        if self.start_kind != "given" or self.no_bias or notation == self.notation:
+            return self.init
+        return ";".join(rewritten(row, self.notation, notation) for row in self.init.split(";"))
 
     def texts(self, base: "Setup | None" = None) -> dict[str, Any]:
         """The options that differ from `base` or the defaults, as they would be typed."""
         base = base or Setup()
+        base = replace(base, init=base.init_in(self.notation))  # as `with_texts` would leave it
         return {
             name: option.write(getattr(self, name))
             for name, option in OPTIONS.items()

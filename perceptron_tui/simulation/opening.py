@@ -15,6 +15,7 @@ from perceptron_tui.options.setup import (
     Setup,
 )
 from perceptron_tui.simulation.cursor import Cursor
+from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.refitting import fitted
 from perceptron_tui.simulation.run import Run
@@ -33,7 +34,7 @@ def begin(setup: Setup, source: Source) -> Cursor:
 def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) -> Cursor:
     """Open a built-in set, a file or a saved run. `texts` are options, as typed.
 
-    A saved run opens at its saved moment, unless options change it. Other data take the
+    A saved run opens at its saved moment, unless options change the run. Other data take the
     remaining options from `base`, except any that do not fit those data.
     """
     content = None
@@ -43,10 +44,23 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
             cursor = open_saved_run(content, data, texts.get("rule"))
             saved = cursor.run.problem
             setup = saved.setup.with_texts(texts)
-            return cursor if setup == saved.setup else change_setup(saved, setup)
+            if setup == saved.setup:
+                return cursor
+            if setup.texts(saved.setup).keys() == {"notation"}:
+                return _same_moment(cursor.frame, setup)
+            return change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
     source = load_source(setup, None if content is None else load_table(setup.request, content))
     return begin(setup, source) if base is None else Cursor(Run(fitted(setup, source)[0]))
+
+
+def _same_moment(frame: Frame, setup: Setup) -> Cursor:
+    """For a setup that only writes the same run in another way."""
+    old, log = frame.problem, frame.run.log
+    run = Run(Problem(setup, old.source, old.learner.start))
+    run.problem.notes = old.notes
+    run.restore(log.steps[: frame.updates], log.rows[: frame.updates], frame.step)
+    return Cursor(run, frame.step)
 
 
 def change_setup(problem: Problem, setup: Setup) -> Cursor:

@@ -10,6 +10,7 @@ from perceptron_tui.learn.models.many_classes import Multiclass, OneVsRest
 from perceptron_tui.learn.models.model import Model, TwoClasses
 from perceptron_tui.learn.models.space import Space
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.notation import Notation
 from perceptron_tui.learn.regression import least_squares
 from perceptron_tui.learn.rules.catalogue import named_rule
 from perceptron_tui.learn.rules.own import OwnRule
@@ -66,7 +67,7 @@ def kernel_for(setup: Setup) -> Kernel | None:
     return Kernel(setup.kernel, setup.degree or 2, setup.gamma or 1.0, coef0)
 
 
-def first_state(setup: Setup, space: Space, labels: Floats) -> Floats:
+def first_state(setup: Setup, space: Space, labels: Floats, notation: Notation) -> Floats:
     model, rule = space.model, space.rule
     vectors, weights = len(model.vector_names), space.width
     if setup.init == "zero":
@@ -86,10 +87,11 @@ def first_state(setup: Setup, space: Space, labels: Floats) -> Floats:
             f"{flag('init')} has {count(len(rows), 'row')}, and this setup needs {vectors}"
             f"{': one for each class, with ; between them' if vectors > 1 else ''}."
         )
+    extra = f"the {notation.noun}"
     for row in rows:
         if len(row) != weights:
             raise InputError(
                 f"{flag('init')} has {count(len(row), 'number')}, and this setup needs {weights}: "
-                f"one for each feature{', then the bias' if space.bias else ''}."
+                f"{', then '.join(notation.arranged(['one for each feature'], extra))}."
             )
-    return np.ravel(rows)
+    return notation.read(np.ravel(rows))

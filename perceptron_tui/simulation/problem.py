@@ -17,6 +17,7 @@ from perceptron_tui.learn.learners import make_learner
 from perceptron_tui.learn.models.dual import Dual
 from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.notation import Notation
 from perceptron_tui.learn.orders import make_order
 from perceptron_tui.learn.rules.catalogue import ChangedRule
 from perceptron_tui.learn.vectors import magnitude, with_constant
@@ -61,12 +62,14 @@ class Problem:
         self.scaling = scaling_for(setup, self.train)
         self.inputs = self.scaled(self.train.points)
         self.feature_map = FeatureMap(self.train.columns, setup.features, setup.add_feature)
+        names = [*self.train.columns, *self.feature_map.names[self.train.dim :]]
+        self.notation = Notation(setup.notation, names, self.bias)
         self.features = self._finite_features(self.train, "Row")
         self.test_features = self._finite_features(self.test, "Test row") if self.test else None
         parts = self.features, self.bias, self.model, self.rule
         self.space = Primal(*parts) if self.kernel is None else Dual(*parts, self.kernel)
         if start is None:
-            start = first_state(setup, self.space, self.train.labels)
+            start = first_state(setup, self.space, self.train.labels, self.notation)
         self.learner = make_learner(self.space, self.train.labels, start, setup.batch)
         self._check_range()
         self._check_rows()
@@ -105,6 +108,9 @@ class Problem:
         """Return a row's features, with the constant 1 appended if there is a bias."""
         return with_constant(self.features[row], self.bias)
 
+    def shown_point(self, row: int) -> Floats:
+        return self.notation.point(self.point(row))
+
     @property
     def counts_alpha(self) -> bool:
         """Whether α, the number of updates that each row has caused, is reported."""
@@ -112,8 +118,8 @@ class Problem:
 
     @cached_property
     def weight_names(self) -> list[str]:
-        names = [*self.train.columns, *self.feature_map.names[self.train.dim :]]
-        return [*names, "bias"] if self.bias else names
+        """In the engine's order. `notation.names` has them as they are shown."""
+        return [*self.notation.features, *["bias"] * self.bias]
 
     @property
     def is_flat(self) -> bool:
@@ -163,7 +169,8 @@ class Problem:
         for j in np.flatnonzero((points[:50] == points[0]).all(axis=0) & (points[0] != 0)):
             if len(points) > 3 and (points[:, j] == points[0, j]).all():
                 name, value = printable(self.train.columns[j]), exact(points[0, j])
-                return [f"{name} is always {value}, like a bias. If it is one, add --no-bias."]
+                like = f"like a {self.notation.noun}"
+                return [f"{name} is always {value}, {like}. If it is one, add --no-bias."]
         return []
 
     def command(self, *words: str) -> str | None:

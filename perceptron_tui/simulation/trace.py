@@ -97,3 +97,14 @@ def changes(problem: Problem, step: Step | None) -> list[Change]:
             else:
                 found.append(Change(k, before[k], (), after[k] - before[k], after[k]))
     return sorted(found, key=lambda change: change.verb != "gains")
+
+
+def shown_changes(problem: Problem, step: Step) -> list[Change]:
+    """The same changes, in the run's notation."""
+    weights, point = problem.notation.weights, problem.notation.point
+    return [
+        change._replace(
+            before=weights(change.before), x=point(change.x), after=weights(change.after)
+        )
+        for change in changes(problem, step)
+    ]

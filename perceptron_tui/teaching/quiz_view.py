@@ -46,18 +46,21 @@ def draw(canvas: Canvas, scene: Scene, quiz: Quiz) -> list[Paragraph]:
     picture.plane.points(picture.area)
     picture.plane.ring(picture.area, step.row, "()", Ink.ACCENT)
     picture.mark_points()
-    rule = problem.rule
+    rule, notation = problem.rule, problem.notation
     zero = _TIES[rule.tie]
     if problem.has(Need.LOSS):
         zero = problem.learner.in_words("x")
     elif rule.update_margin:
         zero = f"Update if y·score ≤ {number(rule.update_margin)}."
+    if problem.bias:
+        where = "starts with" if notation.place == 0 else "ends in"
+        zero = f"x {where} the constant {notation.constant}. {zero}"
     inside.write_paragraphs([
         Paragraph(f"Step {step.number:,} visits row {step.row + 1:,}."),
-        Paragraph(f"w = {vector(step.before, SHOWN_WEIGHTS)}", Ink.STRONG),
-        Paragraph(f"x = {vector(problem.point(step.row), SHOWN_WEIGHTS)}", Ink.STRONG),
+        Paragraph(f"w = {vector(notation.weights(step.before), SHOWN_WEIGHTS)}", Ink.STRONG),
+        Paragraph(f"x = {vector(problem.shown_point(step.row), SHOWN_WEIGHTS)}", Ink.STRONG),
         Paragraph(f"y = {signed(step.label)},  η = {number(rule.rate)}", Ink.STRONG),
-        Paragraph(f"x ends in the constant 1. {zero}" if problem.bias else zero, Ink.FAINT),
+        Paragraph(zero, Ink.FAINT),
         *feedback,
     ])  # fmt: skip
     return []

@@ -48,7 +48,7 @@ def _left_over(common_keys: list[Key], view_keys: list[Key]) -> list[Key]:
 
 
 def _words(problem: Problem) -> str:
-    x = "(x, 1)" if problem.bias else "x"
+    x = problem.notation.x
     words = [_WORDS, problem.learner.in_words(x)]
     if problem.has(Need.LOSS):
         words.append("The loss is the mean of (y - score)².")

@@ -62,7 +62,8 @@ def check_setup(setup: Setup) -> None:
         )
     if setup.n is not None and not 2 <= setup.n <= MAX_POINTS:
         raise InputError(f"A worksheet has 2 to {MAX_POINTS} points. Change --n.")
-    start = Problem(setup, load_source(setup)).learner.start
+    problem = Problem(setup, load_source(setup))
+    start = problem.notation.weights(problem.learner.start)
     if len(start) > MAX_WEIGHTS:
         raise InputError(
             f"A worksheet has room for {MAX_WEIGHTS} weights, and this setup has {len(start)}. "

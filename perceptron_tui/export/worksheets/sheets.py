@@ -37,16 +37,15 @@ def file_stem(name: str) -> str:
 
 def question_sheet(exercise: Exercise, updates: range, suffix: str) -> str:
     """Only its name, points and order differ from any other, so it gives nothing away."""
-    problem = exercise.problem
-    x = "(x, 1)" if problem.bias else "x"
+    problem, notation = exercise.problem, exercise.problem.notation
     blocks: list[Block] = [
         Name(exercise.name),
         "Train a perceptron by hand on these points.",
         _points(problem),
         convention(problem),
-        f"Start from w = {vector(problem.learner.start, MAX_WEIGHTS)}. "
+        f"Start from w = {vector(notation.weights(problem.learner.start), MAX_WEIGHTS)}. "
         f"x is ({', '.join(problem.feature_map.names)}), and its score is "
-        f"w·{x}. A score above 0 predicts +1, and one below 0 predicts -1. "
+        f"w·{notation.x}. A score above 0 predicts +1, and one below 0 predicts -1. "
         "A mistake is a prediction that differs from the label y.",
         f"{_order_and_end(problem)} Fill in a line for each step, with the score before any "
         "update and the weights after it. You will not need every line.",
@@ -63,7 +62,7 @@ def key_sheet(exercise: Exercise, suffix: str) -> str:
     blocks: list[Block] = [
         Name(exercise.name),
         f"Answer: {count(end.updates, 'update')}, the last at step {end.step}. "
-        f"Final w = {vector(end.state, MAX_WEIGHTS)}.",
+        f"Final w = {vector(problem.notation.weights(end.state), MAX_WEIGHTS)}.",
         convention(problem),
         replace(_trace(exercise, exercise.lines), statement=""),
         *(f"Update {number}. {text}" for number, text in enumerate(arithmetic, 1)),

@@ -36,12 +36,19 @@ class WeightSpace:
 
     def __init__(self, frame: Frame, axes: tuple[int, int]) -> None:
         self._frame, problem = frame, frame.problem
-        self.axes = axes if problem.train.dim > 1 else (0, 1)
-        self.names = [weight_name(problem, j) for j in self.axes]
-        self._walls = slice_of(problem.z, frame.state, self.axes)
+        self._notation = notation = problem.notation
+        shift = int(notation.place == 0)
+        # Both count among the weights as they are shown.
+        self.axes = (axes[0] + shift, axes[1] + shift) if problem.train.dim > 1 else (0, 1)
+        self.names = [notation.symbols[j] for j in self.axes]
+        self._walls = slice_of(notation.point(problem.z), notation.weights(frame.state), self.axes)
         self.first_update = max(frame.updates - _UPDATES_DRAWN, 0)
-        self.path = frame.run.log.replay(self.first_update, frame.updates)[:, self.axes]
+        self.path = self.places(frame.run.log.replay(self.first_update, frame.updates))
         self.wall = self._wall_in_the_way()
+
+    def places(self, states: Floats) -> Floats:
+        """Where these weights are in the plane."""
+        return self._notation.weights(states)[:, self.axes]
 
     def _wall_in_the_way(self) -> Wall | None:
         """Of the row at which the run has stopped, or else the next row that is misclassified."""
@@ -61,23 +68,19 @@ class WeightSpace:
     @property
     def remark(self) -> str:
         """What the picture leaves out. It is empty if there are only two weights."""
-        problem, w = self._frame.problem, self._frame.state
+        w = self._notation.weights(self._frame.state)
         others = [j for j in range(len(w)) if j not in self.axes]
         if not others:
             return ""
         held = f"{count(len(others), 'other weight')} as they are now"
         if len(others) == 1:
-            held = stated(weight_name(problem, others[0]), w[others[0]])
+            held = stated(self._notation.symbols[others[0]], w[others[0]])
         return f"This is a slice with {held}. Earlier weights had other walls."
 
 
 def why_no_weight_space(problem: Problem) -> str | None:
     if len(problem.learner.start) < 2:
-        return "One weight makes no plane. Keep the bias, or use two inputs."
+        return f"One weight makes no plane. Keep the {problem.notation.noun}, or use two inputs."
     if len(problem) > MAX_ROWS:
         return f"The picture has a limit of {MAX_ROWS:,} walls, one for each row."
     return None
-
-
-def weight_name(problem: Problem, j: int) -> str:
-    return "bias" if j == len(problem.feature_map) else f"w{j + 1}"

@@ -117,7 +117,8 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
     lacking = "fixed bound" if has_hinge else "bound"
     remarks = [Paragraph(f"Not separable: no {lacking}", Ink.FAINT)]
     if findings.bias_separates:
-        remarks.append(Paragraph("Separable with a bias", Ink.FAINT, True))
+        noun = findings.problem.notation.noun
+        remarks.append(Paragraph(f"Separable with a {noun}", Ink.FAINT, True))
     elif findings.remedy:
         remarks.append(
             Paragraph(f"Separable with {REMEDIES[findings.remedy].split()[0]}", Ink.FAINT, True)

@@ -5,6 +5,7 @@ import numpy as np
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.learn.notation import Notation
 from perceptron_tui.learn.rules.rule import TIES
 from perceptron_tui.learn.schedules import Batch
 from perceptron_tui.render.cells.canvas import Paragraph
@@ -25,7 +26,7 @@ from perceptron_tui.render.numbers import (
 )
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.rounding import rounding_decided
-from perceptron_tui.simulation.trace import Step, changes, is_due
+from perceptron_tui.simulation.trace import Step, changes, is_due, shown_changes
 from perceptron_tui.text import count, listing, shorten
 
 _CELLS_A_TERM = 14  # at the least, so no line has room for more terms than this allows
@@ -64,20 +65,24 @@ def score_line(problem: Problem, step: Step, most: int = MAX_TERMS) -> str:
     start = f"Row {step.row + 1:,}, y = {signed(step.label)}: score"
     if not problem.has(Need.WEIGHTS):
         return f"{start} {dual_sum(problem, np.abs(step.before), step.row, step.score)}"
-    w, x = step.before, problem.point(step.row)
+    notation = problem.notation
+    w, x = notation.weights(step.before), problem.shown_point(step.row)
     if problem.train.layout and problem.train.layout.has_categories:
         return f"{start} {_named_sum(problem, w, x, step.score, most)}"
     shown = shown_terms(len(w), most)
-    terms = [f"{factor(w[j]) if j else number(w[j])}·{factor(x[j])}" for j in shown]
-    if problem.bias:
-        terms[-1] = factor(w[-1])
+    terms = [(factor(w[j]) if j else number(w[j])) + times(notation, x, j) for j in shown]
     sign = equals(*w[shown], *x[shown], step.score)
     return f"{start} {' + '.join(abridged(terms, most))} {sign} {number(step.score)}"
 
 
+def times(notation: Notation, x: Floats, j: int) -> str:
+    """What follows the shown weight j in a score. A bias stands alone, as it is times 1."""
+    return "" if j == notation.place and x[j] == 1 else f"·{factor(x[j])}"
+
+
 def _named_sum(problem: Problem, w: Floats, x: Floats, score: float, most: int) -> str:
     """Most one-hot inputs are 0, so the others are named instead of counted off."""
-    names, used = problem.weight_names, np.flatnonzero(x)
+    names, used = problem.notation.names, np.flatnonzero(x)
     terms = []
     for j in used[shown_terms(len(used), most)]:
         product = factor(w[j]) if x[j] == 1 else f"{factor(w[j])}·{factor(x[j])}"
@@ -114,7 +119,7 @@ def update_lines(problem: Problem, step: Step, most: int = MAX_TERMS) -> list[Pa
         return [Paragraph(f"No update: {_what_stays(problem, step, most)}.")]
     if not problem.has(Need.WEIGHTS):
         return [Paragraph(_counts_line(problem, step), Ink.STRONG)]
-    changed = changes(problem, step)
+    changed = shown_changes(problem, step)
     if len(changed) > _CHANGES_SHOWN or (problem.image and problem.model.shape):
         return [Paragraph(_who_changed(problem, step), Ink.STRONG)]
     return [
@@ -131,7 +136,7 @@ def _what_stays(problem: Problem, step: Step, most: int) -> str:
         return "every α stays as it is"
     if problem.model.shape:
         return "every class keeps its weights"
-    return f"w stays {vector(step.before, most)}"
+    return f"w stays {vector(problem.notation.weights(step.before), most)}"
 
 
 def _who_changed(problem: Problem, step: Step) -> str:
@@ -176,13 +181,15 @@ def _batch_lines(problem: Problem, step: Step, most: int) -> list[Paragraph]:
     if len(rows) <= 5:
         which = f"{'rows' if len(rows) > 1 else 'row'} {listing((rows + 1).tolist())}"
     totals, sums = problem.space.vectors(learner.space.summed(rows, c)), ""
+    written = problem.notation.weights
+    totals = written(totals)
     if len(totals) == 1:
         shown = totals[0][shown_terms(len(totals[0]), most)]
         sums = f": Σ {problem.rule.term}·x {equals(*shown)} {vector(totals[0], most)}"
     if not is_last:
         waiting = Paragraph("w is fixed until the epoch ends.", Ink.FAINT, optional=True)
         return [Paragraph(f"So far the sum holds {which}{sums}."), waiting]
-    before, after = problem.space.vectors(step.before), problem.space.vectors(step.after)
+    before, after = (written(problem.space.vectors(w)) for w in (step.before, step.after))
     moved = np.flatnonzero(totals.any(axis=1)).tolist() or [0]
     lines = [
         f"{vector_name(problem, k)} ← "

@@ -35,14 +35,14 @@ def space(problem: Problem, with_classes: bool = True) -> str:
     if not problem.has(Need.WEIGHTS):
         return f"in the {problem.setup.kernel} kernel's space"
     names = [shorten(name, 14) for name in problem.feature_map.names]
-    constant = ["1"] if problem.bias else []
-    if len(names + constant) > 4:
+    if len(names) + problem.bias > 4:
         names = [names[0], "…", names[-1]]
     classes = ""
     if with_classes and not problem.has(Need.TWO_CLASSES):
         each = "class by class " if problem.setup.one_vs_rest else "into {} classes "
         classes = each.format(len(problem.train.classes))
-    return f"{classes}on ({', '.join(names + constant)})"
+    names = problem.notation.arranged(names, str(problem.notation.constant))
+    return f"{classes}on ({', '.join(names)})"
 
 
 def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
@@ -70,7 +70,7 @@ def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
             (f"η = {number(setup.learning_rate)}", setup.learning_rate != 1),
             (f"update margin {number(setup.update_margin)}", setup.update_margin),
             (f"{setup.start_kind} start", setup.init != "zero"),
-            ("no bias", setup.no_bias),
+            (f"no {problem.notation.noun}", setup.no_bias),
         )
         if applies
     ]
@@ -152,7 +152,7 @@ def remedy_sentence(findings: Findings, interactive: bool) -> str:
         return f"The inputs' scales may make the bound large. Try {way}."
     if findings.bias_separates:
         way = "Press o and unset no-bias" if interactive else "Drop --no-bias"
-        return f"With a bias the data are separable. {way}."
+        return f"With a {findings.problem.notation.noun} the data are separable. {way}."
     if findings.remedy is None:
         return ""
     if not interactive:
@@ -238,7 +238,8 @@ def _why_stuck(frame: Frame) -> str:
     if problem.learner.due(frame.state).any():
         return "the order never visits the rows that would cause an update"
     if problem.space.is_zero_row[frame.wrong].all():
-        return "without a bias, a point that is all zeros scores 0 whatever w is"
+        noun = problem.notation.noun
+        return f"without a {noun}, a point that is all zeros scores 0 whatever w is"
     if not problem.has(Need.PERCEPTRON):
         return "no row makes the rule change the weights"
     if not frame.has_boundary:
@@ -272,7 +273,8 @@ def witness_sentence(findings: Findings) -> str:
         return f"{noun} {listing((some + 1).tolist(), most=6)}"
 
     if len(rows) == 1:
-        return f"Row {rows[0] + 1:,} is all zeros, so without a bias it scores 0 whatever w is."
+        noun = problem.notation.noun
+        return f"Row {rows[0] + 1:,} is all zeros, so without a {noun} it scores 0 whatever w is."
     if (signs := findings.signs) is None:
         return (
             "A row's own class must score more than each rival. A weighted average of these "

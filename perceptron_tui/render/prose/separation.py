@@ -43,7 +43,7 @@ def separator_sentence(problem: Problem, verdict: Verdict) -> str:
     elif problem.model.shape:
         measure = "lead of a row's class over a rival"
     elif verdict.heights is None and verdict.separator is not None:
-        u = f"u ≈ {vector(verdict.separator)}"
+        u = f"u ≈ {vector(problem.notation.weights(verdict.separator))}"
     if not verdict.margin_is_best:
         return f"Checked on every row: under {u}, of length 1, each {measure} is at least δ."
     return (

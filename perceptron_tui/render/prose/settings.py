@@ -55,7 +55,7 @@ def other_settings(problem: Problem) -> list[str]:
     setup = problem.setup
     return _that_apply(
         (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
-        ("no bias", setup.no_bias),
+        (f"no {problem.notation.noun}", setup.no_bias),
         (f"update margin {number(setup.update_margin)}", setup.update_margin),
         (f"tie {setup.tie}", setup.tie != "mistake"),
         (f"{setup.start_kind} start", setup.init != "zero"),

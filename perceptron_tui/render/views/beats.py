@@ -24,7 +24,7 @@ from perceptron_tui.render.prose.arithmetic import (
 )
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Change, Step, changes
+from perceptron_tui.simulation.trace import Change, Step, changes, shown_changes
 from perceptron_tui.text import count, listing, shorten
 
 _NOTES_WIDTH = 26  # at the least, beside the table
@@ -67,7 +67,7 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
     if below.height >= 3:
         sizes = np.abs(weights * x).sum(axis=0) + 1e-9 * np.abs(x)
         if problem.bias and problem.has(Need.WEIGHTS):
-            sizes[-1] = math.inf
+            sizes[problem.notation.place] = math.inf
         # A few terms are shown in full, even if that leaves the notes little room.
         table = below.part(width=below.width - (_NOTES_WIDTH if len(names) > 4 else 18))
         used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes)
@@ -81,7 +81,8 @@ def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]
     """Each term's name, each vector's weight for it, and its value at the point."""
     weights = problem.space.vectors(step.before)
     if problem.has(Need.WEIGHTS):
-        return problem.weight_names, weights, problem.point(step.row)
+        notation = problem.notation
+        return notation.names, notation.weights(weights), problem.shown_point(step.row)
     used = np.flatnonzero(weights.any(axis=0))
     names = [f"row {row + 1:,}" for row in used.tolist()]
     return names, problem.rule.rate * weights[:, used], similarities(problem, used, step.row)
@@ -107,10 +108,10 @@ def _score_lines(problem: Problem, step: Step, weights: Floats, x: Floats) -> li
 
 
 def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
-    scores, changed = problem.space.score(step.after, step.row), changes(problem, step)
+    scores, changed = problem.space.score(step.after, step.row), shown_changes(problem, step)
     if problem.model.shape:
         return [
-            TableLine("point", problem.point(step.row), ink=Ink.ACCENT),
+            TableLine("point", problem.shown_point(step.row), ink=Ink.ACCENT),
             *(
                 TableLine(f"new {vector_name(problem, c.vector)}", c.after, scores[c.vector])
                 for c in changed
@@ -129,6 +130,10 @@ def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
     ]
 
 
+def _heading(name: str) -> str:
+    return name if name == "threshold" else shorten(name, 8)
+
+
 def _draw_table(
     canvas: Canvas, names: Sequence[str], lines: Sequence[TableLine], sizes: Floats
 ) -> int:
@@ -136,7 +141,7 @@ def _draw_table(
     largest = np.argsort(-sizes, kind="stable")
     for shown in range(min(len(names), _MOST_TERMS), -1, -1):
         terms, rest = sorted(largest[:shown].tolist()), largest[shown:]
-        rows = [["", *(shorten(names[j], 8) for j in terms)]]
+        rows = [["", *(_heading(names[j]) for j in terms)]]
         rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
         if len(rest):
             rows[0].append("others")

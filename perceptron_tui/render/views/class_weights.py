@@ -35,7 +35,8 @@ def _names_width(canvas: Canvas, scene: Scene) -> int:
 
 
 def _draw_table(canvas: Canvas, scene: Scene) -> None:
-    problem, weights = scene.problem, scene.problem.space.vectors(scene.frame.state)
+    problem, notation = scene.problem, scene.problem.notation
+    weights = notation.weights(problem.space.vectors(scene.frame.state))
     changed = change_marks(problem, scene.frame.visit)
     classes = most_relevant(len(weights), canvas.height - 3, changed)
     start = _names_width(canvas, scene)
@@ -51,7 +52,7 @@ def _draw_table(canvas: Canvas, scene: Scene) -> None:
     inside = padded(canvas.panel("Each class's weights", legend))
     spacing = min((inside.height - 1) // max(len(classes), 1), 3)
     pitch = min(room // max(len(columns), 1), 16)
-    names = [*problem.feature_map.names, "bias"]
+    names = notation.arranged(problem.feature_map.names, notation.noun)
     cells = [inside.part(start + i * pitch + 1, width=pitch - 1) for i in range(len(columns))]
     for cell, j in zip(cells, columns):
         cell.write_right(0, names[j], Ink.FAINT)

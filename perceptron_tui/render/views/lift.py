@@ -45,7 +45,10 @@ def _equation(scene: Scene) -> str:
     if not w[:3].any():
         return f"{height} There is no plane while its weights are 0."
     factors = [f"({name})" if set(name) & set("+-−") else name for name in names]
-    terms = [f"{factor(wj)}·{name}" for wj, name in zip(w, factors)] + [factor(b) for b in w[3:]]
+    notation = problem.notation
+    constant = "" if notation.constant == 1 else f"·{factor(notation.constant)}"
+    inputs = notation.arranged([f"·{name}" for name in factors], constant)
+    terms = [factor(wj) + name for wj, name in zip(notation.weights(w), inputs)]
     image = "a slice" if problem.train.dim > 2 else "the points whose lift lies on it"
     plane = f"{' + '.join(terms)} {equals(*w)} 0"
     return f"{height} On the left is the flat plane {plane}; on the right, {image}."

@@ -82,8 +82,9 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
         ]
     paragraphs = [Paragraph(note) for note in notes]
     if problem.has(Need.WEIGHTS):
-        last = ", with the bias last" if problem.bias else ""
-        start = f"The weights start at w = {vector(frame.state)}{last}."
+        notation = problem.notation
+        where = f", with the {notation.noun} {notation.end}" if problem.bias else ""
+        start = f"The weights start at w = {vector(notation.weights(frame.state))}{where}."
         if problem.model.shape:
             origin = "" if frame.state.any() else ", which start at 0"
             start = f"Each class has weights w of its own{origin}."
@@ -94,7 +95,7 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
 
 
 def _rule_sentence(problem: Problem) -> str:
-    x = "(x, 1)" if problem.bias else "x"
+    x = problem.notation.x
     scores = f"Each step scores a point, w·{x}."
     if problem.model.shape:
         scores = f"Each class scores a point, w·{x}, and the highest wins."

@@ -64,10 +64,11 @@ def wires_of(
     problem: Problem, state: Floats, step: Step | None, most: int, letters: int = 12
 ) -> list[Wire]:
     """If there is no room for all, the largest terms, then one wire for the rest, and the bias."""
-    names = [shorten(name, letters) for name in problem.weight_names]
+    notation = problem.notation
+    names = notation.arranged([shorten(name, letters) for name in notation.features], notation.noun)
     before, after = (state, state) if step is None else (step.before, step.after)
-    before, after = before.reshape(-1, len(names)), after.reshape(-1, len(names))
-    x = np.ones(len(names)) if step is None else problem.point(step.row)
+    before, after = (notation.weights(w.reshape(-1, len(names))) for w in (before, after))
+    x = np.ones(len(names)) if step is None else problem.shown_point(step.row)
     classes = [0]
     if problem.model.shape and step is not None:
         classes = [step.label, int(problem.model.rival(step.score, step.label))]
@@ -76,9 +77,9 @@ def wires_of(
     def wire(j: int) -> Wire:
         if step is None:
             return Wire(names[j], "" if problem.model.shape else f"× {factor(before[0, j])}")
-        source = (
-            "1" if problem.bias and j == len(x) - 1 else f"{names[j]} {equals(x[j])} {number(x[j])}"
-        )
+        source = number(x[j])
+        if j != notation.place:
+            source = f"{names[j]} {equals(x[j])} {source}"
         if problem.model.shape:
             weights = (f"× {factor(before[k, j])}" for k in classes)
             changes = (_change(after[k, j] - before[k, j]) for k in classes)
@@ -90,15 +91,14 @@ def wires_of(
 
     if len(names) <= most:
         return [wire(j) for j in range(len(names))]
-    features = len(problem.feature_map)
-    bias = list(range(features, len(names)))
-    sizes = np.abs(terms[:, :features]).sum(axis=0) + 1e-9 * np.abs(x[:features])
+    sizes = np.abs(terms).sum(axis=0) + 1e-9 * np.abs(x)
     largest = np.argsort(-sizes, kind="stable")
-    shown, rest = np.split(largest, [max(most - 1 - len(bias), 0)])
+    shown, rest = np.split(largest[largest != notation.place], [max(most - 1 - problem.bias, 0)])
     totals = terms[:, rest].sum(axis=1)
     total = "" if step is None else " | ".join(stated("sum", value) for value in totals)
     others = Wire(count(len(rest), "other"), total)
-    return [*map(wire, sorted(shown.tolist())), others, *map(wire, bias)]
+    wires = [*map(wire, sorted(shown.tolist())), others]
+    return wires if notation.place is None else notation.arranged(wires, wire(notation.place))
 
 
 def _change(amount: float) -> str:

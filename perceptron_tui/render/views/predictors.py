@@ -126,7 +126,7 @@ def _answer(scene: Scene, grade: Grade) -> str:
 def _meaning(scene: Scene, results: PredictorResults, name: str) -> str:
     problem, state, said = scene.problem, results.of[name].grade.state, _MEANINGS[name]
     if state is not None and problem.has(Need.ONE_VECTOR):
-        said += f": {vector(state, 6)}"
+        said += f": {vector(problem.notation.weights(state), 6)}"
     return f"{said}, from update {results.pocket_update:,}." if name == "pocket" else f"{said}."
 
 

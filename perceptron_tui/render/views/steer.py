@@ -28,7 +28,7 @@ from perceptron_tui.render.plots.pictures import (
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import boundary_name
+from perceptron_tui.render.prose.arithmetic import boundary_name, times
 from perceptron_tui.render.views.panels import three_panels
 from perceptron_tui.render.views.view import padded, verdict_paragraph
 from perceptron_tui.text import count, exact, shorten
@@ -118,7 +118,8 @@ def _draw_weights(canvas: Canvas, scene: Scene, state: SteerState) -> None:
     attempt = state.attempt
     rounded = "" if (attempt.weights == scene.frame.state).all() else ", rounded"
     inside = padded(canvas.panel("Your weights" if state.is_own else f"The run's weights{rounded}"))
-    rows = list(zip(attempt.problem.weight_names, map(exact, attempt.weights)))
+    notation = attempt.problem.notation
+    rows = list(zip(notation.names, map(exact, notation.weights(attempt.weights))))
     if len(rows) > inside.height >= 2:
         shown = inside.height - 2
         rows = [*rows[:shown], (f"{len(rows) - shown - 1:,} more: press t", ""), rows[-1]]
@@ -135,7 +136,9 @@ def _draw_result(canvas: Canvas, state: SteerState, with_margin: bool) -> None:
         ("best so far", f"{n - state.best.errors:,} of {n:,}", Ink.SECOND),
     ]
     if with_margin:
-        margin = "margin with bias" if attempt.problem.bias else "margin"
+        margin = (
+            f"margin with {attempt.problem.notation.noun}" if attempt.problem.bias else "margin"
+        )
         rows.append(("gap", _figure(attempt.gap), Ink.TEXT))
         rows.append((margin, _figure(attempt.margin), Ink.TEXT))
     for line, (name, value, ink) in enumerate(rows):
@@ -171,13 +174,14 @@ def _margin_sentences(attempt: Attempt) -> list[str]:
     distance = f"from the {name}" if problem.feature_map.is_identity else "in feature space"
     least = f"Row {attempt.worst_row + 1:,} has the least {stated('y·score', attempt.least)}{side}."
     gap = f"Gap: {divided(attempt.length_without_bias, attempt.gap)}, its distance {distance}"
+    noun = problem.notation.noun
     if not problem.bias:
-        return [least, f"{gap}.", "With no bias, the margin is the gap."]
+        return [least, f"{gap}.", f"With no {noun}, the margin is the gap."]
     margin = divided(attempt.length, attempt.margin)
     return [
         least,
-        f"{gap} (‖w‖ without bias).",
-        f"Margin: {margin} (‖w‖ with bias). The bound's δ is of this kind.",
+        f"{gap} (‖w‖ without {noun}).",
+        f"Margin: {margin} (‖w‖ with {noun}). The bound's δ is of this kind.",
     ]
 
 
@@ -190,9 +194,8 @@ def _probe_sentence(plane: Plane, attempt: Attempt, probe: Floats) -> str:
     score = dot(w.tolist(), x.tolist())
     if not np.isfinite(score):
         return f"{start}: a feature is not finite there, so it has no score."
-    terms = [f"{factor(wj)}·{factor(xj)}" for wj, xj in zip(w, x)]
-    if problem.bias:
-        terms[-1] = factor(w[-1])
+    w, x = problem.notation.weights(w), problem.notation.point(x)
+    terms = [factor(wj) + times(problem.notation, x, j) for j, wj in enumerate(w)]
     side = problem.model.ballots(np.array(score))
     outcome = f"so {signed(float(side))}" if side else "which is neither class"
     total = f"{' + '.join(abridged(terms))} {equals(*w, *x, score)} {number(score)}"

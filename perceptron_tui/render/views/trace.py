@@ -8,6 +8,7 @@ from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
+from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps
 from perceptron_tui.text import listing
 
@@ -68,6 +69,12 @@ def _row_header(scene: Scene) -> list[str]:
     return ["rows summed"] if _lists_sums(scene) else ["row", "x", "y", "score"]
 
 
+def _new_state(problem: Problem, step: Step, most: int) -> str:
+    if problem.has(Need.WEIGHTS):
+        return vector(problem.notation.weights(step.after), most)
+    return number(abs(step.after[step.row]))
+
+
 def _cells(scene: Scene, step: Step, most: int) -> list[str]:
     problem, name = scene.problem, scene.problem.model.label_name
     update = f"{step.updates:,}" if step.updated else "no"
@@ -75,11 +82,7 @@ def _cells(scene: Scene, step: Step, most: int) -> list[str]:
         other = int(problem.model.rival(step.score, step.label))
         score, end = step.score[step.label], [name(other), number(step.score[other])]
     else:
-        has_weights = problem.has(Need.WEIGHTS)
-        score, end = (
-            step.score,
-            [vector(step.after, most) if has_weights else number(abs(step.after[step.row]))],
-        )
+        score, end = step.score, [_new_state(problem, step, most)]
     about = [
         f"{step.row + 1:,}",
         vector(problem.features[step.row], most),

@@ -47,7 +47,7 @@ def _viewport(scene: Scene, space: WeightSpace, inside: Canvas) -> Viewport:
     """It holds the origin and the path so far, and grows by round steps so as to stay still."""
     log, marks = scene.cursor.run.log, sample(scene.furthest_update, 16)
     seen = scene.cached("reach", tuple(marks), lambda: np.array([log.state(k) for k in marks]))
-    places = np.vstack([seen[:, space.axes], space.path, np.zeros(2)])
+    places = np.vstack([space.places(seen), space.path, np.zeros(2)])
     step = scene.problem.rule.rate * np.abs(scene.problem.features[:200]).max()
     unit = nice_ceiling(max(np.abs(places).max() / 8, step / 4, 1e-100))
     x0, y0 = unit * np.floor(places.min(axis=0) / unit - 0.9)

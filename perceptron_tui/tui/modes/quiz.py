@@ -114,8 +114,9 @@ class QuizMode(Mode):
     def _weights(self, step: Step, text: str) -> Callable[[], None]:
         problem, asked = self.session.problem, min(len(step.after), ASKED_WEIGHTS)
         answer = read_numbers(text, asked)
-        truth, leeway = step.after[:asked].tolist(), _leeway(problem, step)
-        remark = f"w becomes {vector(step.after, 6)}."
+        after = problem.notation.weights(step.after)
+        truth, leeway = after[:asked].tolist(), _leeway(problem, step)
+        remark = f"w becomes {vector(after, 6)}."
         self._mark(step, "weights", agrees(answer, truth, leeway), remark)
         return self._reveal
 
@@ -141,18 +142,19 @@ def _fingerprint(problem: Problem, step: Step, kind: str) -> str:
 
 def _leeway(problem: Problem, step: Step) -> list[float]:
     """How far each new weight can be out when it is worked from the numbers on the screen."""
-    rate, point = problem.rule.rate, problem.point(step.row)
+    rate, point = problem.rule.rate, problem.shown_point(step.row)
+    before, after = map(problem.notation.weights, (step.before, step.after))
     size, size_error = rate, _rounding(rate)
     if problem.has(Need.LOSS):
         miss = abs(step.label - step.score)
         score_error = _rounding(step.score) + sum(
             abs(x) * _rounding(w) + (abs(w) + _rounding(w)) * _rounding(x)
-            for w, x in zip(step.before, point)
+            for w, x in zip(before, point)
         )
         size, size_error = rate * miss, miss * _rounding(rate) + rate * score_error
     return [
         _rounding(w) + size * _rounding(x) + abs(x) * size_error + _rounding(new)
-        for w, x, new in zip(step.before, point, step.after)
+        for w, x, new in zip(before, point, after)
     ]
 
 

@@ -169,7 +169,8 @@ class SteerMode(Mode):
 
     def _slide_to(self, place: Floats) -> None:
         if not self.session.problem.bias:
-            raise InputError("Without a bias the boundary cannot slide. Turn it with < and >.")
+            noun = self.session.problem.notation.noun
+            raise InputError(f"Without a {noun} the boundary cannot slide. Turn it with < and >.")
         view = self._plane.viewport
         if view.shows(view.cells(place)):
             self._hold(replace(self._handle, place=place))
@@ -187,7 +188,8 @@ class SteerMode(Mode):
         self._try(self._steered.best.weights)
 
     def _carry_on(self) -> None:
-        start = ",".join(map(exact, self._steered.attempt.weights))
+        shown = self.session.problem.notation.weights(self._steered.attempt.weights)
+        start = ",".join(map(exact, shown))
         self.session.pause()
         self.session.change({"init": start}, "")
         self.session.say("The perceptron starts from these weights. Press n, or space to play.")
@@ -211,8 +213,8 @@ class SteerMode(Mode):
             title, now, use = "The probe's place", state.probe[: len(axes)], self._put_probe
             names = [problem.feature_map.inputs[j] for j in axes]
         else:
-            title, now, use = "Weights", state.attempt.weights, self._put_weights
-            names = problem.weight_names
+            title, use, names = "Weights", self._put_weights, problem.notation.names
+            now = problem.notation.weights(state.attempt.weights)
         order = ", ".join(abridged(names, 8))
 
         def accept(text: str) -> None:
@@ -223,7 +225,7 @@ class SteerMode(Mode):
         )
 
     def _put_weights(self, numbers: Floats) -> None:
-        self._try(numbers)
+        self._try(self.session.problem.notation.read(numbers))
 
     def _put_probe(self, numbers: Floats) -> None:
         self._steered.probe = np.append(numbers, 0.0)[:2]

@@ -7,7 +7,7 @@ from perceptron_tui.tui.modes.mode import Key, Mode
 from perceptron_tui.tui.saving import unless_unsaved
 
 # These points take six updates, and their region of solutions is wide enough to see.
-_EXAMPLE = "paper", {"seed": 44, "no_bias": True}
+_EXAMPLE = {"seed": 44, "no_bias": True}
 
 
 class WeightSpaceMode(Mode):
@@ -19,5 +19,7 @@ class WeightSpaceMode(Mode):
         return [Key(("tab",), open_example, "an example with only two weights")]
 
     def _open_example(self) -> None:
-        self.session.open(open_data(*_EXAMPLE), "Six points and no bias, so w has two weights.")
+        notation = self.session.problem.notation
+        cursor = open_data("paper", _EXAMPLE | {"notation": notation.name})
+        self.session.open(cursor, f"Six points and no {notation.noun}, so w has two weights.")
         self.session.controls.reset_picture()
