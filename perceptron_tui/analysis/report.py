@@ -47,7 +47,7 @@ def weights_report(problem: Problem, state: Floats | None) -> Report:
     return report
 
 
-def line_report(weights: Floats, bias: float) -> Report | None:
+def _line(weights: Floats, bias: float) -> Report | None:
     """The line w1·x1 + w2·x2 + bias = 0, as x2 = slope·x1 + intercept."""
     w1, w2 = weights.tolist()
     if not (w1 or w2):
@@ -59,7 +59,7 @@ def line_report(weights: Floats, bias: float) -> Report | None:
     return {"slope": ratio(w1, w2), "intercept": ratio(bias, w2), "x1_intercept": ratio(bias, w1)}
 
 
-def _lines_report(problem: Problem, state: Floats | None) -> Report:
+def lines_report(problem: Problem, state: Floats | None) -> Report:
     """The boundary and the target, in the units of the file."""
     line = target_line = None
     is_plane = problem.train.dim == 2
@@ -67,9 +67,9 @@ def _lines_report(problem: Problem, state: Floats | None) -> Report:
         weights, bias = state[:2], float(state[2:].sum())
         if problem.scaling is not None:
             weights, bias = problem.scaling.unscaled(weights, bias)
-        line = line_report(weights, float(bias))
+        line = _line(weights, float(bias))
     if is_plane and (target := problem.train.target) is not None:
-        target_line = line_report(target[:2], float(target[2]))
+        target_line = _line(target[:2], float(target[2]))
     return {"line": line, "target_line": target_line}
 
 
@@ -116,7 +116,7 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "last_update_row": int(log.rows[frame.updates - 1]) + 1 if has_last_row else None,
         "predictor": name,
         **weights_report(problem, grade.state),
-        **_lines_report(problem, grade.state),
+        **lines_report(problem, grade.state),
         "alpha": frame.alpha.tolist() if problem.counts_alpha else None,
         "errors": grade.errors,
         "accuracy": grade.accuracy,

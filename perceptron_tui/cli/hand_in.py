@@ -11,6 +11,7 @@ from perceptron_tui.cli.output import Output
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.errors import InputError
 from perceptron_tui.export import results
+from perceptron_tui.export.latex import what_latex_loses
 from perceptron_tui.export.tables import OutputTable, check_table_path, readable, write_table
 from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
 from perceptron_tui.options import values
@@ -120,6 +121,10 @@ class HandIn:
 
     def show(self, output: Output, frame: Frame) -> None:
         arguments, problem = self._arguments, self._problem
+        names = problem.train.name, *problem.train.columns, *problem.train.classes
+        is_latex = any(path.lower().endswith(".tex") for path in table_paths(arguments))
+        if is_latex and (lost := what_latex_loses(names)):
+            output.say(lost)
         if arguments.history == "-":
             output.say()
             table = results.history_table(problem, milestones(frame, arguments.every), 0)

@@ -10,7 +10,7 @@ from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.errors import InputError
-from perceptron_tui.export.documents import fits_latex
+from perceptron_tui.export.latex import fits_latex
 from perceptron_tui.export.worksheets.exercises import (
     MAX_STEPS,
     Exercise,

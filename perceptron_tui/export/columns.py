@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.export.tables import OutputColumn, latex_cell, latex_text
+from perceptron_tui.export.latex import latex_text
+from perceptron_tui.export.tables import OutputColumn, latex_cell
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem

@@ -11,17 +11,12 @@ from typing import Any, TextIO
 
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.errors import InputError
+from perceptron_tui.export.latex import latex_sentence, latex_text
 from perceptron_tui.files.writing import is_stream, writing
-from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.text import exact, printable, quoted, spreadsheet_text
 from perceptron_tui.work import Work
 
 MAX_LINES = 100_000_000
-_LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-_LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-_LATEX |= {char: "\\" + char for char in "#$%&_{}"} | {"*": "{*}"}
-_LATEX_MATHS = {"η": r"\eta", "α": r"\alpha", "Σ": r"\Sigma", "·": r"\cdot", "←": r"\gets"}
-_LATEX_MATHS |= {"≤": r"\le", "²": "{}^2"}
 _MAX_LATEX_NUMBERS = 6  # in one vector; a page is only so wide
 
 
@@ -70,15 +65,6 @@ def readable(value: float) -> str:
 
 def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$&~])", r"\\\1", printable(text))
-
-
-def latex_text(words: str) -> str:
-    return "".join(_LATEX.get(char, char) for char in Theme(ascii=True).text(words))
-
-
-def latex_sentence(words: str) -> str:
-    parts = re.split(f"([{''.join(_LATEX_MATHS)}])", words)
-    return "".join(f"${_LATEX_MATHS[p]}$" if p in _LATEX_MATHS else latex_text(p) for p in parts)
 
 
 def latex_cell(value: Any) -> str:

@@ -9,11 +9,11 @@ import numpy as np
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.columns import data_name, statement, weights_column
+from perceptron_tui.export.latex import latex_text
 from perceptron_tui.export.tables import (
     OutputColumn,
     OutputTable,
     latex_cell,
-    latex_text,
     write_table,
 )
 from perceptron_tui.learn.models.model import NO_CLASS
