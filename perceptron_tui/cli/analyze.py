@@ -7,7 +7,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import analysis_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, weight_rows
+from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
 from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.learn.needs import Need
@@ -32,7 +32,7 @@ def main(words: Sequence[str]) -> int:
     if figure:
         from perceptron_tui.export.figures import style, views
 
-        style.save(views.figure_of("evidence", cursor.frame, findings), figure)
+        print_note(style.save(views.figure_of("evidence", cursor.frame, findings), figure))
     if arguments.json:
         print_json(analysis_report(findings))
         return 0

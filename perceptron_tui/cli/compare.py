@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import VoteCounter
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, write_csv
+from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.experiments.compare import LearnerResult, compare, compare_report
 from perceptron_tui.experiments.other_rules import error_curves, other_rules, rule_name
@@ -56,7 +56,7 @@ def main(words: Sequence[str]) -> int:
     if figure:
         from perceptron_tui.export.figures import experiments, style
 
-        style.save(experiments.compare_figure(frame, results, others), figure)
+        print_note(style.save(experiments.compare_figure(frame, results, others), figure))
     if arguments.json:
         print_json(compare_report(frame, findings, results))
         return 0

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from perceptron_tui.analysis.report import data_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, write_csv
+from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.diagnose.reference import Reference
 from perceptron_tui.diagnose.submissions import Submission, check, check_all, files_in
@@ -73,7 +73,7 @@ def main(words: Sequence[str]) -> int:
         from perceptron_tui.export.figures import diagnosis, style
 
         drawn = diagnosis.figure_of(submissions[0].diagnosis, problem, reference.last_weights)
-        style.save(drawn, figure)
+        print_note(style.save(drawn, figure))
     output = Output(arguments, table, figure)
     if is_class:
         _report_class(output, arguments, submissions, reference)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from perceptron_tui.cli.options import CommandParser, check_outputs
-from perceptron_tui.cli.output import Output, print_json, write_csv
+from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.errors import InputError
 from perceptron_tui.experiments import hoeffding
@@ -79,7 +79,7 @@ def main(words: Sequence[str]) -> int:
     if figure:
         from perceptron_tui.export.figures import experiments, style
 
-        style.save(experiments.study_figure(study), figure)
+        print_note(style.save(experiments.study_figure(study), figure))
     report = study.report()
     if arguments.json:
         print_json(report)

@@ -21,6 +21,7 @@ from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.text import printable
 
 # A summary should fit a screen, so it lists numbers in full only when they are few.
 _NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
@@ -44,6 +45,12 @@ def write_csv(path: str, header: Sequence[str], rows: Iterable[Sequence[object]]
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
         writer.writerows(rows)
+
+
+def print_note(note: str | None) -> None:
+    """On standard error, so that it never mixes with JSON or a file."""
+    if note:
+        print(printable(note), file=sys.stderr)
 
 
 def print_json(report: Report) -> None:

@@ -9,10 +9,11 @@ from perceptron_tui.analysis.loss import least_loss
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, weight_rows
+from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.names import FIGURES, check_figure_path
+from perceptron_tui.export.figures.refusals import check_findings, check_view
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import OneOf
@@ -67,21 +68,23 @@ def main(words: Sequence[str]) -> int:
         raise InputError("Only one file can be piped in. Give the other a name.")
     hand_in = HandIn(arguments, cursor.run.problem)
     check_outputs(arguments, *written)
+    view, problem = arguments.view or "main", cursor.run.problem
+    check_view(view, problem, problem.setup.predictor, arguments.figure or "")
     with_progress(cursor.to_limit(), "Training")
     frame = cursor.frame
-    if arguments.save:
-        save_run(frame, arguments.save)
-    handed_in = hand_in.write(frame)
     findings = Findings(frame.problem)
     in_words = arguments.plot or not arguments.json
     with_spinner(lambda: findings.solve(remedy=in_words, fewest=arguments.plot), "Solving")
-    report = with_progress(run_report(frame, findings), "Scoring") | handed_in
+    report = with_progress(run_report(frame, findings), "Scoring")
+    shown = Findings(problem) if arguments.hide_verdict else findings
+    check_findings(view, shown)
+    if arguments.save:
+        save_run(frame, arguments.save)
+    report |= hand_in.write(frame)
     if arguments.figure:
         from perceptron_tui.export.figures.views import write_view
 
-        shown = Findings(frame.problem) if arguments.hide_verdict else findings
-        work = write_view(arguments.view or "main", frame, shown, arguments.figure)
-        with_progress(work, "Drawing")
+        print_note(with_progress(write_view(view, frame, shown, arguments.figure), "Drawing"))
 
     output = Output(arguments, *written)
     controls = Controls(hide_verdict=arguments.hide_verdict, interactive=False)

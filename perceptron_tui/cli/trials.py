@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, write_csv
+from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.experiments.trials import (
     FRESH_POINTS,
@@ -61,7 +61,7 @@ def main(words: Sequence[str]) -> int:
     if figure:
         from perceptron_tui.export.figures import experiments, style
 
-        style.save(experiments.trials_figure(problem, trials), figure)
+        print_note(style.save(experiments.trials_figure(problem, trials), figure))
     report = trials_report(problem, trials)
     if arguments.json:
         print_json(report)

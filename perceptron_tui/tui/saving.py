@@ -11,6 +11,7 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.writing import lost_by_writing, write_points
 from perceptron_tui.errors import InputError
 from perceptron_tui.experiments.hoeffding import Study
+from perceptron_tui.export.figures.look import Look
 from perceptron_tui.export.figures.names import FIGURES, check_figure_path
 from perceptron_tui.export.tables import check_table_path
 from perceptron_tui.export.traces import write_trace
@@ -103,35 +104,38 @@ def _save_trace(host: Host, updates_only: bool) -> None:
 
 def _save_figure(host: Host) -> None:
     scene, view = host.session.scene, host.view_name
-    frame, axes = scene.frame, scene.axes
-    findings = Findings(scene.problem) if scene.controls.hide_verdict else scene.findings
-    chosen = scene.controls.predictor
-    predictor = {"predictors": chosen or "pocket", "held-out": chosen}.get(view)
-    if view in ("main", "weight-space", "lift"):
-        predictor = "last"  # which is what these show, whatever the setup reports
+    frame, controls = scene.frame, scene.controls
+    findings = Findings(scene.problem) if controls.hide_verdict else scene.findings
+    # The other views show the last weights, whichever predictor the setup reports.
+    usual = {"predictors": "pocket", "held-out": scene.problem.setup.predictor}
+    predictor = (controls.predictor or usual[view]) if view in usual else "last"
     name = view if view in FIGURES else "main"
-    if view in ("predictors", "held-out"):
+    if view in usual:
         name = "points" if scene.problem.test is None else "held-out"
+    elif view == "slack" and (findings.slack is None or findings.separable):
+        name = "evidence"  # as on the screen
+    along_w = scene.looks_along_w and view not in usual
+    look = Look(predictor, scene.axes, controls.zoom, along_w, controls.images)
 
-    def draw(path: str) -> Work[None]:
+    def draw(path: str) -> Work[str | None]:
         from perceptron_tui.export.figures.views import write_view
 
-        yield from write_view(name, frame, findings, path, axes, predictor)
+        return (yield from write_view(name, frame, findings, path, look))
 
     _ask_figure_path(host, draw, may_move=True)
 
 
 def save_study_figure(host: Host, study: Study) -> None:
-    def draw(path: str) -> Work[None]:
+    def draw(path: str) -> Work[str | None]:
         from perceptron_tui.export.figures import experiments, style
 
         yield 0.0
-        style.save(experiments.study_figure(study), path)
+        return style.save(experiments.study_figure(study), path)
 
     _ask_figure_path(host, draw, may_move=False)
 
 
-def _ask_figure_path(host: Host, draw: Callable[[str], Work[None]], may_move: bool) -> None:
+def _ask_figure_path(host: Host, draw: Callable[[str], Work[str | None]], may_move: bool) -> None:
     def write(path: str) -> None:
         host.session.start_writing(path, draw(check_figure_path(path, may_move)))
         host.session.say(f"Drawing {path}…")

@@ -247,9 +247,9 @@ class Session:
 
     # Background work
 
-    def start_writing(self, path: str, work: Work[None]) -> None:
-        def done(_: None) -> None:
-            self.say(f"Wrote {path}.")
+    def start_writing(self, path: str, work: Work[str | None]) -> None:
+        def done(note: str | None) -> None:
+            self.say(f"Wrote {path}. {note or ''}".strip())
             if self._after_writing is not None and not self.being_written:
                 self._after_writing()
 

@@ -3,11 +3,12 @@
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory
-from perceptron_tui.errors import InputError
+from perceptron_tui.export.figures.look import whose
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.numbers import amount
+from perceptron_tui.render.numbers import amount, percent
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Role
+from perceptron_tui.render.plotdata.learning_curve import curves_by_epoch, curves_by_step
 from perceptron_tui.render.plotdata.progress import (
     LossHistory,
     UpdateCount,
@@ -29,6 +30,7 @@ _STYLES = {
     Role.LENGTH: (COLOURS[0], "--"),
     Role.ALONG: (COLOURS[1], "-"),
 }
+_MARKED_UP_TO = 41  # points on a curve
 _FINER = 6  # a figure has room for this many times the samples of the terminal
 
 
@@ -65,12 +67,30 @@ def _histories(frame: Frame) -> tuple[AccuracyHistory, AccuracyHistory | None]:
     return train, AccuracyHistory(frame.run, on_test) if on_test else None
 
 
-def draw_accuracy(axes: Axes, frame: Frame, findings: Findings) -> None:
-    train, test = _histories(frame)
-    timeline = Timeline(frame, frame.step)
-    draw_curves(axes, accuracy_curves(timeline, train, test, best_accuracy(findings)))
-    sampled = ", sampled" if frame.updates > train.samples else ""
-    axes.set(title=f"Accuracy of the last weights{sampled}")
+def draw_accuracy(axes: Axes, frame: Frame, findings: Findings, predictor: str) -> None:
+    if predictor == "last":
+        train, test = _histories(frame)
+        curves = accuracy_curves(Timeline(frame, frame.step), train, test, best_accuracy(findings))
+        is_sampled = frame.updates > train.samples
+    else:
+        curves = curves_by_step(frame, predictor)
+        is_sampled = len(curves.series[0].xs) <= frame.step
+    draw_curves(axes, curves)
+    axes.set(title=f"Accuracy of the {whose(predictor)}{', sampled' * is_sampled}")
+
+
+def draw_epochs(axes: Axes, frame: Frame, predictor: str) -> None:
+    curves = curves_by_epoch(frame, predictor)
+    draw_curves(axes, curves)
+    for series, marker in zip(curves.series, "os"):
+        if len(series.xs) <= _MARKED_UP_TO:
+            colour = _STYLES[series.role][0]
+            axes.plot(series.xs, series.ys, marker, color=colour, markersize=4, clip_on=False)
+    ends = ", ".join(f"{series.name} {percent(series.ys[-1])}" for series in curves.series)
+    sampled = ", sampled" * (len(curves.series[0].xs) <= frame.epoch)
+    title = f"Accuracy of the {whose(predictor)} after each epoch{sampled}\nAt the end: {ends}"
+    axes.set(title=title, xlabel="epoch", ylabel="accuracy")
+    axes.grid(axis="y", color="0.9")
 
 
 def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
@@ -85,9 +105,7 @@ def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
 
 
 def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
-    frame.problem.require("The proof", Need.PROOF)
-    if findings.bound is None:
-        raise InputError("The proof needs data that are known to be separable.")
+    assert findings.bound is not None
     draw_curves(axes, proof_curves(frame, findings, {}))
     title = f"w stays between the outer curves, which meet at k = {amount(findings.bound)}"
     axes.set(xlabel="update k", title=title)

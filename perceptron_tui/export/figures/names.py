@@ -6,7 +6,10 @@ from perceptron_tui.errors import InputError
 from perceptron_tui.files.writing import is_stream
 from perceptron_tui.text import listing, quoted
 
-FIGURES = ("main", "points", "weights", "held-out", "lift", "proof", "evidence", "weight-space")
+FIGURES = (
+    *("main", "points", "steps", "overlay", "curve", "weights", "held-out"),
+    *("lift", "proof", "evidence", "slack", "weight-space"),
+)
 _STILL = (".png", ".svg", ".pdf")
 
 

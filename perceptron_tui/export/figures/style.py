@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,13 +10,14 @@ from typing import Any
 
 from perceptron_tui.export.figures.names import figure_format
 from perceptron_tui.files.writing import writing
-from perceptron_tui.text import printable, shorten
+from perceptron_tui.text import listing, printable, shorten
 
 # Without a writable home it keeps its cache in a temporary folder, and complains at length.
 logging.getLogger("matplotlib").setLevel(logging.ERROR)
 
 import matplotlib.figure  # noqa: E402
 import matplotlib.style  # noqa: E402
+from matplotlib.font_manager import fontManager  # noqa: E402
 
 Axes = Any
 # Okabe and Ito's colours, which survive colour blindness. The shapes survive printing in grey.
@@ -25,7 +27,16 @@ COLOURS = (
 )
 MARKERS = "o^sDvPX*<>"
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (9, 3)))
+# For scripts that matplotlib's own font lacks. It takes each letter from the first that has it.
+_OTHER_FONTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Bengali"),
+    *("Noto Sans Tamil", "Noto Sans Thai", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("Arial Unicode MS", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic", "Nirmala UI"),
+    "Leelawadee UI",
+)
+_INSTALLED = set(fontManager.get_font_names())
 _SETTINGS = {
+    "font.family": ["DejaVu Sans", *(name for name in _OTHER_FONTS if name in _INSTALLED)],
     "text.parse_math": False,  # a $ in a name is only a $
     "svg.hashsalt": "perceptron",
     "pdf.fonttype": 42,
@@ -41,14 +52,16 @@ _UNDATED: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}
 class Figure(matplotlib.figure.Figure):
     def _repr_png_(self) -> bytes:
         """A notebook shows only pyplot's figures by itself."""
-        return rendered(self, "png", dpi=100)
+        return rendered(self, "png", dpi=100)[0]
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     """Whatever the user's own matplotlibrc says."""
     with matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|constrained_layout")
+        warnings.filterwarnings(
+            "ignore", "Glyph|Matplotlib currently does not support|constrained_layout"
+        )
         yield
 
 
@@ -71,10 +84,22 @@ def log_scale(axes: Axes, which: str, linear_below: float | None = None) -> None
     axis.set_minor_formatter("")
 
 
-def rendered(figure: Figure, kind: str, dpi: int = 200) -> bytes:
-    with styled():
+def rendered(figure: Figure, kind: str, dpi: int = 200) -> tuple[bytes, set[str]]:
+    """The file, and the letters that matplotlib found in no font."""
+    with styled(), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph")
         figure.savefig(file := io.BytesIO(), format=kind, dpi=dpi, metadata=_UNDATED.get(kind))
-    return file.getvalue()
+    codes = re.findall(r"Glyph (\d+)", " ".join(str(warning.message) for warning in caught))
+    return file.getvalue(), {chr(int(code)) for code in codes}
+
+
+def lost_letters(letters: set[str]) -> str | None:
+    if not letters:
+        return None
+    return (
+        f"No font was found for {listing(sorted(letters))}, so the figure has boxes there. "
+        "Install a Noto Sans font for that script, or change the names."
+    )
 
 
 def write_bytes(content: bytes, path: str) -> None:
@@ -85,5 +110,8 @@ def write_bytes(content: bytes, path: str) -> None:
             file.buffer.write(content)
 
 
-def save(figure: Figure, path: str) -> None:
-    write_bytes(rendered(figure, figure_format(path)), path)
+def save(figure: Figure, path: str) -> str | None:
+    """Returns a note if letters were lost."""
+    content, lost = rendered(figure, figure_format(path))
+    write_bytes(content, path)
+    return lost_letters(lost)

@@ -3,20 +3,20 @@
 import io
 import textwrap
 
-import numpy as np
 from PIL import Image
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.predictors import Predictors
-from perceptron_tui.errors import InputError
+from perceptron_tui.analysis.predictors import Pocket, predictor_state
+from perceptron_tui.arrays import Floats
 from perceptron_tui.export.columns import data_name
-from perceptron_tui.export.figures import charts, weights
+from perceptron_tui.export.figures import charts, separation, stages, weights
+from perceptron_tui.export.figures.classifier import draw_classifier
+from perceptron_tui.export.figures.look import Look, whose
 from perceptron_tui.export.figures.names import figure_format
-from perceptron_tui.export.figures.points import Slice, draw_points, legend_below
+from perceptron_tui.export.figures.refusals import check_findings, check_view
 from perceptron_tui.export.figures.style import (
-    COLOURS,
-    Axes,
     Figure,
+    lost_letters,
     new_figure,
     plain,
     rendered,
@@ -26,6 +26,7 @@ from perceptron_tui.export.figures.style import (
 )
 from perceptron_tui.export.figures.weight_space import draw_weight_space
 from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.plotdata.stages import film_updates
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, printable
@@ -33,123 +34,116 @@ from perceptron_tui.work import Work, finish
 
 MAX_FRAMES = 40
 _MILLISECONDS_A_FRAME = 1200
+_INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4)}
 
 
-def figure_of(
-    view: str,
-    frame: Frame,
-    findings: Findings,
-    shown: tuple[int, int] = (0, 1),
-    predictor: str | None = None,
-) -> Figure:
-    """`shown` are the two inputs on the axes."""
+def figure_of(view: str, frame: Frame, findings: Findings, look: Look | None = None) -> Figure:
+    """Findings that are not solved keep the verdict hidden, and the target line with it."""
     problem = frame.problem
-    predictor = predictor or problem.setup.predictor
+    look = look or Look(problem.setup.predictor)
+    check_view(view, problem, look.predictor)
+    check_findings(view, findings)
     with styled():
-        is_wide = view == "main" or (view == "weights" and problem.model.shape)
-        figure = new_figure(9, 4.6) if is_wide else new_figure(5.6, 5.2)
-        if view == "weights" or (
-            view in ("main", "points") and problem.image and problem.has(Need.WEIGHTS)
-        ):
-            weights.draw_weights(figure, frame)
-        elif view == "main":
-            panels = figure.subplot_mosaic("PA;PM", width_ratios=(6, 5))
-            panels["A"].sharex(panels["M"])
-            _draw_classifier(panels["P"], frame, shown, predictor)
-            charts.draw_accuracy(panels["A"], frame, findings)
-            charts.draw_mistakes(panels["M"], frame, findings)
-        elif view == "lift":
-            weights.draw_lift(figure, frame)
-        elif view == "weight-space":
-            draw_weight_space(figure.subplots(), frame, shown)
-        elif view == "proof":
-            charts.draw_proof(figure.subplots(), frame, findings)
-        elif view == "evidence":
-            _draw_evidence(figure.subplots(), findings, shown)
-        else:
-            _draw_classifier(figure.subplots(), frame, shown, predictor, view == "held-out")
-        moment = "" if view == "evidence" else f", after {count(frame.updates, 'update')}"
+        figure = new_figure(*_INCHES.get(view, (5.6, 5.2)))
+        _draw(figure, view, frame, findings, look)
+        moment = f", after {count(frame.updates, 'update')}" * (view not in ("evidence", "slack"))
         figure.suptitle(plain(data_name(problem)) + moment)
     return figure
 
 
-def _draw_classifier(
-    axes: Axes, frame: Frame, shown: tuple[int, int], predictor: str, on_test: bool = False
-) -> None:
-    problem = frame.problem
-    dataset = problem.test if on_test else problem.train
-    if dataset is None:
-        raise InputError("No points are held out. Add --test FILE or --test-fraction.")
-    plane, inputs = Slice(axes, problem, shown), problem.scaled(dataset.points)
-    features = np.vstack([plane.features, problem.feature_map(inputs)])
-    scores = finish(Predictors(frame.run, features).at(predictor, frame.step)).scores
-    on_grid, on_points = np.split(scores, [len(plane.features)])
-    wrong = problem.model.wrong(on_points, dataset.labels)
-    plane.regions(on_grid)
-    xy = plane.place(inputs, dataset.labels)
-    draw_points(axes, problem, xy, dataset.labels, wrong)
-    plane.boundary(on_grid, "boundary")
-    if frame.visit is not None and not on_test and frame.status == "paused":
-        axes.plot(*xy[frame.visit.row], "o", ms=15, mfc="none", color="black", label="visited")
-    points = count(len(dataset), "test point" if on_test else "point")
-    misclassified = f"{int(wrong.sum()):,} of {points} misclassified"
-    axes.set_title(f"{predictor.capitalize()} weights: {misclassified}{plane.remark}")
-    legend_below(axes)
+def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Look) -> None:
+    problem, shows_target = frame.problem, findings.verdict is not None
+    has_weights = problem.has(Need.WEIGHTS) and look.predictor != "voted"
+    as_pictures = problem.image is not None and has_weights and (look.images or view == "weights")
+    match view:
+        case "main":
+            if as_pictures:
+                figure.set_size_inches(9, 6)
+                top, bottom = map(figure.add_subfigure, figure.add_gridspec(2, 1))
+                weights.draw_pictures(top, problem, *_chosen(frame, look))
+                accuracy, mistakes = bottom.subplots(1, 2)
+                accuracy.set_xlabel("step")
+            else:
+                panels = figure.subplot_mosaic("PA;PM", width_ratios=(6, 5))
+                draw_classifier(panels["P"], frame, look, shows_target)
+                accuracy, mistakes = panels["A"], panels["M"]
+            charts.draw_accuracy(accuracy, frame, findings, look.predictor)
+            charts.draw_mistakes(mistakes, frame, findings)
+        case "points" | "weights" if as_pictures:
+            figure.set_size_inches(9, 3.2 if len(problem.train.classes) <= 10 else 5.2)
+            weights.draw_pictures(figure, problem, *_chosen(frame, look))
+        case "points" | "held-out":
+            draw_classifier(figure.subplots(), frame, look, shows_target, view == "held-out")
+        case "weights":
+            weights.draw_bars(figure, problem, *_chosen(frame, look))
+        case "lift":
+            weights.draw_lift(figure, problem, *_chosen(frame, look))
+        case "steps":
+            stages.draw_steps(figure, frame, look, shows_target)
+        case "overlay":
+            stages.draw_overlay(figure, frame, look, shows_target)
+        case "curve":
+            charts.draw_epochs(figure.subplots(), frame, look.predictor)
+        case "weight-space":
+            draw_weight_space(figure.subplots(), frame, look.inputs)
+        case "proof":
+            charts.draw_proof(figure.subplots(), frame, findings)
+        case "evidence":
+            separation.draw_evidence(figure.subplots(), findings, look)
+        case "slack":
+            separation.draw_slack(figure.subplots(), findings, look)
 
 
-def _draw_evidence(axes: Axes, findings: Findings, shown: tuple[int, int]) -> None:
-    problem, verdict = findings.problem, findings.verdict
-    plane = Slice(axes, problem, shown)
-    xy = plane.place(problem.inputs, problem.train.labels)
-    draw_points(axes, problem, xy, problem.train.labels)
-    title = "No verdict"
-    if verdict is not None and verdict.separable is not None:
-        title = "Separable" if verdict.separable else "Not separable"
-        if (u := findings.separator) is not None:
-            plane.regions(plane.scores(u))
-            plane.boundary(
-                plane.scores(u), "best separator" if verdict.margin_is_best else "a separator"
-            )
-        if verdict.margin_is_best:
-            name = "rows at the margin" if verdict.separable else "the witness"
-            axes.plot(
-                *xy[list(verdict.rows)].T, "s", ms=13, mfc="none", color=COLOURS[2], label=name
-            )
-    axes.set_title(title + plane.remark)
-    legend_below(axes)
+def _chosen(frame: Frame, look: Look) -> tuple[Floats, str]:
+    """The predictor's weights, and a title for them."""
+    state = finish(predictor_state(frame.run, look.predictor, frame.step, Pocket(frame.run)))
+    return state, whose(look.predictor).capitalize()
 
 
 def write_view(
-    view: str,
-    frame: Frame,
-    findings: Findings,
-    path: str,
-    shown: tuple[int, int] = (0, 1),
-    predictor: str | None = None,
-) -> Work[None]:
+    view: str, frame: Frame, findings: Findings, path: str, look: Look | None = None
+) -> Work[str | None]:
+    """Returns a note if letters were lost."""
+    look = look or Look(frame.problem.setup.predictor)
     if figure_format(path) != "gif":
-        save(figure_of(view, frame, findings, shown, predictor), path)
-        return
+        return save(figure_of(view, frame, findings, look), path)
     # The charts would only repeat what the film shows.
-    view, pictures = "points" if view == "main" else view, []
-    updates = np.unique(np.linspace(0, frame.updates, MAX_FRAMES).round()).astype(int).tolist()
-    for update in updates:
-        moment = Frame(frame.run, frame.run.log.step_of(update))
-        figure = figure_of(view, moment, findings, shown, predictor)
+    view, pictures, lost = "points" if view == "main" else view, [], set()
+    moments = film_moments(frame, look.predictor)
+    for moment in moments:
+        figure = figure_of(view, moment, findings, look)
         with styled():
-            figure.supxlabel(_caption(moment, len(updates), frame.updates), fontsize=8)
-        pictures.append(Image.open(io.BytesIO(rendered(figure, "png", dpi=110))).convert("RGB"))
-        yield len(pictures) / len(updates)
+            caption = _caption(moment, _film_note(frame, len(moments)))
+            figure.supxlabel(caption, fontsize=8)
+        png, missing = rendered(figure, "png", dpi=110)
+        lost |= missing
+        pictures.append(Image.open(io.BytesIO(png)).convert("RGB"))
+        yield len(pictures) / len(moments)
     durations = [_MILLISECONDS_A_FRAME] * (len(pictures) - 1) + [3 * _MILLISECONDS_A_FRAME]
     first, *others = pictures
     film = io.BytesIO()
     first.save(film, "GIF", save_all=True, append_images=others, duration=durations, loop=0)
     write_bytes(film.getvalue(), path)
+    return lost_letters(lost)
 
 
-def _caption(frame: Frame, frames: int, updates: int) -> str:
+def film_moments(frame: Frame, predictor: str) -> list[Frame]:
+    steps = [frame.run.log.step_of(update) for update in film_updates(frame, MAX_FRAMES)]
+    if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
+        steps.append(frame.step)
+    return [Frame(frame.run, step) for step in steps]
+
+
+def _film_note(end: Frame, frames: int) -> str:
+    if end.cycle is not None:
+        repeats = f"the last {count(end.cycle.length, 'update')} repeat for ever"
+        return f"After update {end.cycle.closes_at:,}, {repeats}."
+    return f"{frames} of {end.updates + 1:,} moments" if frames <= end.updates else " "
+
+
+def _caption(frame: Frame, note: str) -> str:
     """Always as many lines, so that the picture stays where it is."""
     said = [] if frame.visit is None else working(frame.problem, frame.visit)
     lines = [line for p in said if not p.optional for line in textwrap.wrap(p.text, 88)]
     lines = [*map(printable, lines or ["The start."]), "", "", "", ""][:4]
-    return "\n".join([*lines, f"{frames} of {updates + 1:,} moments" if frames <= updates else " "])
+    return "\n".join([*lines, note])

@@ -4,20 +4,15 @@ import textwrap
 
 import numpy as np
 
-from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.points import legend_below
 from perceptron_tui.export.figures.style import COLOURS, Axes
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.weight_space import WeightSpace, why_no_weight_space
+from perceptron_tui.render.plotdata.weight_space import WeightSpace
 from perceptron_tui.simulation.frame import Frame
 
 _NUMBERED_UP_TO = 12  # updates
 
 
 def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
-    frame.problem.require("Weight space", Need.ONE_VECTOR)
-    if reason := why_no_weight_space(frame.problem):
-        raise InputError(reason)
     space = WeightSpace(frame, shown)
     path, places = space.path, np.vstack([space.path, [0, 0]])
     middle = (places.max(axis=0) + places.min(axis=0)) / 2

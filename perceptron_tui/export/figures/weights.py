@@ -1,53 +1,95 @@
 """The weights as bars or pictures, and the lift."""
 
-import numpy as np
+from typing import Any
 
-from perceptron_tui.errors import InputError
+import numpy as np
+from matplotlib.colors import CenteredNorm
+
+from perceptron_tui.arrays import Floats
 from perceptron_tui.export.figures.points import class_name, draw_points
 from perceptron_tui.export.figures.style import COLOURS, Axes, Figure, plain
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.render.numbers import number
+from perceptron_tui.simulation.problem import Problem
 
 _BARS, _CLASSES = 30, 20
+_PICTURES_IN_A_ROW = 10
 
 
-def draw_weights(figure: Figure, frame: Frame) -> None:
-    problem = frame.problem
-    problem.require("This figure", Need.WEIGHTS, "Choose another view.")
-    vectors = frame.state.reshape(-1, len(problem.weight_names))[:_CLASSES]
-    columns = min(len(vectors), 5)
-    panels = figure.subplots(
-        -(-len(vectors) // columns), columns, squeeze=False, sharex=True, sharey=True
-    )
-    for axes in panels.flat[len(vectors) :]:
-        axes.set_visible(False)
-    reach = np.abs(vectors[:, : problem.train.dim]).max() or 1
+def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> None:
+    vectors = problem.space.vectors(problem.notation.weights(state))[:_CLASSES]
+    names = problem.notation.names
     shown = np.sort(np.argsort(-np.abs(vectors).max(axis=0), kind="stable")[:_BARS])
-    for k, (axes, w) in enumerate(zip(panels.flat, vectors)):
-        axes.set_title(class_name(problem, k) if problem.model.shape else "Weights")
-        if problem.image is not None:
-            pixels = w[: problem.train.dim].reshape(problem.image[::-1])
-            image = axes.imshow(pixels, cmap="cividis", vmin=-reach, vmax=reach)
-            axes.set_axis_off()
-        else:
-            axes.barh(range(len(shown)), w[shown], color=[COLOURS[int(v > 0)] for v in w[shown]])
-            axes.axvline(0, color="black", linewidth=0.8)
-            axes.set_yticks(range(len(shown)), [plain(problem.weight_names[j]) for j in shown])
-            axes.set(xlabel="weight", ylim=(len(shown) - 0.4, -0.6))
-    if problem.image is not None:
-        figure.colorbar(image, ax=panels, label="weight of each pixel", shrink=0.8)
-    elif len(shown) < vectors.shape[1]:
-        figure.supxlabel(f"the largest {len(shown)} of {vectors.shape[1]:,}", fontsize=9)
+    columns = min(len(vectors), 5)
+    rows = -(-len(vectors) // columns)
+    figure.set_size_inches(max(5.6, 2.4 * columns + 1), rows * (0.9 + 0.25 * len(shown)) + 1)
+    panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
+    for axes in panels.flat[len(vectors) :]:
+        axes.remove()
+    for k, (axes, w) in enumerate(zip(panels.flat, vectors[:, shown])):
+        bars = axes.barh(range(len(w)), w, color=[COLOURS[int(v > 0)] for v in w])
+        axes.bar_label(bars, list(map(number, w)), padding=2, fontsize=8)
+        axes.axvline(0, color="black", linewidth=0.8)
+        axes.set_yticks(range(len(w)), [plain(names[j]) for j in shown])
+        axes.use_sticky_edges = False
+        axes.margins(x=0.3)  # room for the numbers
+        axes.set(xlabel="weight", ylim=(len(w) - 0.4, -0.6))
+        axes.set_title(f"{title}\n{class_name(problem, k)}" if problem.model.shape else title)
+    left_out = _classes_left_out(problem)
+    if len(shown) < len(names):
+        left_out.append(f"the largest {len(shown)} of {len(names):,} weights")
+    if left_out:
+        figure.supxlabel("; ".join(left_out), fontsize=9)
 
 
-def draw_lift(figure: Figure, frame: Frame) -> None:
-    problem, w = frame.problem, frame.state
-    problem.require("The lift", Need.ONE_VECTOR)
-    if len(problem.feature_map) != 3:
-        raise InputError("The lift needs three features. Try --features product.")
+def draw_pictures(figure: Any, problem: Problem, state: Floats, title: str) -> None:
+    """Weights show how a class differs from the others, so its mean picture is drawn too.
+
+    `figure` may be a part of one.
+    """
+    assert problem.image is not None
+    shape, numbers = problem.image[::-1], problem.model.numbers(problem.train.labels)
+    vectors = problem.space.vectors(state)[:_CLASSES, : problem.train.dim]
+    classes = min(len(problem.train.classes), _CLASSES)
+    if problem.model.shape:
+        columns = min(classes, _PICTURES_IN_A_ROW)
+        panels = figure.subplots(2 * -(-classes // columns), columns, squeeze=False)
+        for_means, for_weights = panels[::2].ravel(), panels[1::2].ravel()
+        for axes, name in zip(panels[:, 0], ["mean\npicture", title.replace(" ", "\n")] * 2):
+            axes.set_ylabel(name.lower())
+    else:
+        panels = figure.subplots(1, 3)
+        for_means, for_weights = panels[:2], panels[2:]
+        for_weights[0].set_title(title)
+    for axes in panels.flat:
+        axes.set(xticks=[], yticks=[], frame_on=False)
+
+    points = problem.train.points
+    means = [
+        points[numbers == k].sum(axis=0) / max((numbers == k).sum(), 1) for k in range(classes)
+    ]
+    for k, (axes, mean) in enumerate(zip(for_means, means)):
+        axes.imshow(mean.reshape(shape), "Greys", vmin=np.min(means), vmax=np.max(means))
+        axes.set_title(("" if problem.model.shape else "Mean of ") + class_name(problem, k))
+    scale = CenteredNorm(0, np.abs(vectors).max() or 1)
+    for axes, w in zip(for_weights, vectors):
+        image = axes.imshow(w.reshape(shape), "RdBu", scale, gid="weights")
+    figure.colorbar(image, ax=panels, label="weight of a pixel", shrink=0.8, pad=0.02)
+    favoured = "its class" if problem.model.shape else class_name(problem, 1)
+    remarks = [f"Ink on a blue pixel counts for {favoured}, and ink on a red pixel against it"]
+    figure.supxlabel("; ".join(remarks + _classes_left_out(problem)), fontsize=9)
+
+
+def _classes_left_out(problem: Problem) -> list[str]:
+    classes = len(problem.train.classes)
+    return [f"the first {_CLASSES} of {classes:,} classes"] if classes > _CLASSES else []
+
+
+def draw_lift(figure: Figure, problem: Problem, w: Floats, title: str) -> None:
+    scores = problem.space.scores(w)
+    wrong = problem.model.wrong(scores, problem.train.labels)
     axes: Axes = figure.add_subplot(projection="3d")
     x = problem.features
-    draw_points(axes, problem, x, problem.train.labels, frame.wrong)
+    draw_points(axes, problem, x, problem.train.labels, wrong)
     room = 0.15 * np.where(np.ptp(x, axis=0) > 0, np.ptp(x, axis=0), 1)
     low, high = x.min(axis=0) - room, x.max(axis=0) + room
     if w[:3].any():
@@ -58,9 +100,7 @@ def draw_lift(figure: Figure, frame: Frame) -> None:
         plane[solved] = -(w[a] * plane[a] + w[b] * plane[b] + w[3:].sum()) / w[solved]
         if len(x) <= 24:  # stems to the plane show which side each point is on
             feet = x.copy()
-            feet[:, solved] = np.clip(
-                x[:, solved] - frame.scores / w[solved], low[solved], high[solved]
-            )
+            feet[:, solved] = np.clip(x[:, solved] - scores / w[solved], low[solved], high[solved])
             for ends in np.stack([x, feet], axis=-1):
                 axes.plot(*ends, ":", color="grey", linewidth=1)
         plane[solved][(plane[solved] < low[solved]) | (plane[solved] > high[solved])] = np.nan
@@ -71,6 +111,7 @@ def draw_lift(figure: Figure, frame: Frame) -> None:
     for name, text, limits in zip("xyz", problem.weight_names, zip(low, high)):
         axes.set(**{f"{name}label": plain(text), f"{name}lim": limits})
         axes.locator_params(name, nbins=4)
+    axes.set_title(f"{title}: {wrong.sum():,} of {len(x):,} points misclassified")
     axes.view_init(elev=16, azim=-62)
     axes.set_box_aspect(None, zoom=0.9)
     axes.legend(frameon=False, ncols=4, loc="lower center", bbox_to_anchor=(0.5, -0.05))

@@ -1,0 +1,147 @@
+"""The successive boundaries, for homework on paper: in small panels, or on one plot."""
+
+from itertools import cycle
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.export.figures.look import Look
+from perceptron_tui.export.figures.points import Slice, draw_points, legend_below, ring
+from perceptron_tui.export.figures.style import DASHES, Axes, Figure
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.render.numbers import equals, vector
+from perceptron_tui.render.plotdata.stages import MAX_EPOCHS, Stage, Stages, stages_of
+from perceptron_tui.simulation.frame import Frame
+
+_MAX_WEIGHTS_WRITTEN = 4
+_ROOM = 0.6  # around a few points, as a share of their span: early boundaries often miss them
+
+
+def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
+    problem, found = frame.problem, stages_of(frame)
+    rows = -(-len(found.stages) // 4)
+    columns = -(-len(found.stages) // rows)
+    figure.set_size_inches(max(2.2 * columns, 6), 2.4 * rows + 1.2)
+    panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True).ravel()
+    for axes in panels[len(found.stages) :]:
+        axes.remove()
+    keys: dict[str, object] = {}
+    for i, (axes, stage) in enumerate(zip(panels, found.stages)):
+        plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, most_nodes=100)
+        _draw_stage(plane, stage, found.unit)
+        if shows_target:
+            plane.target()
+        name = f"{found.unit.capitalize()} {stage.number:,}" if stage.number else "Start"
+        cause = "" if stage.row is None else f", on row {stage.row + 1:,}"
+        lines = [name + cause, _weights(stage), f"{stage.frame.errors:,} misclassified"]
+        axes.set_title("\n".join(filter(None, lines)), fontsize=8.5)
+        if i % columns:
+            axes.set_ylabel("")
+        if i + columns < len(found.stages):
+            axes.set_xlabel("")
+        else:
+            axes.tick_params(labelbottom=True)
+        handles, names = axes.get_legend_handles_labels()
+        keys.update(zip(names, handles))
+    title = _title(found, frame) + plane.remark
+    figure.legend(
+        keys.values(), keys, title=title, loc="outside lower center", ncols=4, frameon=False
+    )
+
+
+def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
+    frame, problem = stage.frame, plane.problem
+    xy = plane.place(problem.inputs, problem.train.labels)
+    draw_points(plane.axes, problem, xy, problem.train.labels, frame.wrong, shrink=0.75)
+    scores = plane.scores(frame.state)
+    plane.regions(scores)
+    if unit == "update" and frame.previous_state is not None:
+        plane.boundary(plane.scores(frame.previous_state), "boundary before", "grey", "--")
+    plane.boundary(scores, "boundary")
+    plane.arrow(frame.state)
+    if stage.row is not None:
+        ring(plane.axes, xy[[stage.row]], "caused the update")
+
+
+def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
+    problem, found, axes = frame.problem, stages_of(frame), figure.subplots()
+    plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM)
+    xy = plane.place(problem.inputs, problem.train.labels)
+    draw_points(axes, problem, xy, problem.train.labels, frame.wrong)
+    taken = np.vstack([xy[:200], plane.arrow(frame.state)])
+    if shows_target:
+        plane.target()
+    legend_below(axes)
+
+    keys, dashes = {}, cycle(DASHES[1:3] + DASHES[4:5] + DASHES[6:])
+    for group in _with_the_same_boundary(plane, found.stages):
+        is_last = found.stages[-1] in group
+        colour, dash = ("black", "-") if is_last else ("dimgrey", next(dashes))
+        numbers = [f"{stage.number:,}" for stage in group]
+        name = ", ".join(numbers if len(numbers) <= 4 else [*numbers[:2], "…", numbers[-1]])
+        scores = plane.scores(group[0].frame.state)
+        line = plane.boundary(scores, name, colour, dash, width=2 if is_last else 1)
+        if len(line):
+            taken = np.vstack([taken, _number(plane, line, name, taken)])
+        for stage in group:
+            keys[stage] = (colour, dash) if len(line) else None
+    _list_stages(figure, axes, found, keys)
+    axes.set_title(_title(found, frame) + plane.remark)
+
+
+def _with_the_same_boundary(plane: Slice, stages: list[Stage]) -> list[list[Stage]]:
+    """A boundary that comes back is drawn once, with all of its numbers."""
+    groups: list[tuple[Floats, list[Stage]]] = []
+    for stage in stages:
+        scores = np.nan_to_num(plane.scores(stage.frame.state))
+        scores = scores / (np.abs(scores).max() or 1)
+        for known, group in groups:
+            if np.allclose(scores, known) or np.allclose(scores, -known):
+                group.append(stage)
+                break
+        else:
+            groups.append((scores, [stage]))
+    return [group for _, group in groups]
+
+
+def _number(plane: Slice, line: Floats, name: str, taken: Floats) -> Floats:
+    """Write on the line, as far as possible from the places taken, and return the place."""
+    span = plane.high - plane.low
+    from_the_edge = (np.minimum(line - plane.low, plane.high - line) / span).min(axis=1)
+    from_others = np.linalg.norm((line[:, None] - taken) / span, axis=2).min(axis=1)
+    spot = line[np.minimum(from_others, 6 * from_the_edge).argmax()]
+    box = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0.6}
+    plane.axes.text(*spot, name, ha="center", va="center", fontsize=8, bbox=box, zorder=5)
+    return spot
+
+
+def _list_stages(
+    figure: Figure, axes: Axes, found: Stages, strokes: dict[Stage, tuple[str, object] | None]
+) -> None:
+    handles = []
+    for stage in found.stages:
+        colour, dash = strokes[stage] or ("none", "-")
+        facts = [_weights(stage), "" if strokes[stage] else "no boundary in view"]
+        label = ": ".join(filter(None, [f"{stage.number:,}", ", ".join(filter(None, facts))]))
+        handles += axes.plot([], [], color=colour, linestyle=dash, lw=1, label=label)
+    options = {"loc": "outside right center", "frameon": False, "alignment": "left"}
+    figure.legend(handles=handles, title=f"After {found.unit}", handlelength=3, **options)
+
+
+def _weights(stage: Stage) -> str:
+    state = stage.frame.state
+    if len(state) > _MAX_WEIGHTS_WRITTEN or not stage.frame.problem.has(Need.ONE_VECTOR):
+        return ""
+    shown = stage.frame.problem.notation.weights(state)
+    return f"w {'≈' if '≈' in map(equals, shown) else '='} {vector(shown)}"
+
+
+def _title(found: Stages, frame: Frame) -> str:
+    title = f"The boundary after each {found.unit}"
+    if not found.is_complete:
+        title = f"The boundary after the first {MAX_EPOCHS - 1} epochs, and after the last"
+    if _weights(found.stages[-1]) and frame.problem.bias:
+        title += f". The {frame.problem.notation.noun} comes {frame.problem.notation.end} in w"
+    if (predictor := frame.problem.setup.predictor) != "last":
+        title += f"\nThese are the rule's own weights, not the {predictor} predictor"
+    return title

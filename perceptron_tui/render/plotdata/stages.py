@@ -1,0 +1,47 @@
+"""The successive weights of a run, few enough to draw on paper or to show as a film."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from perceptron_tui.learn.needs import Need
+from perceptron_tui.simulation.frame import Frame
+
+MAX_UPDATES, MAX_EPOCHS = 12, 20
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    number: int  # of the update or the epoch; 0 is the start
+    frame: Frame
+    row: int | None = None  # the one point that caused this update
+
+
+@dataclass(frozen=True, eq=False)
+class Stages:
+    unit: str  # "update" or "epoch"
+    stages: list[Stage]
+    is_complete: bool = True
+
+
+def stages_of(frame: Frame) -> Stages:
+    """Each update, or each epoch if there are many. The start counts if it has a boundary."""
+    run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
+    stages = [Stage(0, start)] if start.has_boundary or not frame.updates else []
+    if frame.updates <= MAX_UPDATES:
+        for k in range(1, frame.updates + 1):
+            row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
+            stages.append(Stage(k, Frame(run, log.step_of(k)), row))
+        return Stages("update", stages)
+    # Consecutive epochs, because even samples of a cycle would show it out of order.
+    for epoch in range(1, min(frame.epoch, MAX_EPOCHS)):
+        stages.append(Stage(epoch, Frame(run, epoch * len(frame.problem))))
+    return Stages("epoch", [*stages, Stage(frame.epoch, frame)], frame.epoch <= MAX_EPOCHS)
+
+
+def film_updates(frame: Frame, most: int) -> list[int]:
+    """The updates to animate. A film of a run that repeats itself ends when the cycle closes."""
+    last = frame.updates if frame.cycle is None else min(frame.cycle.closes_at, frame.updates)
+    if frame.cycle is not None and last >= most:
+        return list(range(last - most + 1, last + 1))
+    return np.unique(np.linspace(0, last, most).round()).astype(int).tolist()
