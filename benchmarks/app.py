@@ -18,6 +18,10 @@ END_OF_FRAME = b"\x1b[1;1H"  # Textual parks the cursor there
 QUESTION, ANSWER = b"\x1b[6n", b"\x1b[1;1R"
 NOISY = ["line", "--flip", "0.05", "--max-epochs", "1e9"]
 THIRTY_A_SECOND = "+++ "
+_PLAYED_VIEWS = (
+    *("neuron", "weights", "lift", "trace", "dual", "weight-space", "proof", "evidence"),
+    *("slack", "held-out", "editor", "predict"),
+)
 KEY_REPEATS = 30  # a second, while a key is held down
 
 
@@ -134,7 +138,7 @@ def many_classes() -> Iterator[Row]:
 
 
 def views() -> Iterator[Row]:
-    for view in ("neuron", "weight-space"):
+    for view in _PLAYED_VIEWS:
         yield view_row(view, "as for `playing`", start=THIRTY_A_SECOND)
     yield view_row("steer", "with `<` held down", start="<", held="<")
 

@@ -15,10 +15,14 @@ def slice_of(z: Floats, w: Floats, axes: tuple[int, int]) -> Floats:
 def solutions(walls: Floats, across: Floats, up: Floats) -> Bools:
     """Mark the grid cells that satisfy every constraint. The grid has a row for each `up`."""
     a, b, c = walls.T
-    rest = np.outer(across, a) + c
-    with np.errstate(all="ignore"):
-        limits = -rest / b
-    floor = limits[:, b > 0].max(axis=1, initial=-np.inf)
-    ceiling = limits[:, b < 0].min(axis=1, initial=np.inf)
-    is_open = (rest[:, b == 0] > 0).all(axis=1)
+    places = np.column_stack([across, np.ones(len(across))])
+
+    def heights(chosen: Bools) -> Floats:
+        """How far up each of these walls is, at each place across."""
+        with np.errstate(all="ignore"):
+            return places @ (np.array([a[chosen], c[chosen]]) / -b[chosen])
+
+    floor = heights(b > 0).max(axis=1, initial=-np.inf)
+    ceiling = heights(b < 0).min(axis=1, initial=np.inf)
+    is_open = (np.outer(across, a[b == 0]) + c[b == 0] > 0).all(axis=1)
     return (up[:, None] > floor) & (up[:, None] < ceiling) & is_open

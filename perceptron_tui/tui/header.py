@@ -58,10 +58,17 @@ def action_at(line: Canvas, name: str, controller: Controller, x: int) -> Callab
 
 def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, Button]]:
     """Each button with its column. Of the ways to write the line, the first that fits is used."""
-    ways = {TAB_LINE: _tabs, VIEW_LINE: _views, SETTINGS_LINE: _settings}[name](controller)
     room, mode = line.width, controller.views.mode
     if name == VIEW_LINE and mode.follows_the_run:
         room -= line.measure(" · ".join(position(mode.session.scene))) + _SPACING + 1
+    return mode.session.scene.cached(
+        f"header {name}",
+        (mode, room, line.theme),
+        lambda: _first_that_fits(line, room, _WAYS[name](controller)),
+    )
+
+
+def _first_that_fits(line: Canvas, room: int, ways: list[list[Button]]) -> list[tuple[int, Button]]:
     for buttons in ways:
         placed, x = [], 1
         for button in buttons:
@@ -130,3 +137,6 @@ def _settings(controller: Controller) -> list[list[Button]]:
 
 def _ink(is_usual: bool) -> Ink:
     return Ink.FAINT if is_usual else Ink.SECOND
+
+
+_WAYS = {TAB_LINE: _tabs, VIEW_LINE: _views, SETTINGS_LINE: _settings}

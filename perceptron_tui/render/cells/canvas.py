@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,22 +88,22 @@ class Canvas:
         self.ink[where] = ink.value
 
     def measure(self, text: str) -> int:
-        return cell_len(self.theme.text(text))
+        return len(_cells(text, self.theme.ascii))
 
     def write(self, x: int, y: int, text: str, ink: Ink = Ink.TEXT) -> int:
         """Write one line, cut short at the edge. Gives the column after it."""
         if not (0 <= y < self.height and 0 <= x < self.width):
             return x
-        codes = _cells(self.theme.text(text))
+        codes: Any = _cells(text, self.theme.ascii)
         if len(codes) > self.width - x:
-            codes = codes[: self.width - x]
+            codes = codes[: self.width - x].tolist()
             if codes[-1] == COVERED:
                 codes[-2] = ord(" ")
             while len(codes) > 1 and chr(codes[-2]) in "0123456789.,":
                 codes.pop()  # half a number would be a wrong number
             codes[-1] = ord("~" if self.theme.ascii else "…")
         self.chars[y, x : x + len(codes)] = codes
-        self.ink[y, x : x + len(codes)] = ink.value
+        self.ink[y, x : x + len(codes)] = int(ink)
         return x + len(codes)
 
     def write_right(self, y: int, text: str, ink: Ink = Ink.TEXT) -> int:
@@ -205,13 +206,15 @@ class Canvas:
             yield Segment.line()
 
 
-def _cells(text: str) -> list[int]:
+@lru_cache(maxsize=2048)  # most of the text on one frame is on the next one too
+def _cells(text: str, ascii: bool) -> NDArray[np.uint32]:
+    text = Theme(ascii=ascii).text(text)
     if text.isascii():
-        return list(text.encode())
+        return np.array(list(text.encode()), np.uint32)
     codes: list[int] = []
     for char in unicodedata.normalize("NFC", text):
         codes += [ord(char), COVERED][: 1 if char < "\u0300" else cell_len(char)]
-    return codes
+    return np.array(codes, np.uint32)
 
 
 def wrap(text: str, width: int) -> list[str]:
