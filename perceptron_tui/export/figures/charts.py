@@ -1,5 +1,7 @@
 """A run's accuracy, its mistakes against their bound, and the proof."""
 
+from dataclasses import replace
+
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory
@@ -67,6 +69,11 @@ def _histories(frame: Frame) -> tuple[AccuracyHistory, AccuracyHistory | None]:
     return train, AccuracyHistory(frame.run, on_test) if on_test else None
 
 
+def _to_this_step(curves: Curves, frame: Frame) -> Curves:
+    """A figure needs no room for the run to go on."""
+    return replace(curves, x=replace(curves.x, high=max(frame.step, 1)))
+
+
 def draw_accuracy(axes: Axes, frame: Frame, findings: Findings, predictor: str) -> None:
     if predictor == "last":
         train, test = _histories(frame)
@@ -75,7 +82,7 @@ def draw_accuracy(axes: Axes, frame: Frame, findings: Findings, predictor: str) 
     else:
         curves = curves_by_step(frame, predictor)
         is_sampled = len(curves.series[0].xs) <= frame.step
-    draw_curves(axes, curves)
+    draw_curves(axes, _to_this_step(curves, frame))
     axes.set(title=f"Accuracy of the {whose(predictor)}{', sampled' * is_sampled}")
 
 
@@ -100,7 +107,7 @@ def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
         title, curves = "Mean squared error", losses.curves(timeline)
     else:
         title, curves = "Updates so far", UpdateCount(timeline, findings).curves()
-    draw_curves(axes, curves)
+    draw_curves(axes, _to_this_step(curves, frame))
     axes.set(title=title, xlabel="step")
 
 

@@ -14,7 +14,7 @@ from perceptron_tui.export.figures.points import (
 )
 from perceptron_tui.export.figures.style import Axes
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.along_w import along_w
+from perceptron_tui.render.plotdata.along_w import along_w, length_without_bias
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count
 from perceptron_tui.work import finish
@@ -30,14 +30,13 @@ def draw_classifier(
     state, scores = finish(Predictors(frame.run, features).at(look.predictor, frame.step))
     wrong = problem.model.wrong(scores, dataset.labels)
 
-    xy = None
     is_along_w = problem.train.dim > 2 if look.along_w is None else look.along_w
-    if is_along_w and state is not None and problem.has(Need.TWO_CLASSES):
-        xy = along_w(problem, state, features, scores)
-    if xy is not None:
-        open_score_axis(axes, xy, look.zoom, "distance from the boundary, along w", "boundary")
+    is_along_w = is_along_w and problem.has(Need.TWO_CLASSES)
+    if is_along_w and state is not None and 0 < length_without_bias(problem, state) < np.inf:
+        xy = along_w(problem, state, features, scores, problem.features.mean(axis=0))
+        open_score_axis(axes, xy, look.zoom, "signed distance from the boundary", "boundary")
         draw_points(axes, problem, xy, dataset.labels, wrong)
-        remark = "\nseen along the boundary, so every point is on its true side"
+        remark = "\nseen along w, so that the boundary is one upright line"
     else:
         plane = Slice(axes, problem, look.inputs, look.zoom)
         xy, remark = plane.place(problem.scaled(dataset.points), dataset.labels), plane.remark

@@ -78,7 +78,7 @@ def open_score_axis(
     """For points placed by their score, so that the boundary is the upright line at 0."""
     window = Window.around(np.vstack([xy, [0, xy[0, 1]]]))
     (left, _), (right, _) = _limit(axes, np.array(window.low), np.array(window.high), zoom)
-    axes.set(xlabel=across, ylabel="the widest direction at right angles to that")
+    axes.set(xlabel=across, ylabel="main spread in the other directions")
     axes.axvline(0, color="black", linewidth=1.4, label=zero_name)
     for k, end in enumerate((min(left, 0), max(right, 0)) if shaded else ()):
         axes.axvspan(0, end, color=class_colour(k), alpha=_SHADE, linewidth=0)

@@ -131,4 +131,5 @@ def _upright_margins(axes: Axes, *scores: float) -> None:
 
 def _number(axes: Axes, xy: Floats, texts: dict[int, str]) -> None:
     for row, text in texts.items() if len(texts) <= _MAX_NUMBERED else ():
-        axes.annotate(text, xy[row], (9, 7), textcoords="offset points", fontsize=8)
+        box = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
+        axes.annotate(text, xy[row], (10, 7), textcoords="offset points", fontsize=8, bbox=box)

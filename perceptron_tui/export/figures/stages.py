@@ -3,6 +3,7 @@
 from itertools import cycle
 
 import numpy as np
+from matplotlib.artist import Artist
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.export.figures.look import Look
@@ -25,7 +26,7 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
     panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True).ravel()
     for axes in panels[len(found.stages) :]:
         axes.remove()
-    keys: dict[str, object] = {}
+    keys: dict[str, Artist] = {}
     for i, (axes, stage) in enumerate(zip(panels, found.stages)):
         plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, most_nodes=100)
         _draw_stage(plane, stage, found.unit)

@@ -59,7 +59,7 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "main":
             if as_pictures:
                 figure.set_size_inches(9, 6)
-                top, bottom = map(figure.add_subfigure, figure.add_gridspec(2, 1))
+                top, bottom = figure.subfigures(2, 1, squeeze=False)[:, 0]
                 weights.draw_pictures(top, problem, *_chosen(frame, look))
                 accuracy, mistakes = bottom.subplots(1, 2)
                 accuracy.set_xlabel("step")

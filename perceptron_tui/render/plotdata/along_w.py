@@ -8,15 +8,18 @@ from perceptron_tui.render.plotdata.spread import main_spread
 from perceptron_tui.simulation.problem import Problem
 
 
-def along_w(problem: Problem, state: Floats, features: Floats, scores: Floats) -> Floats | None:
-    """Each point's signed distance from the boundary, and its place along the main spread.
+def length_without_bias(problem: Problem, state: Floats) -> float:
+    """It is 0 while w has no direction. A kernel's bias cannot be left out."""
+    if problem.has(Need.WEIGHTS):
+        return float(np.linalg.norm(state[: len(problem.feature_map)]))
+    return problem.space.length(state)
 
-    None while w has no direction.
-    """
-    has_weights, width = problem.has(Need.WEIGHTS), features.shape[1]
-    w = state[:width] if has_weights else np.zeros(width)
-    length = float(np.linalg.norm(w)) if has_weights else problem.space.length(state)
-    if not 0 < length < np.inf:
-        return None
-    spread = main_spread(features, features.mean(axis=0), w / length)
-    return np.column_stack([scores / length, spread])
+
+def along_w(
+    problem: Problem, state: Floats, features: Floats, scores: Floats, mean: Floats
+) -> Floats:
+    """Each point's signed distance from the boundary, and its main spread around `mean`."""
+    width, length = features.shape[1], length_without_bias(problem, state)
+    w = state[:width] if problem.has(Need.WEIGHTS) else np.zeros(width)
+    distance = scores / length if length else np.zeros(len(features))
+    return np.column_stack([distance, main_spread(features, mean, w / (length or 1))])

@@ -6,7 +6,7 @@ from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import nice_ceiling
-from perceptron_tui.render.plotdata.spread import main_spread
+from perceptron_tui.render.plotdata.along_w import along_w, length_without_bias
 from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
 from perceptron_tui.render.plots.pictures import mark_sum, ring_visited, sum_key
 from perceptron_tui.render.plots.point_marks import PointMarks
@@ -19,22 +19,14 @@ from perceptron_tui.text import count
 def draw_along_w(canvas: Canvas, scene: Scene) -> None:
     """Signed distance against the main remaining direction: here the boundary is exactly a line."""
     frame, problem = scene.frame, scene.problem
-    features = problem.features
-    w = (
-        frame.state[: features.shape[1]]
-        if problem.has(Need.WEIGHTS)
-        else np.zeros(features.shape[1])
-    )
-    length = float(np.linalg.norm(w)) if problem.has(Need.WEIGHTS) else frame.length
+    features, length = problem.features, length_without_bias(problem, frame.state)
     zoom, size = scene.controls.zoom, (canvas.width - 2, canvas.height - 3)
 
     def make() -> Scatter:
-        distance = frame.scores / length if length else np.zeros(len(problem))
         mean = scene.cached("mean", None, lambda: features.mean(axis=0))
-        spread = main_spread(features, mean, w / length if length else w)
-        reach = [nice_ceiling(max(float(np.abs(v).max()) * 1.05, 1e-9)) for v in (distance, spread)]
+        xy = along_w(problem, frame.state, features, frame.scores, mean)
+        reach = [nice_ceiling(max(float(np.abs(v).max()) * 1.05, 1e-9)) for v in xy.T]
         window = Window((-reach[0], -reach[1]), (reach[0], reach[1]), equal_scale=False)
-        xy = np.column_stack([distance, spread])
         return Scatter(xy, problem.train.labels, scene.classes, zoom.applied_to(window, 2), *size)
 
     scatter = scene.cached("along w", (frame.updates, size, zoom), make)
