@@ -52,8 +52,9 @@ def draw_points(
         axes.plot([], [], "o", color="black", markerfacecolor="white", label="misclassified")
 
 
-def ring(axes: Axes, xy: Floats, name: str, shape: str = "o") -> None:
-    axes.plot(*xy.T, shape, ms=13, mfc="none", color="black", label=name, zorder=3)
+def ring(axes: Axes, xy: Floats, name: str, shape: str = "o", size: float = 13) -> None:
+    size, width = (size, 1) if len(xy) <= 30 else (4, 0.4)  # or they would merge into a blot
+    axes.plot(*xy.T, shape, ms=size, mew=width, mfc="none", color="black", label=name, zorder=3)
 
 
 def place(problem: Problem, inputs: Floats, labels: Floats, shown: tuple[int, int]) -> Floats:
@@ -221,7 +222,8 @@ class Slice:
 
 def legend_below(axes: Axes, columns: int = 4) -> None:
     """Outside, where it hides no point."""
-    below_the_label = {"bbox_to_anchor": (0.5, 0), "borderaxespad": 3.8}
-    if len(axes.get_legend_handles_labels()[1]) == columns + 1 == 5:  # spares a row of one
+    below_the_label: dict[str, object] = {"bbox_to_anchor": (0.5, 0), "borderaxespad": 3.8}
+    keys = len(axes.get_legend_handles_labels()[1])
+    if keys == columns + 1 == 5 or keys > 3 * columns:  # spares a row of one, or many rows
         columns, below_the_label["columnspacing"] = 5, 0.9
     axes.legend(loc="upper center", ncols=columns, frameon=False, **below_the_label)

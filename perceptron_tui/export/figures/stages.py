@@ -11,7 +11,7 @@ from perceptron_tui.export.figures.points import Slice, draw_points, legend_belo
 from perceptron_tui.export.figures.style import DASHES, Axes, Figure
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import equals, vector
-from perceptron_tui.render.plotdata.stages import MAX_EPOCHS, Stage, Stages, stages_of
+from perceptron_tui.render.plotdata.stages import Stage, Stages, stages_of
 from perceptron_tui.simulation.frame import Frame
 
 _MAX_WEIGHTS_WRITTEN = 4
@@ -45,9 +45,10 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         handles, names = axes.get_legend_handles_labels()
         keys.update(zip(names, handles))
     title = _title(found, frame) + plane.remark
-    figure.legend(
+    legend = figure.legend(
         keys.values(), keys, title=title, loc="outside lower center", ncols=4, frameon=False
     )
+    legend.get_title().set_multialignment("center")
 
 
 def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
@@ -61,15 +62,16 @@ def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
     plane.boundary(scores, "boundary")
     plane.arrow(frame.state)
     if stage.row is not None:
-        ring(plane.axes, xy[[stage.row]], "caused the update")
+        ring(plane.axes, xy[[stage.row]], "caused the update", size=10)
 
 
 def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
     problem, found, axes = frame.problem, stages_of(frame), figure.subplots()
     plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM)
     xy = plane.place(problem.inputs, problem.train.labels)
-    draw_points(axes, problem, xy, problem.train.labels, frame.wrong)
-    taken = np.vstack([xy[:200], plane.arrow(frame.state)])
+    last = found.stages[-1].frame
+    draw_points(axes, problem, xy, problem.train.labels, last.wrong)
+    taken = np.vstack([xy[:200], plane.arrow(last.state)])
     if shows_target:
         plane.target()
     legend_below(axes)
@@ -138,11 +140,10 @@ def _weights(stage: Stage) -> str:
 
 
 def _title(found: Stages, frame: Frame) -> str:
-    title = f"The boundary after each {found.unit}"
-    if not found.is_complete:
-        title = f"The boundary after the first {MAX_EPOCHS - 1} epochs, and after the last"
-    if _weights(found.stages[-1]) and frame.problem.bias:
-        title += f". The {frame.problem.notation.noun} comes {frame.problem.notation.end} in w"
-    if (predictor := frame.problem.setup.predictor) != "last":
-        title += f"\nThese are the rule's own weights, not the {predictor} predictor"
-    return title
+    problem, first = frame.problem, f"The boundary after each {found.unit}."
+    if _weights(found.stages[-1]) and problem.bias:
+        first += f" In w, the {problem.notation.noun} is {problem.notation.end}."
+    lines = [first, found.left_out]
+    if (predictor := problem.setup.predictor) != "last":
+        lines.append(f"These are the rule's own weights, not the {predictor} predictor.")
+    return "\n".join(filter(None, lines))

@@ -11,7 +11,7 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures import charts, separation, stages, weights
 from perceptron_tui.export.figures.classifier import draw_classifier
-from perceptron_tui.export.figures.look import Look, whose
+from perceptron_tui.export.figures.look import Look, usual_look, whose
 from perceptron_tui.export.figures.names import figure_format
 from perceptron_tui.export.figures.refusals import check_findings, check_view
 from perceptron_tui.export.figures.style import (
@@ -26,7 +26,7 @@ from perceptron_tui.export.figures.style import (
 )
 from perceptron_tui.export.figures.weight_space import draw_weight_space
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.stages import film_updates
+from perceptron_tui.render.plotdata.stages import cycle_sentence, film_updates
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, printable
@@ -40,7 +40,7 @@ _INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4)}
 def figure_of(view: str, frame: Frame, findings: Findings, look: Look | None = None) -> Figure:
     """Findings that are not solved keep the verdict hidden, and the target line with it."""
     problem = frame.problem
-    look = look or Look(problem.setup.predictor)
+    look = look or usual_look(problem)
     check_view(view, problem, look.predictor)
     check_findings(view, findings)
     with styled():
@@ -104,7 +104,7 @@ def write_view(
     view: str, frame: Frame, findings: Findings, path: str, look: Look | None = None
 ) -> Work[str | None]:
     """Returns a note if letters were lost."""
-    look = look or Look(frame.problem.setup.predictor)
+    look = look or usual_look(frame.problem)
     if figure_format(path) != "gif":
         return save(figure_of(view, frame, findings, look), path)
     # The charts would only repeat what the film shows.
@@ -136,8 +136,7 @@ def film_moments(frame: Frame, predictor: str) -> list[Frame]:
 
 def _film_note(end: Frame, frames: int) -> str:
     if end.cycle is not None:
-        repeats = f"the last {count(end.cycle.length, 'update')} repeat for ever"
-        return f"After update {end.cycle.closes_at:,}, {repeats}."
+        return cycle_sentence(end)
     return f"{frames} of {end.updates + 1:,} moments" if frames <= end.updates else " "
 
 

@@ -15,6 +15,8 @@ _NUMBERED_UP_TO = 12  # updates
 def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
     space = WeightSpace(frame, shown)
     path, places = space.path, np.vstack([space.path, [0, 0]])
+    if space.wall is not None:
+        places = np.vstack([places, space.wall.nearest(path[-1])])
     middle = (places.max(axis=0) + places.min(axis=0)) / 2
     reach = 0.8 * np.ptp(places, axis=0).max() or 1
     xs, ys = np.linspace(middle - reach, middle + reach, 400).T
@@ -24,9 +26,9 @@ def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
     if (wall := space.wall) is not None:
         name = f"the wall of row {wall.row + 1:,}"
         axes.plot(*wall.ends(middle, 2 * reach).T, color=COLOURS[0], label=name)
-        foot = wall.ends(middle, 0.5 * reach)[0]
+        foot = wall.nearest(path[-1])
         arrow = {"arrowstyle": "<-", "color": COLOURS[0]}
-        place = foot + 0.25 * reach * wall.normal
+        place = foot + 0.22 * reach * wall.normal
         axes.annotate("correct side", foot, place, color=COLOURS[0], ha="center", arrowprops=arrow)
 
     name = f"path of w from update {space.first_update:,}" if space.first_update else "path of w"

@@ -1,4 +1,4 @@
-"""The second axis of a picture whose first axis is the direction of some weights."""
+"""The directions in which points differ most, for the axes of a picture."""
 
 import numpy as np
 
@@ -16,3 +16,9 @@ def main_spread(features: Floats, mean: Floats, unit: Floats) -> Floats:
         direction -= (direction @ unit) * unit
         direction /= np.linalg.norm(direction) or 1
     return features @ direction - mean @ direction
+
+
+def most_varied_inputs(points: Floats) -> tuple[int, int]:
+    """For pictures, whose first two pixels lie in a corner that is often blank."""
+    across, up = np.argsort(-points[:2000].std(axis=0), kind="stable")[:2]
+    return int(across), int(up)

@@ -6,6 +6,7 @@ import numpy as np
 
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.text import count
 
 MAX_UPDATES, MAX_EPOCHS = 12, 20
 
@@ -21,27 +22,41 @@ class Stage:
 class Stages:
     unit: str  # "update" or "epoch"
     stages: list[Stage]
-    is_complete: bool = True
+    left_out: str = ""  # a sentence, if there is more to the run
 
 
 def stages_of(frame: Frame) -> Stages:
     """Each update, or each epoch if there are many. The start counts if it has a boundary."""
     run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
     stages = [Stage(0, start)] if start.has_boundary or not frame.updates else []
-    if frame.updates <= MAX_UPDATES:
-        for k in range(1, frame.updates + 1):
+    # A short cycle is shown update by update: its epochs may all end with the same weights.
+    last = frame.updates if frame.updates <= MAX_UPDATES else _last_new_update(frame)
+    if last <= MAX_UPDATES:
+        for k in range(1, last + 1):
             row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
             stages.append(Stage(k, Frame(run, log.step_of(k)), row))
-        return Stages("update", stages)
+        return Stages("update", stages, cycle_sentence(frame) if last < frame.updates else "")
     # Consecutive epochs, because even samples of a cycle would show it out of order.
     for epoch in range(1, min(frame.epoch, MAX_EPOCHS)):
         stages.append(Stage(epoch, Frame(run, epoch * len(frame.problem))))
-    return Stages("epoch", [*stages, Stage(frame.epoch, frame)], frame.epoch <= MAX_EPOCHS)
+    skipped = f"The epochs between {MAX_EPOCHS - 1} and {frame.epoch:,} are left out."
+    stages.append(Stage(frame.epoch, frame))
+    return Stages("epoch", stages, skipped if frame.epoch > MAX_EPOCHS else "")
+
+
+def _last_new_update(frame: Frame) -> int:
+    return frame.updates if frame.cycle is None else min(frame.cycle.closes_at, frame.updates)
+
+
+def cycle_sentence(frame: Frame) -> str:
+    assert frame.cycle is not None
+    repeated = count(frame.cycle.length, "update")
+    return f"After update {frame.cycle.closes_at:,}, the run repeats its last {repeated} for ever."
 
 
 def film_updates(frame: Frame, most: int) -> list[int]:
     """The updates to animate. A film of a run that repeats itself ends when the cycle closes."""
-    last = frame.updates if frame.cycle is None else min(frame.cycle.closes_at, frame.updates)
+    last = _last_new_update(frame)
     if frame.cycle is not None and last >= most:
         return list(range(last - most + 1, last + 1))
     return np.unique(np.linspace(0, last, most).round()).astype(int).tolist()

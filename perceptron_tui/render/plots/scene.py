@@ -12,6 +12,7 @@ from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, PredictorComparison, PredictorResults
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.plotdata.spread import most_varied_inputs
 from perceptron_tui.render.plotdata.timeline import Timeline
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
@@ -118,12 +119,10 @@ class Scene:
     @property
     def axes(self) -> Axes:
         if self.problem.image is not None and self.controls.images and self.problem.train.dim > 2:
-            return self.cached("pixels", None, self._most_varied_inputs)  # a corner is often blank
+            return self.cached(
+                "pixels", None, lambda: most_varied_inputs(self.problem.train.points)
+            )
         return self.controls.axes if max(self.controls.axes) < self.problem.train.dim else (0, 1)
-
-    def _most_varied_inputs(self) -> Axes:
-        across, up = np.argsort(-self.problem.train.points[:2000].std(axis=0), kind="stable")[:2]
-        return int(across), int(up)
 
     def cached(self, name: str, depends_on: Hashable, make: Callable[[], T]) -> T:
         """Make something once, and again only when what it depends on changes."""
