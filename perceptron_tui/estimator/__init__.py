@@ -96,6 +96,7 @@ class Perceptron:
         update_margin: float = 0.0,
         init: str | ArrayLike = "zero",
         no_bias: bool = False,
+        notation: str = "bias-last",
         predictor: str = "last",
         rule: str | Callable[..., Any] = "perceptron",
         batch: bool = False,

@@ -60,6 +60,7 @@ def run_from_data(saved: State) -> Frame:
 def oldest_version(attributes: State) -> int:
     """Return 4 if the model needs that format (a user's rule, say), and otherwise 3."""
     is_new = callable(attributes.get("rule")) or any(map(attributes.get, _SINCE_4))
+    is_new = is_new or attributes.get("notation", "bias-last") != "bias-last"
     if frame := attributes.get("_fitted"):
         is_new = is_new or saved_version(frame.problem) > 2 or not frame.problem.rule.meets
     return 4 if is_new or attributes.get("classes") is not None else 3

@@ -20,13 +20,14 @@ class _Style(NamedTuple):
     is_first: bool
     constant: int  # the input that the extra weight multiplies
     noun: str
+    short_noun: str
     symbol: str
 
 
 _STYLES = {
-    "bias-last": _Style(False, 1, "bias", "bias"),
-    "bias-first": _Style(True, 1, "bias", "w0"),
-    "threshold": _Style(False, -1, "threshold", "threshold"),
+    "bias-last": _Style(False, 1, "bias", "bias", "bias"),
+    "bias-first": _Style(True, 1, "bias", "bias", "w0"),
+    "threshold": _Style(False, -1, "threshold", "θ", "threshold"),
 }
 NOTATIONS = tuple(_STYLES)
 
@@ -76,6 +77,10 @@ class Notation:
     @property
     def noun(self) -> str:
         return self._style.noun
+
+    @property
+    def short_noun(self) -> str:
+        return self._style.short_noun
 
     @property
     def constant(self) -> int:

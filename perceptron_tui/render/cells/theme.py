@@ -102,6 +102,7 @@ _SPELLED = str.maketrans({
 })  # fmt: skip
 _NAMES = {
     "δ": "delta", "η": "eta", "α": "alpha", "ε": "eps", "ξ": "xi", "γ": "gamma", "φ": "phi",
+    "θ": "theta",
     "λ": "lambda", "τ": "tau", "Σ": "sum", "√": "sqrt",
 }  # fmt: skip
 _NAMED, _RAISED = "".join(_NAMES), "⁰¹²³⁴⁵⁶⁷⁸⁹"

@@ -4,7 +4,7 @@ The first beat works out the score of the mistaken point. The second adds the po
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -82,10 +82,15 @@ def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]
     weights = problem.space.vectors(step.before)
     if problem.has(Need.WEIGHTS):
         notation = problem.notation
-        return notation.names, notation.weights(weights), problem.shown_point(step.row)
+        names = notation.arranged(_shortened(notation.features), notation.noun)
+        return names, notation.weights(weights), problem.shown_point(step.row)
     used = np.flatnonzero(weights.any(axis=0))
-    names = [f"row {row + 1:,}" for row in used.tolist()]
+    names = _shortened(f"row {row + 1:,}" for row in used.tolist())
     return names, problem.rule.rate * weights[:, used], similarities(problem, used, step.row)
+
+
+def _shortened(names: Iterable[str]) -> list[str]:
+    return [shorten(name, 8) for name in names]
 
 
 def _score_lines(problem: Problem, step: Step, weights: Floats, x: Floats) -> list[TableLine]:
@@ -130,10 +135,6 @@ def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
     ]
 
 
-def _heading(name: str) -> str:
-    return name if name == "threshold" else shorten(name, 8)
-
-
 def _draw_table(
     canvas: Canvas, names: Sequence[str], lines: Sequence[TableLine], sizes: Floats
 ) -> int:
@@ -141,7 +142,7 @@ def _draw_table(
     largest = np.argsort(-sizes, kind="stable")
     for shown in range(min(len(names), _MOST_TERMS), -1, -1):
         terms, rest = sorted(largest[:shown].tolist()), largest[shown:]
-        rows = [["", *(_heading(names[j]) for j in terms)]]
+        rows = [["", *(names[j] for j in terms)]]
         rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
         if len(rest):
             rows[0].append("others")

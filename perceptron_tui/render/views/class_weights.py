@@ -21,12 +21,18 @@ _LEAST_PICTURE = 30
 
 
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
-    needed = 4 + _names_width(canvas, scene) + _COLUMN * len(scene.problem.weight_names)
+    needed = 4 + _names_width(canvas, scene) + _column(scene) * len(scene.problem.weight_names)
     if canvas.width - needed >= _LEAST_PICTURE:
         left, canvas = two_panels(canvas, scene, min(canvas.width - needed, canvas.width // 2))
         draw_points(left, scene)
     _draw_table(canvas, scene)
     return step_paragraphs(scene)
+
+
+def _column(scene: Scene) -> int:
+    """The least width of a column. The word "threshold" is longer than most weights."""
+    problem = scene.problem
+    return max(_COLUMN, len(problem.notation.noun) + 1 if problem.bias else 0)
 
 
 def _names_width(canvas: Canvas, scene: Scene) -> int:
@@ -41,9 +47,9 @@ def _draw_table(canvas: Canvas, scene: Scene) -> None:
     classes = most_relevant(len(weights), canvas.height - 3, changed)
     start = _names_width(canvas, scene)
     room = canvas.width - 4 - start
-    by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[: room // _COLUMN]
+    by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[: room // _column(scene)]
     widest = max((len(number(w)) for w in weights[classes][:, by_size].ravel()), default=0)
-    columns = np.sort(by_size[: max(room // max(widest + 1, _COLUMN), 1)])
+    columns = np.sort(by_size[: max(room // max(widest + 1, _column(scene)), 1)])
     legend = []
     if len(classes) < len(weights):
         legend.append(caption(f"{len(classes)} of {len(weights)} classes"))

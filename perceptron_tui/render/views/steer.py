@@ -136,9 +136,8 @@ def _draw_result(canvas: Canvas, state: SteerState, with_margin: bool) -> None:
         ("best so far", f"{n - state.best.errors:,} of {n:,}", Ink.SECOND),
     ]
     if with_margin:
-        margin = (
-            f"margin with {attempt.problem.notation.noun}" if attempt.problem.bias else "margin"
-        )
+        notation = attempt.problem.notation
+        margin = f"margin with {notation.short_noun}" if notation.bias else "margin"
         rows.append(("gap", _figure(attempt.gap), Ink.TEXT))
         rows.append((margin, _figure(attempt.margin), Ink.TEXT))
     for line, (name, value, ink) in enumerate(rows):
