@@ -1,7 +1,7 @@
 """Points, regions and boundaries."""
 
 import numpy as np
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, to_rgba
 
 from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.export.figures.style import COLOURS, MARKERS, Axes, plain
@@ -11,7 +11,6 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
 
 _RASTER_FROM = 5000  # points; as shapes, so many would make a PDF huge
-_SHADE = 0.13  # the opacity of a region
 _WHOLE = Zoom()
 
 
@@ -25,6 +24,11 @@ def class_name(problem: Problem, k: int) -> str:
 
 def class_colour(k: int) -> str:
     return COLOURS[(k + k // 10) % len(COLOURS)]
+
+
+def _shade(k: int, classes: int) -> tuple[float, ...]:
+    """Of two regions, the positive one is darker, so that they differ in grey too."""
+    return to_rgba(class_colour(k), (0.07, 0.2)[k] if classes == 2 else 0.13)
 
 
 def draw_points(
@@ -82,7 +86,7 @@ def open_score_axis(
     axes.set(xlabel=across, ylabel="main spread in the other directions")
     axes.axvline(0, color="black", linewidth=1.4, label=zero_name)
     for k, end in enumerate((min(left, 0), max(right, 0)) if shaded else ()):
-        axes.axvspan(0, end, color=class_colour(k), alpha=_SHADE, linewidth=0)
+        axes.axvspan(0, end, color=_shade(k, 2), linewidth=0)
 
 
 class Slice:
@@ -134,12 +138,12 @@ class Slice:
     def regions(self, scores: Floats) -> None:
         said = self.problem.model.predict(scores)
         classes = len(self.problem.train.classes)
-        colours = [class_colour(k) for k in range(classes)]
+        colours = [_shade(k, classes) for k in range(classes)]
         self.axes.imshow(
             np.ma.masked_less(said.reshape(len(self._ys), -1), 0),
             extent=(self._xs[0], self._xs[-1], self._ys[0], self._ys[-1]),
             origin="lower", aspect=self.axes.get_aspect(), interpolation="nearest",
-            cmap=ListedColormap(colours), vmin=-0.5, vmax=classes - 0.5, alpha=_SHADE,
+            cmap=ListedColormap(colours), vmin=-0.5, vmax=classes - 0.5,
         )  # fmt: skip
 
     def boundary(

@@ -22,7 +22,8 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
     problem, found = frame.problem, stages_of(frame)
     rows = -(-len(found.stages) // 4)
     columns = -(-len(found.stages) // rows)
-    figure.set_size_inches(max(2.2 * columns, 6), 2.4 * rows + 1.2)
+    figure.set_size_inches(max(2.2 * columns + 0.4, 6), 2.6 * rows + 1.6)
+    figure.set_layout_engine("compressed")  # made for a grid of panels with equal scales
     panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True).ravel()
     for axes in panels[len(found.stages) :]:
         axes.remove()

@@ -34,8 +34,9 @@ def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
     name = f"path of w from update {space.first_update:,}" if space.first_update else "path of w"
     axes.plot(*path.T, "o-", color="grey", markersize=3, linewidth=1, label=name)
     if frame.updates <= _NUMBERED_UP_TO:
-        for update, place in enumerate(path[:-1]):
-            axes.annotate(str(update), place, (4, 4), textcoords="offset points")
+        for place in np.unique(path[:-1], axis=0):  # w may come back to a place
+            updates = np.flatnonzero((path[:-1] == place).all(axis=1))
+            axes.annotate(", ".join(map(str, updates)), place, (4, 4), textcoords="offset points")
     if len(path) > 1:
         axes.annotate("", path[-1], path[-2], arrowprops={"arrowstyle": "-|>", "shrinkB": 6})
     axes.plot(*path[-1], "D", color="black", mfc="white", ms=9, mew=2, label="w now")
