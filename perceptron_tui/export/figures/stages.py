@@ -60,7 +60,9 @@ def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
     plane.regions(scores)
     if unit == "update" and frame.previous_state is not None:
         plane.boundary(plane.scores(frame.previous_state), "boundary before", "grey", "--")
-    plane.boundary(scores, "boundary")
+    if not len(plane.boundary(scores, "boundary")):
+        corner = {"transform": plane.axes.transAxes, "va": "top", "fontsize": 7, "style": "italic"}
+        plane.axes.text(0.03, 0.98, "no boundary in view", **corner)
     plane.arrow(frame.state)
     if stage.row is not None:
         ring(plane.axes, xy[[stage.row]], "caused the update", size=10)

@@ -98,7 +98,8 @@ def lost_letters(letters: set[str]) -> str | None:
         return None
     return (
         f"No font was found for {listing(sorted(letters))}, so the figure has boxes there. "
-        "Install a Noto Sans font for that script, or change the names."
+        "Change the names, or install a Noto Sans font for that script and then delete "
+        f"matplotlib's list of fonts, in {matplotlib.get_cachedir()}."
     )
 
 
