@@ -11,7 +11,13 @@ from perceptron_tui.experiments.hoeffding import LEARNERS, Design, Study
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options.values import proper_share, whole
-from perceptron_tui.render.plots.study import bounds_sentence, draw_sweep, learner_rows, meaning
+from perceptron_tui.render.plots.study import (
+    answer_sentence,
+    draw_sweep,
+    learner_rows,
+    meaning,
+    setting_sentence,
+)
 from perceptron_tui.render.views.study import draw_charts
 
 _EXAMPLES = ["hoeffding", "hoeffding --n 20 --sweep", "hoeffding --epsilon 0.1 --csv sets.csv"]
@@ -88,13 +94,14 @@ def main(words: Sequence[str]) -> int:
     output = Output(arguments, arguments.csv, figure)
     facts = f"N = {design.n:,} · ε = {design.epsilon:g} · {design.test_sets:,} test sets"
     output.say(f"Hoeffding · {facts} · seed {design.seed}", "bold")
+    output.say(setting_sentence(design))
     with output.picture(20) as canvas:
         draw_charts(canvas, study)
     output.table(learner_rows(report))
     if arguments.sweep:
         with output.picture(18) as canvas:
             draw_sweep(canvas, study)
-    output.say(bounds_sentence(report), "bold")
+    output.say(answer_sentence(report), "bold")
     for paragraph in meaning(report):
         output.say()
         output.say(paragraph)

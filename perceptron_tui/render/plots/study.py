@@ -3,11 +3,12 @@
 import numpy as np
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Study
+from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Design, Study
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import amount, nice_ceiling, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
+from perceptron_tui.render.plotdata.differences import difference_histograms
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.classes import TwoSigns
 from perceptron_tui.render.plots.progress import caption
@@ -16,6 +17,11 @@ from perceptron_tui.render.plots.viewport import Grid, Window
 from perceptron_tui.text import count
 
 _INKS = {"target": Ink.STRONG, "perceptron": Ink.SECOND, "regression": Ink.WRONG}
+_BOUNDS = {
+    "vc_gap": "VC bound, for the training error",
+    "hoeffding_gap": "Hoeffding, for a test error",
+}
+_GUTTER = 5  # so that the two histograms line up
 _POINTS_DRAWN = 120  # more would bury the lines
 
 
@@ -25,10 +31,7 @@ def draw_sample(canvas: Canvas, study: Study) -> None:
     title = (
         f"{shown:,} of the {len(sample):,} points" if shown < len(sample) else count(shown, "point")
     )
-    legend = [
-        key(name[0].upper(), ink, f"{name[:6]}." if len(name) > 6 else name)
-        for name, ink in _INKS.items()
-    ]
+    legend = [key(name[0].upper(), ink, name) for name, ink in _INKS.items()]
     inside = canvas.panel(f"{title}, sliced at 0" if dim > 2 else title, legend)
     xy = np.column_stack([sample.points[:shown], np.zeros(shown)])[:, :2]
     window = Window((-1, -1), (1, 1), equal_scale=False)
@@ -48,26 +51,44 @@ def draw_sample(canvas: Canvas, study: Study) -> None:
     )
 
 
-def draw_gaps(canvas: Canvas, study: Study, name: str) -> None:
-    """A histogram whose bins hold whole multiples of 1/N, the only gaps there can be."""
-    inside = canvas.panel(f"Gap: {name}", [caption("|E_in - a test set's error|")])
+def draw_differences(canvas: Canvas, study: Study) -> None:
+    """One histogram for each learner, on the same axes."""
+    legend = [caption("→ difference between the two errors"), caption("↑ number of test sets")]
+    inside = canvas.panel("How far is the test error from the training error?", legend)
     if not study.learners:
         return
-    n, epsilon = study.design.n, study.design.epsilon
-    widest = max(int(tested.gap_counts.max()) for tested in study.learners.values())
-    span = int(nice_ceiling(max(widest + 1, 5)))
-    per_bin = -(-span // max(inside.width - 6, 1))
-    heights = np.bincount(study.learners[name].gap_counts // per_bin, minlength=-(-span // per_bin))
-    edges = (np.arange(len(heights) + 1) * per_bin - 0.5) / n
-    top = nice_ceiling(max(int(heights.max()), 5))
-    chart = Chart(inside, Axis(edges[0], edges[-1]), Axis(0, top, whole=True))
-    if epsilon < edges[-1]:
-        chart.upright(epsilon, Ink.ACCENT)
-    chart.bars(edges, heights, _INKS[name])
-    if epsilon < edges[-1]:
-        chart.area.put(chart.column(epsilon), 0, "e" if canvas.theme.ascii else "ε", Ink.ACCENT)
+    inside = inside.part(1, 0, inside.width - 2)
+    edges, heights = difference_histograms(study, max(inside.width - _GUTTER, 1))
+    across = Axis(edges[0], edges[-1])
+    for name, half in zip(LEARNERS, inside.above(inside.height // 2)):
+        learner = study.learners[name].report(study.design.epsilon)
+        errors = (
+            f": training error {_share(learner['error_in'])}, "
+            f"mean test error {_share(learner['error_out_mean'])}"
+        )
+        end = half.write_spans(0, 0, [(name.capitalize(), _INKS[name]), (errors, Ink.TEXT)])
+        over = f"{percent(learner['exceed_rate'])} over ε"
+        if end + 2 + half.measure(over) <= half.width:
+            half.write_right(0, over, Ink.ACCENT)
+        up = Axis(0, nice_ceiling(max(int(heights[name].max()), 5)), whole=True)
+        chart = Chart(half.part(y=1), across, up, _GUTTER)
+        chart.upright(study.design.epsilon, Ink.ACCENT)
+        chart.bars(edges, heights[name], _INKS[name])
+        _name_epsilon(chart, study.design.epsilon)
+
+
+def _share(error: float) -> str:
+    return f"{error:.4f}" if error else "0"
+
+
+def _name_epsilon(chart: Chart, epsilon: float) -> None:
+    """In full, unless that would hide a bar."""
+    x, text = chart.column(epsilon), f"ε = {epsilon:g}"
+    place = chart.area.part(x + 2, 0, chart.area.measure(text), 1)
+    if place.width == place.measure(text) and (place.chars == ord(" ")).all():
+        place.write(0, 0, text, Ink.ACCENT)
     else:
-        chart.area.write_right(0, f"ε = {epsilon:g} →", Ink.FAINT)
+        chart.area.put(x, 0, "e" if place.theme.ascii else "ε", Ink.ACCENT)
 
 
 def draw_sweep(canvas: Canvas, study: Study) -> None:
@@ -77,11 +98,11 @@ def draw_sweep(canvas: Canvas, study: Study) -> None:
         key("R", _INKS["regression"], "regression"),
     ]
     legend.append(caption(f"bounds at confidence {design.confidence:g}; log scales"))
-    inside = canvas.panel("The largest gap seen, by N", legend)
+    inside = canvas.panel("How does the largest difference change with N?", legend)
     sizes = [point["n"] for point in study.sweep]
     chart = Chart(inside, Axis(SWEEP_SIZES[0], SWEEP_SIZES[-1], log=True), Axis(1e-3, 10, log=True))
     chart.level(design.epsilon, Ink.ACCENT, f"ε = {design.epsilon:g}")
-    for bound, name in (("vc_gap", "VC, for E_in"), ("hoeffding_gap", "Hoeffding, for a test set")):
+    for bound, name in _BOUNDS.items():
         gaps = [point[bound] for point in study.sweep]
         chart.curve(sizes, gaps, Ink.PLUS)
         if len(gaps) > 4:
@@ -94,25 +115,39 @@ def draw_sweep(canvas: Canvas, study: Study) -> None:
 
 
 def learner_rows(report: Report) -> list[list[str]]:
-    rows = [["", "E_in", "mean test", "exact E_out", "mean gap", "gaps > ε"]]
+    rows = [["", "training error", "mean test error", "true error", "mean difference"]]
     for name, learner in report["learners"].items():
         shares = (learner[k] for k in ("error_in", "error_out_mean", "error_out_exact", "mean_gap"))
-        cells = ["-" if share is None else f"{share:.4f}" for share in shares]
-        rows.append([name, *cells, percent(learner["exceed_rate"])])
+        rows.append([name, *("-" if share is None else f"{share:.4f}" for share in shares)])
     return rows
+
+
+def setting_sentence(design: Design) -> str:
+    return (
+        f"Each method learned from N = {count(design.n, 'point')}, and was tested on "
+        f"{count(design.test_sets, 'new set')} of N. An error is the share of a set that is "
+        "misclassified."
+    )
+
+
+def answer_sentence(report: Report) -> str:
+    widest = max(learner["max_gap"] for learner in report["learners"].values())
+    side = "more than" if widest > report["epsilon"] else "within"
+    return f"The largest difference is {number(widest)}, which is {side} ε = {report['epsilon']:g}."
 
 
 def _probability(bound: float) -> str:
     if bound >= 1:
-        return f"{amount(bound)}, which says nothing"
+        return f"{amount(bound)}, which tells us nothing, as no chance is over 1"
     return number(bound) if bound > 1e-300 else "less than 1e-300"
 
 
-def bounds_sentence(report: Report) -> str:
+def _errors_sentence(name: str, learner: Report) -> str:
+    exact = learner["error_out_exact"]
+    true = "" if exact is None else f", E_out is {_share(exact)}"
     return (
-        f"Hoeffding bounds P(a test error is over ε from E_out) by "
-        f"{_probability(report['hoeffding_bound'])}. E_in needs the VC bound: "
-        f"{_probability(report['vc_bound'])}."
+        f"{name.capitalize()}: E_in is {_share(learner['error_in'])}{true}, and the mean "
+        f"difference is {_share(learner['mean_gap'])}."
     )
 
 
@@ -120,20 +155,26 @@ def meaning(report: Report) -> list[str]:
     """What this result means. Each sentence is chosen by the numbers."""
     n, epsilon, learners = report["n"], report["epsilon"], report["learners"]
     said = [
-        "Hoeffding's inequality covers a test set against the true E_out, because the line is "
-        "fixed before the set is drawn. It does not cover E_in, as the line was chosen on that "
-        "very sample; that takes the VC bound. The gaps shown involve both."
+        "The training error is called E_in. The true error, E_out, is the share of all possible "
+        "points that are misclassified. Each test error is an estimate of E_out.",
+        " ".join(_errors_sentence(name, learner) for name, learner in learners.items()),
+        "Hoeffding's inequality says that the chance of a test error being more than ε from E_out "
+        f"is at most {_probability(report['hoeffding_bound'])}. It holds because the line is fixed "
+        "before the test set is drawn.",
+        "It does not cover E_in, because the line was chosen to fit those points. For E_in we need "
+        "the VC bound, which allows for every line that could have been chosen. Here that is "
+        f"{_probability(report['vc_bound'])}.",
     ]
     widest = max(learner["max_gap"] for learner in learners.values())
     if widest > epsilon:
         said.append(
-            f"Gaps reach {number(widest)}, above ε = {epsilon:g}. That does not contradict "
-            "Hoeffding: they are measured from E_in."
+            f"Differences reach {number(widest)}, above ε = {epsilon:g}. That does not contradict "
+            "Hoeffding, because they are measured from E_in."
         )
     else:
         said.append(
-            f"The largest gap is {number(widest)}, against ε = {epsilon:g}. The bound is loose: it "
-            "must hold for any error rate, and test errors scatter most at a rate of one half."
+            f"No difference is over ε = {epsilon:g}. Hoeffding's bound is loose, because it must "
+            "hold for any true error, and test errors vary most when that is one half."
         )
     narrow, wide = sorted(LEARNERS, key=lambda name: learners[name]["test_spread"])
     known = "error_out_exact" if report["dim"] == 2 else "error_out_mean"
@@ -141,7 +182,7 @@ def meaning(report: Report) -> list[str]:
     if p * (1 - p) > q * (1 - q):
         said.append(
             f"A test error is binomial, with spread √(p(1-p)/N). Here {wide} has p ≈ {number(p)} "
-            f"against {number(q)}, so its errors spread wider. They come in steps of 1/{n:,}, "
+            f"against {number(q)}, so its test errors vary more. They come in steps of 1/{n:,}, "
             "which can make a histogram spiky."
         )
     if report["perceptron_status"] != "converged":

@@ -29,12 +29,12 @@ class StudyMode(Mode):
         ("< >", "ε"),
         ("[ ]", "N"),
         ("s", "seed"),
-        ("tab", "sweep"),
-        ("i", "meaning"),
+        ("tab", "by N"),
+        ("i", "details"),
         ("o", "set"),
     ]
     follows_the_run = shows_beats = False
-    caption_lines = 3
+    caption_lines = 4
 
     def __init__(self, host: Host, view: View) -> None:
         super().__init__(host, view)
@@ -65,8 +65,10 @@ class StudyMode(Mode):
     def draw_header(self, line: Canvas) -> None:
         design = self.study.design
         facts = f" · N = {design.n:,} · ε = {design.epsilon:g} · seed {design.seed}"
-        line.write_spans(1, 0, [("Hoeffding", Ink.STRONG), (facts, Ink.FAINT)])
-        line.write_right(0, f"{self.study.sets_done:,} of {design.test_sets:,} test sets ")
+        end = line.write_spans(1, 0, [("Hoeffding", Ink.STRONG), (facts, Ink.FAINT)])
+        done = f"{self.study.sets_done:,} of {design.test_sets:,} test sets "
+        if end + len(done) < line.width:
+            line.write_right(0, done)
 
     def status(self) -> Paragraph | None:
         if self._stopped:
@@ -101,7 +103,7 @@ class StudyMode(Mode):
             ),
             Key(("o",), self._options, "type ε, the confidence, N or the seed"),
             Key(("tab",), self._toggle_sweep, "the histograms, or the sweep over N"),
-            Key(("i",), self._explain, "what the result means"),
+            Key(("i",), self._explain, "the details, and what the result means"),
             Key(("w",), self._write_figure, "save the charts as a figure"),
             Key(("space",), self._stop_or_start, "stop, or run again"),
         ]
