@@ -8,7 +8,7 @@ from tests.helpers import opened
 
 BOUND = ["of ≤", "updates ≤", "bound R²/δ² =", "bound R²/δ² ≈"]
 PROOF = ["kηδ", "At k =", "R²/δ² = ", "R²/δ² ≈ "]
-DUAL, HINGE = ["α counts", "Σ α", "α > 0"], ["hinge"]
+DUAL, HINGE = ["α counts", "Σ α", "α > 0", "make up the score"], ["hinge"]
 SIGNS = ["y = +1", "y = -1", "is +1"]
 # What each rule must never say, and the fields that must be null.
 RULES = {

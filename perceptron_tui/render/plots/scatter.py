@@ -182,7 +182,7 @@ class Scatter:
             area.paper[y, x] = self.classes.papers(score) or area.paper[y, x]
 
     def tag(self, area: Canvas, row: int, text: str, ink: Ink, spacing: int = 1) -> None:
-        """Write beside a point, unless that would hide another or run into a number."""
+        """Write beside a point, unless that would hide a point or ring, or run into a number."""
         if not self.viewport.shows(self.cells[row]):
             return
         x, y = self.cells[row].tolist()
@@ -190,6 +190,7 @@ class Scatter:
             if 0 <= start <= area.width - len(text):
                 near = area.chars[y, max(start - 2, 0) : start + len(text) + 2]
                 hidden = self._shown[y * self.viewport.width + start :][: len(text)] >= 0
+                hidden |= np.isin(area.chars[y, start : start + len(text)], (ord("("), ord(")")))
                 if not hidden.any() and not ((near >= ord("0")) & (near <= ord("9"))).any():
                     area.write(start, y, text, ink)
                     return

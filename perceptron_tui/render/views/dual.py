@@ -1,4 +1,7 @@
-"""The run in terms of α: how many updates each row has caused."""
+"""The dual form: which rows make up the score?"""
+
+import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -6,77 +9,143 @@ from perceptron_tui.arrays import Ints
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.numbers import abridged, equals, factor, number, vector
-from perceptron_tui.render.plots.pictures import MAX_MARKED_ROWS, draw_run
+from perceptron_tui.render.numbers import abridged, equals, factor, number, rounded, vector
+from perceptron_tui.render.plotdata.score_terms import (
+    MAX_REPLAYED,
+    ReplayedCounts,
+    ScoreTerms,
+    score_terms,
+)
+from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
-from perceptron_tui.render.plots.scatter import key
+from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import dual_sum, similarities
-from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.panels import two_panels
-from perceptron_tui.render.views.view import padded, verdict_paragraph
+from perceptron_tui.render.views.view import Placeholder, padded, verdict_paragraph
+from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.text import count, shorten
+
+_TITLE = "Which rows make up the score?"
+_PANEL_WIDTH, _FIGURES_WIDTH = 44, 32
+_CELLS_A_POINT = 6  # with fewer, a number could belong to any of its neighbours
+_MOST_TERMS = 20  # more row numbers would bury the points
 
 
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     frame, problem = scene.frame, scene.problem
-    left, right = two_panels(canvas, scene)
-    picture = draw_run(left, scene, "Dual", [key("numbers:", Ink.ACCENT, "α")], numbered=False)
-    used = np.flatnonzero(frame.alpha)
-    used = used[np.argsort(-frame.alpha[used], kind="stable")]
-    for row in used[:MAX_MARKED_ROWS]:
-        ringed = frame.visit is not None and row == frame.visit.row
-        picture.plane.tag(picture.area, row, str(frame.alpha[row]), Ink.ACCENT, 2 if ringed else 1)
-    _draw_table(right, scene, used)
+    left, right = two_panels(canvas, scene, canvas.width - max(_PANEL_WIDTH, canvas.width * 2 // 5))
+    replayed = scene.cached("replayed", None, lambda: ReplayedCounts(frame.run))
+    terms = scene.cached(
+        "terms", (frame.step, frame.pending is None), lambda: score_terms(frame, replayed)
+    )
+    if terms is None:
+        why = f"With many classes and a linear kernel, this needs at most {MAX_REPLAYED:,} updates."
+        Placeholder(_TITLE, f"{why} Press k for another kernel.").draw(right)
+        draw_run(left, scene)
+        return [verdict_paragraph(scene)]
+    shown = _draw_sum(right, scene, terms)
+    _draw_points(left, scene, np.union1d(terms.rows[shown], [terms.row]))
 
-    kernel = "(K + 1)" if problem.bias else "K"
-    paragraphs = [Paragraph(f"α counts each row's updates, and score(x) = η Σ α·y·{kernel}.")]
+    said = [Paragraph(_explanation(problem))]
+    if problem.has(Need.WEIGHTS) and not problem.model.shape and len(terms.rows):
+        said.append(Paragraph(_weights_as_sum(scene, terms.rows), optional=True))
+    return [*said, verdict_paragraph(scene)._replace(optional=True)]
+
+
+def _draw_points(canvas: Canvas, scene: Scene, rows: Ints) -> None:
+    """The rows that the table names have their numbers here, unless the picture is crowded."""
+    visit = scene.frame.visit
+    picture = draw_run(canvas, scene, numbered=False)
+    if len(scene.problem) * _CELLS_A_POINT > picture.area.chars.size:
+        return
+    for row in rows:
+        is_ringed = visit is not None and row == visit.row
+        picture.plane.tag(picture.area, row, str(row + 1), Ink.ACCENT, 2 if is_ringed else 1)
+
+
+def _kernel_name(problem: Problem) -> str:
+    return "(K + 1)" if problem.bias else "K"
+
+
+def _explanation(problem: Problem) -> str:
+    rate = "" if problem.rule.rate == 1 else "η·"
+    kernel = "its dot product with" if problem.has(Need.WEIGHTS) else "its kernel value with"
+    first, counted = "α counts a row's updates.", "α·y"
     if problem.model.shape:
-        said = "α counts each row's updates. Each class's weights are a sum of those rows."
-        return [Paragraph(said), *step_paragraphs(scene), verdict_paragraph(scene)]
-    if problem.learner.start.any():
-        paragraphs = [Paragraph("α counts each row's updates. The start w₀ adds to their sum.")]
-    elif frame.visit is not None:
-        row = frame.visit.row
-        score = problem.space.score(frame.state, row)
-        total = dual_sum(problem, frame.alpha, row, score)
-        paragraphs.append(Paragraph(f"Row {row + 1:,} now scores {total}.", Ink.STRONG))
-    if problem.has(Need.WEIGHTS) and len(used):
-        paragraphs.append(Paragraph(_weights_as_sum(scene, used)))
-    return [*paragraphs, verdict_paragraph(scene)._replace(optional=problem.has(Need.WEIGHTS))]
+        first, counted = "A row's count is the class's gains of it, minus its losses.", "count"
+    return (
+        f"{first} K is {kernel} the row being scored. "
+        f"Each row adds the term {rate}{counted}·{_kernel_name(problem)} to the score."
+    )
 
 
-def _draw_table(canvas: Canvas, scene: Scene, used: Ints) -> None:
-    frame, problem, room = scene.frame, scene.problem, canvas.height - 3
-    shown, labels = sorted(used[:room].tolist()), problem.train.labels
-    rows = [["row", "y", "α"]]
-    rows += [
-        [f"{row + 1:,}", problem.model.label_name(labels[row]), f"{frame.alpha[row]:,}"]
-        for row in shown
+def _draw_sum(canvas: Canvas, scene: Scene, terms: ScoreTerms) -> Ints:
+    """A line for each term that fits, then all the rest, then the total. Gives their places."""
+    problem = scene.problem
+    used = caption(f"{len(terms.rows):,} of {count(len(problem), 'row')} in the sum")
+    inside = padded(canvas.panel(_TITLE, [used]))
+    rest = [("the starting weights", terms.start)] if problem.learner.start.any() else []
+    room = min(inside.height - 3 - len(rest), _MOST_TERMS)
+    shown = terms.largest(room if len(terms.rows) <= room else room - 1)
+    if left_out := len(terms.rows) - len(shown):
+        rest.append((count(left_out, "other row"), float(np.delete(terms.terms, shown).sum())))
+
+    values = [*terms.terms[shown], *(value for _, value in rest)]
+    texts = ["term", *map(rounded, values), "", rounded(terms.score)]
+    table, bars = inside.beside(min(inside.width, _FIGURES_WIDTH + 6 * bool(problem.model.shape)))
+    names = table.part(width=table.width - max(map(table.measure, texts)) - 1)
+    _write_factors(names, scene, terms, shown)
+    for y, (name, _) in enumerate(rest, 1 + len(shown)):
+        names.write(0, y, name)
+    for y, text in enumerate(texts):
+        table.write_right(y, text, Ink.STRONG if y > len(values) else Ink.TEXT if y else Ink.FAINT)
+    table.write(0, len(values) + 1, "─" * table.width, Ink.FRAME)
+    names.write(0, len(values) + 2, _score_name(problem, terms.row), Ink.STRONG)
+    _draw_bars(bars.part(1, 1), [*values, None, terms.score])
+    return shown
+
+
+def _write_factors(canvas: Canvas, scene: Scene, terms: ScoreTerms, shown: Ints) -> None:
+    problem, rows = scene.problem, terms.rows[shown]
+    labels, is_many = problem.train.labels[rows], bool(problem.model.shape)
+    counts = terms.counts[shown] if is_many else np.abs(terms.counts[shown])
+    table = [["row", "y", "count" if is_many else "α", _kernel_name(problem).strip("()")]]
+    table += [
+        [f"{row + 1:,}", shorten(problem.model.label_name(y), 7), f"{times:,.0f}", rounded(k)]
+        for row, y, times, k in zip(rows, labels, counts, terms.similarities[shown])
     ]
-    legend = [caption(f"largest {room}")] if len(used) > room else []
-    if frame.visit is not None:
-        rows[0].append("K + 1" if problem.bias else "K")
-        for cells, value in zip(
-            rows[1:], similarities(problem, np.array(shown, int), frame.visit.row)
-        ):
-            cells.append(number(value))
-        dot = "K = dot product" if problem.has(Need.WEIGHTS) else "K"
-        legend.append(caption(f"{dot} with row {frame.visit.row + 1:,}"))
-    inside = padded(canvas.panel(f"α > 0 on {len(used):,} of {len(problem):,} rows", legend))
-    inside.write_table(rows, [scene.classes.ink(labels[row]) for row in shown])
+    canvas.write_table(table, [scene.classes.ink(y) for y in labels])
+
+
+def _score_name(problem: Problem, row: int) -> str:
+    name = f"score of row {row + 1:,}"
+    if problem.model.shape:
+        name += f" for {problem.model.label_name(problem.train.labels[row])}"
+    return name
+
+
+def _draw_bars(canvas: Canvas, values: Sequence[float | None]) -> None:
+    """To the right for a term that raises the score, and to the left for one that lowers it."""
+    half = (canvas.width - 1) // 2
+    largest = max(abs(value or 0) for value in values) or 1
+    for y, value in enumerate(values):
+        if value is not None and half > 0:
+            length = math.ceil(half * abs(value) / largest)
+            canvas.write(half + (1 if value > 0 else -length), y, "█" * length, class_ink(value))
+            canvas.put(half, y, "│", Ink.FRAME)
 
 
 def _weights_as_sum(scene: Scene, used: Ints) -> str:
     frame, problem = scene.frame, scene.problem
-    rows = np.sort(used)
-    rows = rows if len(rows) <= 4 else rows[[0, 1, 2, -1]]
+    shown = problem.notation.weights
+    rows = used if len(used) <= 4 else used[[0, 1, 2, -1]]
     weights = frame.alpha[rows] * problem.train.labels[rows]
-    terms = [f"{factor(a)}·{vector(problem.point(row))}" for a, row in zip(weights, rows)]
+    terms = [f"{factor(a)}·{vector(problem.shown_point(row))}" for a, row in zip(weights, rows)]
     total = " + ".join(abridged(terms, 3))
     if problem.rule.rate != 1:
         total = f"{number(problem.rule.rate)}·({total})"
     formula = "η Σ α·y·x"
     if problem.learner.start.any():
-        formula, total = f"w₀ + {formula}", f"{vector(problem.learner.start)} + {total}"
+        formula, total = f"start + {formula}", f"{vector(shown(problem.learner.start))} + {total}"
     sign = equals(*frame.state[:50], *problem.features[rows, :4].ravel())
-    return f"w = {formula} = {total} {sign} {vector(frame.state)}."
+    return f"w = {formula} = {total} {sign} {vector(shown(frame.state))}."
