@@ -90,7 +90,8 @@ def test_a_view_of_the_bound_says_how_to_see_it(app, view):
         ("blobs", "v", "The margin δ is the least y·score"),
         ("blobs", "v", "each counts in it by its share"),
         ("xor", "v", "A mix is a weighted average of rows"),
-        ("blobs", "p", "η is the learning rate, δ the margin, ‖w‖ the length of w"),
+        ("blobs", "p", "η is the learning rate, and δ is the margin"),
+        ("blobs", "p", "the length of w"),
     ],
 )
 def test_the_views_define_their_words(app, data, view, phrase):

@@ -62,7 +62,10 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 
 def _why(scene: Scene) -> str:
-    why = "Each update adds at least ηδ to w·u, and at most η²R² to ‖w‖². η is the rate."
+    why = (
+        "Each update adds at least ηδ to w·u, and at most η²R² to ‖w‖². "
+        "Here η is the learning rate, and δ is the margin."
+    )
     if not scene.problem.is_textbook:
         why = (
             "From a start w₀, with update margin γ, the floor is w₀·u + kηδ and the ceiling "
