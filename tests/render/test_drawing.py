@@ -66,7 +66,7 @@ def test_a_vertical_boundary_is_drawn_where_it_is():
 
 @pytest.mark.parametrize(
     ("start", "remark"),
-    [("0,0,0", "no line: w = 0, so all are wrong"), ("1,1,99", "w's line is out of view")],
+    [("0,0,0", "no line: w = 0, so all are misclassified"), ("1,1,99", "w's line is out of view")],
 )
 def test_a_missing_line_is_explained(start, remark):
     assert remark in text_of(picture(opened(f"xor --init={start}")).area)[0]

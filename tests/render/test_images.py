@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_digits
 
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.pixels import cells_for, draw_pixels, zoomed
 from perceptron_tui.render.cells.theme import GREYS, TONE_STEPS, ZERO_TONE, Theme
 from perceptron_tui.render.plots.images import draw_images
-from perceptron_tui.render.plots.tiling import tiling
+from perceptron_tui.render.plots.tiling import pages_with_means, tiling, tiling_with_means
+from perceptron_tui.render.views import weights
 from perceptron_tui.work import finish
 from tests.helpers import opened
 from tests.render.test_classes import scene_of
@@ -81,6 +83,55 @@ def test_pictures_never_overlap_or_leave_the_room(room, image, count):
 
 
 def test_the_proof_draws_the_separator_as_a_picture_unless_the_verdict_is_hidden(app):
-    user = app("line --dim 16 --n 20 --image 4x4").press("n v p")
+    user = app("line --dim 16 --n 20 --image 4x4", size=(120, 40)).press("n v p")
     assert user.sees("The separator u") and not user.sees("slice")
     assert user.press("h").sees("The weights w") and not user.sees("The separator u")
+
+
+@pytest.mark.parametrize("options", ["", "--standardize"])
+def test_each_digit_s_mean_is_beside_its_own_weights_at_80_by_24(options):
+    cursor, digits = opened(f"digits {options}"), load_digits()
+    finish(cursor.to_update(100))
+    means = np.array([digits.images[digits.target == k].mean(axis=0) for k in range(10)])
+    rows = cursor.frame.state.reshape(10, 65)[:, :64].reshape(10, 8, 8)
+    tiles = tiling_with_means((78, 12), (8, 8), 5)
+    for k in range(10):
+        canvas = Canvas.blank(80, 14, Theme())
+        weights.draw(canvas, scene_of(cursor), k // 5)
+        inside, (x, y) = canvas.part(1, 1), tiles.places[k % 5]
+        assert chr(inside.chars[y - 1, x]) == str(k)
+        greys = (tones_at(inside, x, y, 8, 8) - GREYS).clip(min=0)
+        assert np.abs(greys - TONE_STEPS * means[k] / means.max()).max() <= 0.5
+        tones = tones_at(inside, x + tiles.weights_offset, y, 8, 8) - ZERO_TONE
+        assert (np.diff(tones.ravel()[np.argsort(rows[k].ravel())]) >= 0).all() and tones.any()
+
+
+def test_tab_goes_through_the_classes_and_then_to_the_weights_alone(app):
+    user = app("digits").press("n v w")
+    assert user.sees("0 gains") and user.sees("left: mean") and user.sees("weights are blue")
+    assert not user.press("tab").sees("0 gains") and user.sees("left: mean")
+    assert user.press("tab").sees("0 gains") and not user.sees("left: mean")
+    assert user.press("tab").sees("left: mean")
+
+
+def test_the_main_view_shows_the_means_only_if_every_class_fits(app):
+    assert app("digits", size=(120, 40)).sees("left: mean")
+    assert not app("digits").sees("left: mean")
+
+
+@given(
+    st.tuples(st.integers(0, 160), st.integers(0, 40)),
+    st.tuples(st.integers(1, 30), st.integers(1, 30)),
+    st.integers(2, 12),
+)
+def test_pages_hold_every_class_once_and_their_pictures_never_overlap(room, image, count):
+    if not (pages := pages_with_means(room, image, count)):
+        return
+    assert [k for page in pages for k in page] == list(range(count))
+    tiles = tiling_with_means(room, image, len(pages[0]))
+    size = cells_for(image, tiles.zoom)
+    boxes = [(x + dx, y, *size) for x, y in tiles.places for dx in (0, tiles.weights_offset)]
+    boxes.append((*tiles.visited_place, *cells_for(image, tiles.visited_zoom)))
+    cells = [(x + i, y + j) for x, y, *size in boxes for i, j in np.ndindex(*size)]
+    assert len(set(cells)) == len(cells)
+    assert all(0 <= x < room[0] and 0 <= y < room[1] for x, y in cells)

@@ -79,7 +79,7 @@ def _width(canvas: Canvas, down: list[str], across: list[str], counts: Counts) -
 
 
 def _draw_largest(canvas: Canvas, classes: ManyClasses, counts: Counts) -> None:
-    inside = canvas.panel("Commonest errors", [[("no room for the matrix", Ink.FAINT)]])
+    inside = canvas.panel("Most often misclassified", [[("no room for the matrix", Ink.FAINT)]])
     names = [shorten(name, max((inside.width - 12) // 2, 4)) for name in classes.names]
     errors = [
         (times, truth, said)

@@ -10,15 +10,17 @@ from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
 from perceptron_tui.render.cells.theme import TONE_STEPS, Ink
 from perceptron_tui.render.numbers import number, rounded, signed
+from perceptron_tui.render.plotdata.means import class_means
 from perceptron_tui.render.plots.legend import Legend
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.tiling import Tiling, tiling
+from perceptron_tui.render.plots.tiling import Tiling, pages_with_means, tiling, tiling_with_means
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, changes
 from perceptron_tui.text import count, shorten
 
 _WITHIN_SCALE = 0.95  # of the weights that are not 0
+_STROKE_SHARE = 0.45  # of the darkest mean; without tones, fainter pixels would fill the loops
 _RAMP = np.arange(-TONE_STEPS, TONE_STEPS + 1, 2)
 
 
@@ -34,15 +36,35 @@ def most_relevant(classes: int, room: int, changed: Collection[int]) -> list[int
 
 
 def draw_images(canvas: Canvas, scene: Scene) -> None:
-    """The current weights, and what the visited picture has just done to them."""
+    """The current weights, and what the visited picture has just done to them.
+
+    Each class's mean is beside its weights if all of them fit.
+    """
+    title = "Each class's weights" if scene.problem.model.shape else "Weights"
+    pages = mean_pages(canvas, scene.problem)
+    draw_page(canvas, scene, title, pages[0] if len(pages) == 1 else None)
+
+
+def mean_pages(canvas: Canvas, problem: Problem) -> tuple[range, ...]:
+    """The groups of classes that fit this canvas beside their means."""
+    return pages_with_means(_room(canvas), problem.image, len(problem.model.vector_names))
+
+
+def draw_page(canvas: Canvas, scene: Scene, title: str, page: range | None) -> None:
+    """One of `mean_pages`, or with None the weights alone."""
     problem, visit = scene.problem, scene.frame.visit
-    title = "Each class's weights" if problem.model.shape else "Weights"
-    tiles = _tiling(canvas, problem, with_visited=True)
+    if page is None:
+        tiles = _tiling(canvas, problem, with_visited=True)
+    else:  # a short last page keeps the layout of the first
+        size = len(mean_pages(canvas, problem)[0])
+        tiles = tiling_with_means(_room(canvas), problem.image, size)
     if tiles is not None and not tiles.has_headings:
         title = f"{_visited_name(problem, visit)}, and the weights"
-    inside = _draw_weights(canvas, problem, scene.frame.state, title, tiles, visit)
+    inside = _draw_weights(canvas, problem, scene.frame.state, title, tiles, visit, page)
     if tiles is not None:
         _draw_visited(inside, problem, tiles, visit)
+        if page is not None:
+            _draw_means(inside, scene, tiles, page)
 
 
 def draw_weight_images(canvas: Canvas, problem: Problem, state: Floats, title: str) -> None:
@@ -50,9 +72,23 @@ def draw_weight_images(canvas: Canvas, problem: Problem, state: Floats, title: s
     _draw_weights(canvas, problem, state, title, _tiling(canvas, problem, with_visited=False))
 
 
+def _room(canvas: Canvas) -> tuple[int, int]:
+    return canvas.width - 2, canvas.height - 2
+
+
 def _tiling(canvas: Canvas, problem: Problem, with_visited: bool) -> Tiling | None:
-    vectors = len(problem.model.vector_names)
-    return tiling((canvas.width - 2, canvas.height - 2), problem.image, vectors, with_visited)
+    return tiling(_room(canvas), problem.image, len(problem.model.vector_names), with_visited)
+
+
+def _draw_means(inside: Canvas, scene: Scene, tiles: Tiling, page: range) -> None:
+    def make() -> Floats:
+        means = zoomed(_pictures(scene.problem, class_means(scene.problem.train)), tiles.zoom)
+        return means - min(means.min(), 0)  # below 0 they would take the colour of a weight
+
+    means = scene.cached("means", tiles.zoom, make)
+    largest = float(means.max()) * (1 if has_tones(inside.theme) else _STROKE_SHARE / STRONG_SHARE)
+    for mean, (x, y) in zip(means[page], tiles.places):
+        draw_pixels(inside.part(x, y), mean, largest, grey=True)
 
 
 def _pictures(problem: Problem, rows: Floats) -> Floats:
@@ -68,6 +104,7 @@ def _draw_weights(
     title: str,
     tiles: Tiling | None,
     visit: Step | None = None,
+    page: range | None = None,
 ) -> Canvas:
     if tiles is None:
         inside = canvas.panel(title)
@@ -75,16 +112,16 @@ def _draw_weights(
         return inside
     rows = problem.space.vectors(state)
     changed = change_marks(problem, visit)
-    shown = most_relevant(len(rows), len(tiles.places), changed)
-    pictures = zoomed(_pictures(problem, rows[shown]), tiles.zoom)
+    shown = page or most_relevant(len(rows), len(tiles.places), changed)
+    pictures = zoomed(_pictures(problem, rows), tiles.zoom)
     largest = _full_scale(pictures)
     if len(shown) < len(rows):
         some = f"{len(shown)} of {len(rows)} classes"
-        full = f"{title}: {some}"
+        full = f"{title}  {some}"
         title = full if canvas.measure(full) + 4 <= canvas.width else some
     inside = _panel(canvas, title, largest, _remarks(problem, tiles, visit))
-    for k, picture, (x, y) in zip(shown, pictures, tiles.places):
-        draw_pixels(inside.part(x, y), picture, largest)
+    for k, picture, (x, y) in zip(shown, pictures[shown], tiles.places):
+        draw_pixels(inside.part(x + tiles.weights_offset, y), picture, largest)
         tile = inside.part(x, width=tiles.tile_width)
         if tiles.has_headings:
             name = shorten(problem.model.vector_names[k], 12)
@@ -95,7 +132,7 @@ def _draw_weights(
             if len(scores) > 1 or len(text) > tile.width:
                 text = rounded(scores[k])
             ink = Ink.STRONG if scores[k] == scores.max() else Ink.FAINT
-            tile.write(0, y + (len(picture) + 1) // 2, text, ink)
+            tile.write(tiles.weights_offset, y + (len(picture) + 1) // 2, text, ink)
     return inside
 
 
@@ -116,14 +153,14 @@ def _write_heading(tile: Canvas, y: int, name: str, change: tuple[str, Ink] | No
 
 
 def _remarks(problem: Problem, tiles: Tiling, visit: Step | None) -> list[str]:
-    remarks = []
+    remarks = ["left: mean"] if tiles.weights_offset else []
     if tiles.zoom < 1:
-        remarks.append(f"means of {tiles.zoom.denominator}×{tiles.zoom.denominator} pixels")
+        remarks.append(f"averaged over {tiles.zoom.denominator}×{tiles.zoom.denominator} pixels")
     if tiles.has_scores and visit is not None and problem.model.shape:
         remarks.append("below: score before the update" if visit.updated else "below: score")
     hidden = ["added features"] if len(problem.feature_map) > problem.train.dim else []
     if problem.bias:
-        hidden.append("bias")
+        hidden.append(problem.notation.noun)
     return [*remarks, f"{' and '.join(hidden)} not drawn"] if hidden else remarks
 
 
@@ -134,10 +171,13 @@ def _panel(canvas: Canvas, title: str, largest: float, remarks: list[str]) -> Ca
         return canvas.panel(title, [[("all 0", Ink.FAINT)], *notes])
     if not has_tones(canvas.theme):
         strong = number(STRONG_SHARE * largest)
-        scale = [key("█", Ink.PLUS, f"≥ {strong}"), key(":", Ink.MINUS, f"≤ -{strong}")]
+        scale = [
+            key("█", Ink.PLUS, f"for ≥ {strong}"),
+            key(":", Ink.MINUS, f"against ≤ -{strong}"),
+        ]
         return canvas.panel(title, [*scale, *notes])
-    low = f"≤ -{number(largest)} "
-    text = f"{low}{' ' * len(_RAMP)} ≥ {number(largest)}"
+    low = f"≤ -{number(largest)} against "
+    text = f"{low}{' ' * len(_RAMP)} for ≥ {number(largest)}"
     inside = canvas.panel(title, [[(text, Ink.FAINT)], *notes])
     if len(text) + 2 <= inside.width:
         ramp = canvas.part(2 + len(low), canvas.height - 1)
@@ -163,7 +203,8 @@ def _draw_visited(inside: Canvas, problem: Problem, tiles: Tiling, visit: Step |
         inside.write(x + width + 2, y + (height - 1) // 2, row, Ink.ACCENT)
         inside.write(x + width + 2, y + (height + 1) // 2, label, Ink.ACCENT)
     elif tiles.has_headings:
-        column = inside.part(x, width=tiles.places[0][0] - x - 1)
+        is_a_tile = x >= tiles.places[0][0]
+        column = inside.part(x, width=inside.width if is_a_tile else tiles.places[0][0] - x - 1)
         if column.measure(f"{row}, {label}") <= column.width or y + height == inside.height:
             column.write(0, y - 1, _visited_name(problem, visit), Ink.ACCENT)
         else:

@@ -163,7 +163,7 @@ def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> No
         [f"w's {name} is out of view", f"{name} out of view"] if exists else [f"no {name}: w = 0"]
     )
     if not exists and wrong.all():
-        texts.insert(0, f"{texts[0]}, so all are wrong")
+        texts.insert(0, f"{texts[0]}, so all are misclassified")
     area = picture.area
     for text, y in product(texts, (0, area.height - 1)):
         length = area.measure(text)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -18,12 +18,13 @@ _LEAST_WIDTH = 8  # of a tile, so that its heading can be read
 class Tiling:
     zoom: Fraction
     tile_width: int
-    places: tuple[Size, ...]  # the top left corner of each picture of weights
+    places: tuple[Size, ...]  # the top left corner of each tile, below its heading
     has_headings: bool  # on the line above each picture
     has_scores: bool  # on the line below it
     visited_zoom: Fraction
     visited_place: Size
     visited_is_above: bool
+    weights_offset: int = 0  # from a tile's left edge; above 0 if its class's mean comes first
 
 
 def zooms(image: Size) -> list[Fraction]:
@@ -46,6 +47,34 @@ def tiling(room: Size, image: Size, count: int, with_visited: bool) -> Tiling | 
     return None
 
 
+@lru_cache(maxsize=16)
+def tiling_with_means(room: Size, image: Size, count: int) -> Tiling | None:
+    """Each tile holds two pictures. None if that would cost a class, or detail in the weights."""
+    plain = tiling(room, image, count, True)
+    if plain is None:
+        return None
+    for zoom in (z for z in zooms(image) if z >= min(plain.zoom, Fraction(1))):
+        offset = cells_for(image, zoom)[0] + 1
+        for has_scores in (True, False):
+            for found in _tilings(room, image, count, zoom, True, has_scores, True, offset):
+                return found
+            # The visited picture needs least room as one more tile.
+            for found in _tilings(room, image, count + 1, zoom, True, has_scores, False, offset):
+                *places, last = found.places
+                return replace(found, places=tuple(places), visited_zoom=zoom, visited_place=last)
+    return None
+
+
+@lru_cache(maxsize=16)
+def pages_with_means(room: Size, image: Size, count: int) -> tuple[range, ...]:
+    """The classes in as few even groups as will fit beside their means. Empty if none will."""
+    for pages in range(1, count):
+        size = math.ceil(count / pages)
+        if tiling_with_means(room, image, size):
+            return tuple(range(first, min(first + size, count)) for first in range(0, count, size))
+    return ()
+
+
 def _tilings(
     room: Size,
     image: Size,
@@ -54,10 +83,11 @@ def _tilings(
     has_headings: bool,
     has_scores: bool,
     with_visited: bool,
+    offset: int = 0,
 ) -> Iterator[Tiling]:
     """Those that fit, best first."""
     width, height = cells_for(image, zoom)
-    width, height = max(width, _LEAST_WIDTH), height + has_headings + has_scores
+    width, height = max(offset + width, _LEAST_WIDTH), height + has_headings + has_scores
     # One w and the visited picture are the same size, so that their pixels can be matched.
     visited_zooms = [z for z in zooms(image) if z == zoom or (count > 1 and zoom < z <= zoom + 1)]
     for is_above in (False, True) if with_visited else (False,):
@@ -88,5 +118,5 @@ def _tilings(
             if is_above:
                 place = min(x, last_x), y
             yield Tiling(
-                zoom, width, places, has_headings, has_scores, visited_zoom, place, is_above
+                zoom, width, places, has_headings, has_scores, visited_zoom, place, is_above, offset
             )

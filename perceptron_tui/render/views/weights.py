@@ -3,9 +3,10 @@
 import numpy as np
 
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import number
-from perceptron_tui.render.plots.images import draw_images
+from perceptron_tui.render.plots.images import draw_page, mean_pages
 from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
@@ -14,27 +15,25 @@ from perceptron_tui.render.views import class_weights
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
 from perceptron_tui.render.views.panels import two_panels
 from perceptron_tui.render.views.view import padded
+from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import shorten
 
-_PIXELS = "A score adds up each pixel times the weight in its place, and any bias."
 
-
-def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
+def draw(canvas: Canvas, scene: Scene, turns: int = 0) -> list[Paragraph]:
+    """`turns` is how many times the page of pictures has been turned."""
     if scene.problem.image is not None:
-        draw_images(canvas, scene)
-        return [*step_paragraphs(scene), Paragraph(_PIXELS, Ink.FAINT, optional=True)]
+        return _draw_pictures(canvas, scene, turns)
     if scene.problem.model.shape:
         return class_weights.draw(canvas, scene)
     left, right = two_panels(canvas, scene, canvas.width // 2)
     draw_points(left, scene)
-    problem, w = scene.problem, scene.frame.state
-    names = [*problem.feature_map.names, "bias"]
+    problem, w = scene.problem, scene.problem.notation.weights(scene.frame.state)
+    names = scene.cached("weight names", None, lambda: _names(problem))
     room = right.height - 2
     shown = np.sort(np.argsort(-np.abs(w), kind="stable")[:room])
     legend = [caption(f"the largest {room} of {len(w):,}")] if len(w) > room else []
     inside = padded(right.panel("Weights", legend))
-    labels = [axis_name(problem, j) if j < problem.train.dim else names[j] for j in shown]
-    labels = [shorten(label, inside.width // 3) for label in labels]
+    labels = [shorten(names[j], inside.width // 3) for j in shown]
     values = [number(w[j]) for j in shown]
     start = max(map(inside.measure, labels)) + 1
     half = max((inside.width - start - max(9, *map(len, values)) - 2) // 2, 1)
@@ -47,3 +46,27 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         inside.write_right(y, values[i])
     hides = "Bars hide scale: a small weight on a large feature can matter most."
     return [*step_paragraphs(scene), Paragraph(hides, Ink.FAINT, optional=True)]
+
+
+def _names(problem: Problem) -> list[str]:
+    inputs = [axis_name(problem, j) for j in range(problem.train.dim)]
+    added = problem.feature_map.names[len(inputs) :]
+    return problem.notation.arranged([*inputs, *added], problem.notation.noun)
+
+
+def picture_pages(canvas: Canvas, problem: Problem) -> list[range | None]:
+    """Groups of classes beside their means, and then all the weights alone."""
+    return [*mean_pages(canvas, problem), None]
+
+
+def _draw_pictures(canvas: Canvas, scene: Scene, turns: int) -> list[Paragraph]:
+    pages = picture_pages(canvas, scene.problem)
+    page = pages[turns % len(pages)]
+    whom = "each class" if scene.problem.model.shape else "+1"
+    draw_page(canvas, scene, f"Which pixels count for {whom}?", page)
+    up, down = ("blue", "orange") if has_tones(canvas.theme) else ("solid", "dotted")
+    how = f"Ink raises the score where the weights are {up}, and lowers it where they are {down}."
+    if page is not None:
+        how = f"Each pair shows a class's mean picture, and then its weights. {how}"
+    colours = Paragraph(how, Ink.SECOND, optional=True)
+    return [colours, *step_paragraphs(scene)]

@@ -28,7 +28,8 @@ _BEST, _SEPARABILITY = "Best on new data?", "Is there a line?"
 VIEWS = {
     "main": View("m", "Main", "points, accuracy and mistakes", main.draw, simple.MainMode),
     "trace": View("t", "Trace", "the working, line by line", trace.draw, simple.TraceMode),
-    "weights": View("w", "Weights", "a bar for each weight", weights.draw, needs=Need.WEIGHTS),
+    "weights": View("w", "Weights", "a bar for each weight", weights.draw, simple.WeightsMode,
+        Need.WEIGHTS),
     "predictors": View("a", _BEST, "last, pocket, averaged and voted weights",
         mode=simple.PredictorsMode),
     "held-out": View("o", _BEST, "held-out test points; confusion matrix",

@@ -5,7 +5,7 @@ from functools import partial
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.views import predictors, separability, trace
+from perceptron_tui.render.views import predictors, separability, trace, weights
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.tui.modes.mode import Key, Mode
 
@@ -23,6 +23,34 @@ class MainMode(Mode):
     def keep_current(self) -> None:
         if self.session.problem.setup.predictor != "last":
             self.session.keep_predictors_current()
+
+
+class WeightsMode(Mode):
+    _turns = 0
+
+    @property
+    def hints(self) -> Hints:  # type: ignore[override]
+        area, problem = self.host.view_area(), self.session.problem
+        pages = weights.picture_pages(area, problem) if area and problem.image else []
+        if len(pages) < 2:
+            return []
+        if pages[(self._turns + 1) % len(pages)] is None:
+            return [("tab", "weights only")]
+        return [("tab", "means" if pages[self._turns % len(pages)] is None else "more classes")]
+
+    def keys(self) -> list[Key]:
+        if not (self.session.problem.image and self.session.problem.model.shape):
+            return []
+        return [Key(("tab",), self._turn, "more classes beside their means, or the weights only")]
+
+    def _turn(self) -> None:
+        self._turns += 1
+
+    def leave(self) -> None:
+        self._turns = 0
+
+    def draw(self, canvas: Canvas) -> list[Paragraph]:
+        return weights.draw(canvas, self.session.scene, self._turns)
 
 
 class _OtherWeightsMode(Mode):
