@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.data.sparse import is_sparse
+from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.orders import FixedOrder, ShuffledOrder
 from perceptron_tui.learn.vectors import with_constant
@@ -34,11 +36,20 @@ Job = Callable[[], Any]  # picklable, so that another process can do it
 
 Jobs = Generator[Job, Any, T]
 _BLOCK = 2**16
+_MAX_SOLVED_CELLS = 500_000  # of sparse points, which the solver needs written out
 _IDLE_STEPS_COUNTED = 10**7
 
 
 def _result(job: Callable[[], T]) -> Jobs[T]:
     return (yield job)
+
+
+def _out_of_reach(problem: Problem) -> Verdict:
+    assert isinstance(problem.space, Primal)
+    # With many classes, an update changes two vectors.
+    changed = 2 if problem.model.shape and problem.has(Need.ONE_LEARNER) else 1
+    radius = math.sqrt(changed * problem.space.squared_lengths().max())
+    return Verdict(None, radius, reason="the data are too large for the solver")
 
 
 class Findings:
@@ -57,10 +68,16 @@ class Findings:
     def jobs(self, remedy: bool = True, slack: bool = True, fewest: bool = True) -> Jobs[None]:
         """Yield each solver job in turn. The caller runs it and sends back the result."""
         problem = self.problem
-        data = problem.features, problem.train.labels, problem.bias, problem.kernel
+        features = problem.features
+        if is_sparse(features):
+            if math.prod(features.shape) * len(problem.model.vector_names) ** 2 > _MAX_SOLVED_CELLS:
+                self.verdict, self.complete = _out_of_reach(problem), True
+                return
+            features = features.dense("The verdict")
+        data = features, problem.train.labels, problem.bias, problem.kernel
         verdict = yield from _result(partial(decide_for, problem.model, *data))
         self._take(verdict)
-        if not verdict.separable and problem.has(Need.ONE_VECTOR):
+        if not verdict.separable and problem.has(Need.ONE_VECTOR | Need.DENSE):
             yield from self._jobs_for_inseparable_data(remedy, slack, fewest)
         self.complete = True
 
@@ -109,7 +126,7 @@ class Findings:
         return self.solve(remedy=False, slack=False, fewest=False)
 
     def why_no_slack(self) -> str | None:
-        if why := self.problem.why_not("Finding the least slack", Need.ONE_VECTOR):
+        if why := self.problem.why_not("Finding the least slack", Need.ONE_VECTOR | Need.DENSE):
             return why
         if not within_slack_limit(len(self.problem), len(self.problem.learner.start)):
             return (
@@ -120,7 +137,7 @@ class Findings:
 
     def why_no_fewest_errors(self) -> str | None:
         problem = self.problem
-        if why := problem.why_not("Finding the best accuracy", Need.ONE_VECTOR):
+        if why := problem.why_not("Finding the best accuracy", Need.ONE_VECTOR | Need.DENSE):
             return why
         if problem.features.shape[1] > 2:
             return (
@@ -206,7 +223,7 @@ class Findings:
     @property
     def standardizing_may_help(self) -> bool:
         """Whether the bound is huge and the columns are far from 0 or differ greatly in scale."""
-        if (self.bound or 0) < 1e5 or self.problem.scaling is not None:
+        if (self.bound or 0) < 1e5 or self.problem.scaling or not self.problem.has(Need.DENSE):
             return False
         sample = self.problem.inputs[:: max(len(self.problem) // 500, 1)]
         spreads = sample.std(axis=0)

@@ -19,7 +19,10 @@ def loss(problem: Problem, scores: Floats) -> float | None:
     return mean if math.isfinite(mean) else None
 
 
-def least_loss(problem: Problem) -> float:
+def least_loss(problem: Problem) -> float | None:
+    """None for sparse points, on which least squares would take far longer than the run."""
+    if not problem.has(Need.DENSE):
+        return None
     targets = problem.model.targets(problem.train.labels)
     best = least_squares(problem.features, targets, problem.bias)
     return loss(problem, problem.space.scores(best)) or 0.0

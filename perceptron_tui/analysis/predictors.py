@@ -16,7 +16,7 @@ _PRODUCTS_AT_ONCE = 400_000
 
 def _at_once(run: Run, points: int) -> int:
     """How many states to score in one slice of work."""
-    cost = points * (1 + run.problem.features.shape[1] // 16)
+    cost = points * (1 + run.problem.features.size // len(run.problem) // 16)
     cost *= math.prod(4 * classes for classes in run.problem.model.shape)
     return max(
         _PRODUCTS_AT_ONCE // (cost if run.problem.has(Need.WEIGHTS) else 10 * cost + 5000), 1
@@ -77,7 +77,8 @@ class Averager:
         log = self._run.log
         last = log.updates_by(step)
         lasted = np.diff([max(log.step_of(first), 1), *log.steps[first:last], step + 1])
-        return lasted @ log.replay(first, last)
+        updates = log.rows[first:last], log.steps[first:last]
+        return self._run.problem.learner.weighted_sum(log.state(first), *updates, lasted)
 
 
 def steps_lasted(run: Run, start: int, stop: int) -> Ints:

@@ -125,8 +125,9 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     misclassified = count(report["errors"], "misclassified point")
     rows.append([f"Accuracy{whose}", f"{percent(report['accuracy'])}, {misclassified}"])
     if report["loss"] is not None:
-        least = number(least_loss(problem))
-        rows.append([f"Loss{whose}", f"{number(report['loss'])}; the least possible is {least}"])
+        least = least_loss(problem)
+        floor = "" if least is None else f"; the least possible is {number(least)}"
+        rows.append([f"Loss{whose}", f"{number(report['loss'])}{floor}"])
     if problem.test is not None:
         rows.append(
             [

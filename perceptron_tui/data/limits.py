@@ -5,14 +5,23 @@ from perceptron_tui.errors import InputError
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 5_000
 MAX_CLASSES = 100
-MAX_CELLS = 25_000_000
+MAX_CELLS = 100_000_000
+MAX_SPARSE_COLUMNS = 2_000_000
+MAX_NON_ZEROS = 50_000_000
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
-    for size, limit, unit in (
-        (rows, MAX_ROWS, "rows"),
-        (columns, MAX_COLUMNS, "columns"),
-        (rows * columns, MAX_CELLS, "cells (rows × columns)"),
-    ):
-        if size > limit:
-            raise InputError(f"{name} is over the limit of {limit:,} {unit}. Use fewer.")
+    _check(name, rows, MAX_ROWS, "rows")
+    _check(name, columns, MAX_COLUMNS, "columns")
+    _check(name, rows * columns, MAX_CELLS, "cells (rows × columns)")
+
+
+def check_sparse_shape(name: str, rows: int, columns: int, non_zeros: int) -> None:
+    _check(name, rows, MAX_ROWS, "rows")
+    _check(name, columns, MAX_SPARSE_COLUMNS, "columns")
+    _check(name, non_zeros, MAX_NON_ZEROS, "values that are not 0")
+
+
+def _check(name: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"{name} is over the limit of {limit:,} {unit}. Use fewer.")

@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.table import word_rank
-from perceptron_tui.data.limits import MAX_CLASSES, check_shape
+from perceptron_tui.data.limits import MAX_CLASSES
+from perceptron_tui.data.sparse import is_sparse, sparse_points, stored_values
 from perceptron_tui.errors import InputError
 
 _MISSING_LABEL = "y must hold labels, none missing. Drop or fill the rows that have none."
@@ -29,8 +30,9 @@ class NotNumbersError(InputError, TypeError):
 def as_points(X: Any) -> Floats:
     """Copy X into a float array, so that the caller cannot change a run's data later."""
     if hasattr(type(X), "toarray"):  # detects a sparse matrix without importing scipy
-        check_shape("X, once made dense,", X.shape[0], X.shape[-1])
-        X = X.toarray()
+        if X.ndim == 2 and min(X.shape) > 0 and X.dtype.kind in "biuf":
+            return sparse_points(X, "X", copy=True)
+        X = X.toarray()  # for the messages below
     try:
         points = np.array(X, dtype=float, order="C")
     except TypeError as error:
@@ -54,8 +56,10 @@ def as_points(X: Any) -> Floats:
 
 
 def check_finite(values: Floats) -> None:
-    if not np.isfinite(values).all():
-        row = np.argwhere(~np.isfinite(values))[0][0]
+    if not (is_finite := np.isfinite(stored_values(values))).all():
+        row = np.argwhere(~is_finite)[0][0]
+        if is_sparse(values):
+            row = values.matrix.indptr.searchsorted(row, "right") - 1
         raise InputError(f"X[{row}] has a missing or infinite feature. Drop or fill that row.")
 
 

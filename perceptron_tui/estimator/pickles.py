@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.sparse import from_parts, is_sparse
 from perceptron_tui.errors import InputError
 from perceptron_tui.learn.rules.own import UserCode
 from perceptron_tui.options.setup import Setup
@@ -23,13 +24,13 @@ State = dict[str, Any]
 
 
 def run_as_data(frame: Frame) -> State:
-    problem, log = frame.problem, frame.run.log
+    problem, log, points = frame.problem, frame.run.log, frame.problem.train.points
     return {
         "setup": problem.setup.texts(),
         "update": None if isinstance(rule := problem.setup.rule, str) else rule.update,
         "end": frame.state,
-        "columns": problem.train.columns,
-        "points": problem.train.points,
+        "columns": tuple(problem.train.columns),
+        "points": points.parts() if is_sparse(points) else points,
         "labels": problem.train.labels,
         "classes": problem.train.classes if problem.train.multiclass else None,
         "start": problem.learner.start,
@@ -40,7 +41,9 @@ def run_as_data(frame: Frame) -> State:
 
 
 def run_from_data(saved: State) -> Frame:
-    dataset = Dataset("X", saved["points"], saved["labels"], saved["columns"])
+    points = saved["points"]
+    points = from_parts(points, "X") if isinstance(points, dict) else points
+    dataset = Dataset("X", points, saved["labels"], saved["columns"])
     if classes := saved.get("classes"):
         dataset = replace(dataset, classes=classes, multiclass=True)
     texts = dict(saved["setup"])

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations_with_replacement
 from typing import Any
 
@@ -72,7 +73,7 @@ class FeatureMap:
     """Maps a point to its inputs, their products and any formulas. It adds no constant 1."""
 
     def __init__(self, columns: Sequence[str], kind: str, expressions: Sequence[str]) -> None:
-        self.inputs = _input_names(columns)
+        self._columns = columns
         self._products = _products(kind, len(columns), len(expressions))
         self._expressions = tuple(expressions)
         self._formulas = []
@@ -83,14 +84,18 @@ class FeatureMap:
                     variables.setdefault(name, j)
             self._formulas = [parse_expression(text, variables) for text in expressions]
 
+    @cached_property
+    def inputs(self) -> Sequence[str]:
+        return _input_names(self._columns)
+
     def __len__(self) -> int:
-        return len(self.inputs) + len(self._products) + len(self._formulas)
+        return len(self._columns) + len(self._products) + len(self._formulas)
 
     @property
     def is_identity(self) -> bool:
-        return len(self) == len(self.inputs)
+        return len(self) == len(self._columns)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         products = (_product_name(factors, self.inputs) for factors in self._products)
         written = (text.strip() for text in self._expressions)
@@ -123,7 +128,7 @@ def _products(kind: str, dim: int, written: int) -> list[tuple[int, ...]]:
         raise InputError("x1·x2 needs two inputs, and these data have one. Try quadratic features.")
     degree = int(kind[5:]) if kind.startswith("poly:") else 2 if kind == "quadratic" else 1
     total = math.comb(dim + degree, degree) - 1 + (kind == "product") + written
-    if total > MAX_FEATURES:
+    if total > max(MAX_FEATURES, dim):
         raise InputError(
             f"That makes {total:,} features, over the limit of {MAX_FEATURES:,}. "
             f"Use a lower degree, fewer {flag('columns')}, or {flag('kernel')} poly."

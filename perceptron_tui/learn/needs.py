@@ -14,6 +14,7 @@ class Need(Flag):
     ONE_LEARNER = auto()  # a single learner, not one for each class
     ONLINE = auto()  # every update comes from one point
     PERCEPTRON = auto()  # the rule for which the mistake bound was proved
+    DENSE = auto()  # points with every zero written out, which can be plotted and solved
     LOSS = auto()  # a rule that descends the squared error
 
     PROOF = PERCEPTRON | ONLINE | ONE_LEARNER

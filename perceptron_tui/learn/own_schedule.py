@@ -12,6 +12,7 @@ from perceptron_tui.arrays import Bools, Floats, Ints
 from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.rules.own import ARGUMENTS, FAULTS, BadResult, OwnRule
 from perceptron_tui.learn.schedules import LARGEST_WEIGHT, Online, Stretch
+from perceptron_tui.work import batches
 
 _CELLS_AT_ONCE = 2**18
 
@@ -104,6 +105,11 @@ class OwnSchedule(Online):
         except FAULTS as error:
             raise self._code.fault(error, f"at step {self._step:,}") from None
         return np.array(states)
+
+    def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
+        for first, stop in batches(0, len(rows), _CELLS_AT_ONCE // len(state)):
+            state = self.replay(state, rows[first:stop], steps[first:stop])[-1].copy()
+        return state
 
     def _replayed(self, state: Floats, row: int, step: int) -> Floats:
         w = self._code.checked(self._result(state, row, step), self.space.shaped(state).shape) + 0.0

@@ -12,7 +12,7 @@ from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.models.space import Space
 from perceptron_tui.learn.needs import Need, Unmet
 from perceptron_tui.learn.orders import MisclassifiedOrder, Order
-from perceptron_tui.learn.vectors import with_constant
+from perceptron_tui.work import batches
 
 LARGEST_WEIGHT = 1e100  # a run with a larger weight has diverged
 
@@ -54,11 +54,12 @@ class Learner(ABC):
     @cached_property
     def safe_rate(self) -> float | None:
         """The delta rule cannot diverge if its learning rate is below this value."""
-        size = self._curvature(with_constant(self.space.features, self.space.bias))
+        assert isinstance(self.space, Primal)
+        size = self._curvature(self.space)
         return 2 / float(size) if size > 0 else None
 
-    def _curvature(self, phi: Floats) -> Any:
-        return np.einsum("ij,ij->i", phi, phi).max()  # R²
+    def _curvature(self, space: Primal) -> Any:
+        return space.squared_lengths().max()  # R²
 
     @property
     def checkpoint_interval(self) -> int:
@@ -69,6 +70,11 @@ class Learner(ABC):
     def first_slice(self) -> int:
         """How many steps to take before the first check of the elapsed time."""
         return 32
+
+    @property
+    def least_slice(self) -> int:
+        """Each slice of training copies the weights, so it must be long enough to be worth that."""
+        return 1
 
     @abstractmethod
     def advance(
@@ -92,7 +98,19 @@ class Learner(ABC):
         return np.array(states)
 
     def after(self, state: Floats, rows: Ints, steps: Ints) -> Floats:
-        return self.replay(state, rows, steps)[-1].copy()
+        for row, step in zip(rows.tolist(), steps.tolist()):
+            state = self.updated(state, row, step)
+        return state
+
+    def weighted_sum(self, state: Floats, rows: Ints, steps: Ints, lasted: Ints) -> Floats:
+        """The sum of the states that `replay` gives, each times the steps that it lasted."""
+        total, at_once = np.zeros(len(state)), max(2**22 // len(state), 1)
+        for first, stop in batches(0, max(len(rows), 1), at_once):
+            states = self.replay(state, rows[first:stop], steps[first:stop])
+            skipped = min(first, 1)  # each block begins with the last state of the one before
+            total += lasted[first + skipped : stop + 1] @ states[skipped:]
+            state = states[-1]
+        return total
 
     def coefficient(self, score: Any, row: int) -> Any:
         """Return the c in w ← w + η·c·x for each weight vector, or None if the rule has no c."""
@@ -213,7 +231,10 @@ class Batch(Learner):
     def first_slice(self) -> int:
         return len(self.labels) * self.checkpoint_interval
 
-    def _curvature(self, phi: Floats) -> Any:
+    def _curvature(self, space: Primal) -> Any:
+        if Need.DENSE in space.unmet:
+            return space.squared_lengths().sum()  # the sum of the eigenvalues bounds the largest
+        phi = space.all_points
         return np.linalg.eigvalsh(phi.T @ phi if len(phi) > phi.shape[1] else phi @ phi.T)[-1]
 
     def asked(self, state: Floats) -> tuple[Ints, Floats]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from perceptron_tui.arrays import EPSILON, Floats
+from perceptron_tui.data.sparse import stored_values
 
 
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
@@ -28,6 +29,7 @@ def worst_rounding(w: Floats, updates: int, rate: float, magnitude: float) -> fl
 
 def magnitude(values: Floats) -> float:
     """The largest absolute value; NaN if there is a NaN."""
+    values = stored_values(values)
     return max(float(values.max()), -float(values.min())) if values.size else 0.0
 
 

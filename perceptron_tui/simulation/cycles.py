@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.orders import FirstMisclassifiedOrder, FixedOrder
 from perceptron_tui.simulation.log import UpdateLog
 from perceptron_tui.simulation.run import Run
@@ -36,8 +37,9 @@ def find_cycle(run: Run) -> Cycle | None:
         if not len(differing):
             break
         # One weight's history is cheap to replay, and rules out most of the other candidates.
-        j = differing[0]
-        changes = learner.rule.rate * run.problem.z[:, j].take(log.rows[first:])
+        j, space = int(differing[0]), run.problem.space
+        assert isinstance(space, Primal)
+        changes = learner.rule.rate * (learner.labels * space.column(j)).take(log.rows[first:])
         history = np.add.accumulate(np.append(log.state(first)[j], changes))
         candidates = candidates[history[candidates] == now[j]]
     else:
@@ -48,7 +50,8 @@ def find_cycle(run: Run) -> Cycle | None:
 def _cycle_among_recent_updates(run: Run, period: int) -> Cycle | None:
     """Replaying is slow with this rule, so only short cycles are looked for."""
     log, latest = run.log, len(run.log)
-    first = max(latest - run.problem.learner.checkpoint_interval, 0)
+    learner = run.problem.learner
+    first = max(latest - min(learner.checkpoint_interval, 2**22 // len(learner.start) + 2), 0)
     places = np.append(log.step_of(first), log.steps[first:]) % period
     if not (places[:-1] == places[-1]).any():
         return None

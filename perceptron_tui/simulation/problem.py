@@ -1,7 +1,7 @@
 """A setup and its data, made ready to learn from."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
 
@@ -10,12 +10,14 @@ import numpy as np
 from perceptron_tui.arrays import Floats
 from perceptron_tui.data.builtin.catalogue import Generated, generator
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.sparse import is_sparse, sparse_points
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.learn.features import FeatureMap
 from perceptron_tui.learn.learners import make_learner
 from perceptron_tui.learn.models.dual import Dual
 from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.models.sparse import Sparse
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.notation import Notation
 from perceptron_tui.learn.orders import make_order
@@ -53,7 +55,9 @@ class Problem:
     ) -> None:
         """`start` overrides the setup's initial weights, for example when opening a saved run."""
         self.setup, self.source = setup, source
-        self.train, self.test = _split(source, setup)
+        train, test = _split(source, setup)
+        self.train = _as_needed(train, setup)
+        self.test = None if test is None else replace(test, points=self.alike(test.points))
         self.bias = not setup.no_bias
         self.image = _image(setup, self.train)
         self.model = model_for(setup, self.train)
@@ -67,7 +71,8 @@ class Problem:
         self.features = self._finite_features(self.train, "Row")
         self.test_features = self._finite_features(self.test, "Test row") if self.test else None
         parts = self.features, self.bias, self.model, self.rule
-        self.space = Primal(*parts) if self.kernel is None else Dual(*parts, self.kernel)
+        primal = Sparse if is_sparse(self.features) else Primal
+        self.space = primal(*parts) if self.kernel is None else Dual(*parts, self.kernel)
         if start is None:
             start = first_state(setup, self.space, self.train.labels, self.notation)
         self.learner = make_learner(self.space, self.train.labels, start, setup.batch)
@@ -79,7 +84,14 @@ class Problem:
     def __len__(self) -> int:
         return len(self.train)
 
+    def alike(self, points: Floats) -> Floats:
+        """Other points, sparse if the training points are and dense if not."""
+        if is_sparse(self.train.points):
+            return sparse_points(points, "The table") if isinstance(points, np.ndarray) else points
+        return np.asarray(points)
+
     def scaled(self, points: Floats) -> Floats:
+        points = self.alike(points)
         return points if self.scaling is None else self.scaling(points)
 
     def has(self, needs: Need) -> bool:
@@ -153,7 +165,7 @@ class Problem:
     @cached_property
     def notes(self) -> list[str]:
         notes = [*self.train.notes, *(self.source.test.notes if self.source.test else ())]
-        if self.bias and self.train.layout is not None:
+        if self.bias and self.train.layout is not None and self.has(Need.DENSE):
             notes += self._constant_column()
         if isinstance(self.rule, ChangedRule):
             notes.append(
@@ -168,7 +180,7 @@ class Problem:
         points = self.train.points
         for j in np.flatnonzero((points[:50] == points[0]).all(axis=0) & (points[0] != 0)):
             if len(points) > 3 and (points[:, j] == points[0, j]).all():
-                name, value = printable(self.train.columns[j]), exact(points[0, j])
+                name, value = printable(self.train.columns[int(j)]), exact(points[0, j])
                 like = f"like a {self.notation.noun}"
                 return [f"{name} is always {value}, {like}. If it is one, add --no-bias."]
         return []
@@ -186,6 +198,8 @@ class Problem:
 
     def _finite_features(self, dataset: Dataset, row_name: str) -> Floats:
         inputs = self.inputs if dataset is self.train else self.scaled(dataset.points)
+        if is_sparse(inputs):
+            return dataset.points
         features = np.ascontiguousarray(self.feature_map(inputs))
         if features is not dataset.points and not math.isfinite(magnitude(features)):
             row, column = np.argwhere(~np.isfinite(features))[0]
@@ -234,6 +248,24 @@ class Problem:
             )
         if start_row is not None and listed is not None and start_row - 1 not in listed:
             raise InputError(f"The order file never visits row {start_row}. Drop --start-row.")
+
+
+def _as_needed(dataset: Dataset, setup: Setup) -> Dataset:
+    """Sparse points stay sparse, unless an option turns their zeros into other numbers."""
+    if not is_sparse(dataset.points):
+        return dataset
+    for option, needs_zeros in (
+        ("standardize", setup.standardize),
+        ("scale", setup.scale),
+        ("features", setup.features != "none"),
+        ("add_feature", setup.add_feature),
+        ("kernel", setup.kernel not in ("none", "linear")),
+        ("init", setup.init == "regression"),
+        ("image", setup.image),
+    ):
+        if needs_zeros:
+            return replace(dataset, points=dataset.points.dense(flag(option)))
+    return dataset
 
 
 def _image(setup: Setup, train: Dataset) -> tuple[int, int] | None:

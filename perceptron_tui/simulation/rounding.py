@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from perceptron_tui.arrays import EPSILON, Bools, Floats, Ints
+from perceptron_tui.learn.models.primal import Primal
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.learn.vectors import dots, with_constant
+from perceptron_tui.learn.vectors import dots
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.trace import Step
@@ -55,7 +56,8 @@ def first_rounding_step(run: Run, stop: int) -> int | None:
 
 def _decided_by_rounding(problem: Problem, states: Floats, rows: Ints, updates: int) -> Bools:
     rule, y = problem.rule, problem.train.labels[rows]
-    phi = with_constant(problem.features[rows], problem.bias)
+    assert isinstance(problem.space, Primal)
+    phi = problem.space.points(rows)
     scores, tie = dots(states, phi), y * rule.update_margin
     size = dots(np.abs(states) + rule.rate * np.abs(phi), np.abs(phi))
     nearly_tied = np.abs(scores - tie) <= 8 * EPSILON * math.sqrt(updates) * size

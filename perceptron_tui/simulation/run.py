@@ -101,7 +101,8 @@ class Run:
 
     def _pace(self, seconds: float) -> None:
         if seconds > _SLICE_SECONDS:
-            self._slice = max(self._slice // 2, 1)
+            self._slice = max(self._slice // 2, self.problem.learner.least_slice)
         elif seconds < _SLICE_SECONDS / 3:
             # Grow the slice gradually, or a short run would waste time scanning past its end.
-            self._slice = min(4 * self._slice, 8 * self.steps + 32, _MAX_SLICE_STEPS)
+            longer = min(4 * self._slice, 8 * self.steps + 32, _MAX_SLICE_STEPS)
+            self._slice = max(longer, self.problem.learner.least_slice)

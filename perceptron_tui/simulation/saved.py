@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_tui.arrays import Floats
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.sparse import from_parts, is_sparse
 from perceptron_tui.errors import InputError, RuleProblem
 from perceptron_tui.files.reading import MAX_BYTES
 from perceptron_tui.files.writing import writing
@@ -73,7 +75,8 @@ def saved_version(problem: Problem) -> int:
     setup, has_many_classes = problem.setup, problem.train.multiclass
     is_combined = has_many_classes and (setup.batch or setup.kernel != "none")
     has_later_option = setup.texts().keys() & _SINCE_3 or setup.init.startswith("random:")
-    if is_combined or has_later_option or problem.rule.version is not None:
+    has_sparse_points = is_sparse(problem.source.dataset.points)
+    if is_combined or has_later_option or has_sparse_points or problem.rule.version is not None:
         return 3
     has_new_option = setup.rule != "perceptron" or setup.batch or setup.order == "first"
     return 2 if has_new_option or has_many_classes or setup.image else 1
@@ -159,11 +162,11 @@ def _checksum(body: object) -> str:
 def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
     return {
         "name": dataset.name,
-        "columns": dataset.columns,
+        "columns": list(dataset.columns),
         "classes": dataset.classes,
         "notes": dataset.notes,
         "dropped_rows": dataset.dropped_rows,
-        "points": dataset.points.tolist(),
+        "points": _points_to_json(dataset.points),
         "labels": dataset.labels.astype(int).tolist(),
         "layout": dataset.layout and asdict(dataset.layout),
         "multiclass": dataset.multiclass,
@@ -171,9 +174,16 @@ def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
     }
 
 
+def _points_to_json(points: Floats) -> Any:
+    if is_sparse(points):
+        return {name: np.asarray(part).tolist() for name, part in points.parts().items()}
+    return points.tolist()
+
+
 def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
     multiclass, classes = bool(saved.get("multiclass")), tuple(map(str, saved["classes"]))
-    points = np.array(saved["points"], float)
+    points = saved["points"]
+    points = from_parts(points, "The run") if isinstance(points, dict) else np.array(points, float)
     labels = np.array(saved["labels"], np.intp if multiclass else float)
     columns = tuple(map(str, saved["columns"]))
     allowed = range(len(classes)) if multiclass else (-1, 1)

@@ -1,5 +1,6 @@
 """Where a dataset's inputs and classes stood in its file, so that a test file can be read alike."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.options import ReadOptions
@@ -30,7 +31,7 @@ class Layout:
         return any(field.categories not in (None, BOOLEANS) for field in self.inputs)
 
 
-def as_generated(columns: tuple[str, ...]) -> Layout:
+def as_generated(columns: Sequence[str]) -> Layout:
     """As `generate` writes it."""
     inputs = tuple(Field(j, name) for j, name in enumerate(columns, 1))
     width = len(columns) + 1

@@ -79,30 +79,63 @@ def train(
     return made
 
 
+def train_sparse(
+    double[::1] w, bint has_bias, const double[::1] data, const int[::1] indices,
+    const int[::1] indptr, const double[::1] y, const double[::1] thresholds,
+    const Py_ssize_t[::1] rows, double rate, Py_ssize_t[::1] places,
+):
+    """The perceptron of two classes, on the three arrays of a scipy csr_array."""
+    cdef Py_ssize_t last = w.shape[0] - 1, made = 0, step, row, j
+    cdef double score, size
+    for step in range(rows.shape[0]):
+        row, score = rows[step], 0.0
+        for j in range(indptr[row], indptr[row + 1]):
+            score += w[indices[j]] * data[j]
+        if has_bias:
+            score += w[last]
+        if y[row] * score <= thresholds[row]:
+            size = rate * y[row]
+            for j in range(indptr[row], indptr[row + 1]):
+                w[indices[j]] += size * data[j]
+            if has_bias:
+                w[last] += size
+            places[made] = step
+            made += 1
+            if made == places.shape[0]:
+                break
+    return made
+
+
 def train_classes(
-    int kind, double[:, ::1] w, Py_ssize_t classes, const double[:, ::1] x,
+    int kind, double[:, ::1] w, Py_ssize_t classes, bint has_bias, const double[:, ::1] x,
+    const double[::1] data, const int[::1] indices, const int[::1] indptr,
     const Py_ssize_t[::1] labels, const Py_ssize_t[::1] rows, double rate,
     double plus_threshold, double minus_threshold, double largest, Py_ssize_t[::1] places,
 ):
     """w has a column for each class, so that their plain sums run side by side.
 
-    Only a row's non-zeros are used, since adding 0 changes no sum. It stops once a weight of the
-    delta rule passes `largest`.
+    Only a row's non-zeros are used, since adding 0 changes no sum. If x is None, the next three
+    arrays hold sparse points. It stops once a weight of the delta rule passes `largest`.
     """
-    cdef Py_ssize_t dim = x.shape[1], made = 0, step, row, own, rival, used, first, i, j, k
+    cdef Py_ssize_t dim = w.shape[0] - has_bias, made = 0, step, row, own, rival, used, first, i, j, k
     cdef Py_ssize_t[::1] columns = np.empty(dim + 1, np.intp)
     cdef double[::1] values = np.empty(dim + 1), scores = np.empty(w.shape[1])
     cdef double sums[lanes]
     cdef double value, c, y
     cdef const double *weights
-    cdef bint has_changed, has_diverged = False
+    cdef bint is_sparse = x is None, has_changed, has_diverged = False
     for step in range(rows.shape[0]):
         row, used = rows[step], 0
-        for j in range(dim):
-            columns[used], values[used] = j, x[row, j]
-            used += x[row, j] != 0
+        if is_sparse:
+            for j in range(indptr[row], indptr[row + 1]):
+                columns[used], values[used] = indices[j], data[j]
+                used += data[j] != 0
+        else:
+            for j in range(dim):
+                columns[used], values[used] = j, x[row, j]
+                used += x[row, j] != 0
         columns[used], values[used] = dim, 1.0
-        used += w.shape[0] > dim
+        used += has_bias
         if used == 0:
             continue
 

@@ -1,6 +1,7 @@
 """Online learning with any model: by scoring many rows at once, or in the compiled loop."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -69,11 +70,17 @@ class Compiled(Scanning):
         classes = self.labels if self.model.shape else self._is_negative
         places = np.empty(min(most, len(rows)), np.intp)
         made = loops.train_classes(
-            loops.DELTA if is_delta else kind, w, len(vectors), self.space.features, classes, rows,
+            loops.DELTA if is_delta else kind, w, len(vectors), self.space.bias, *self._points,
+            classes, rows,
             self.rule.rate, float(self.rule.threshold(1.0)), float(self.rule.threshold(-1.0)),
             LARGEST_WEIGHT, places,
         )  # fmt: skip
         return self._stretch(w[:, : len(vectors)].T.ravel(), rows, done, places[:made], most)
+
+    @property
+    def _points(self) -> tuple[Any, ...]:
+        """Dense points for the loop, or else the three arrays of sparse ones."""
+        return self.space.features, None, None, None
 
     @cached_property
     def _is_negative(self) -> Ints:

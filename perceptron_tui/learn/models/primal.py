@@ -87,11 +87,22 @@ class Primal(Space):
         size = np.abs(w).sum(axis=-1).max(axis=-1, keepdims=True)
         close = self.model.room(scores, self.rule.update_margin) < rounding * size
         if close.any():
-            *moment, point = np.nonzero(close)
-            x = with_constant(features[point], self.bias)
-            exact = [dots(w[..., k, :][tuple(moment)], x) for k in range(w.shape[-2])]
-            scores[close] = np.transpose(exact).reshape(-1, *self.model.shape)
+            exact = self._exact_scores(features, w, np.nonzero(close))
+            scores[close] = exact.reshape(-1, *self.model.shape)
         return scores
+
+    def _exact_scores(self, features: Floats, w: Floats, close: tuple[Ints, ...]) -> Floats:
+        """By the plain sum. `close` lists the moments, if w has several, and the points."""
+        *moment, point = close
+        x = with_constant(features[point], self.bias)
+        return np.transpose([dots(w[..., k, :][tuple(moment)], x) for k in range(w.shape[-2])])
+
+    def column(self, j: int) -> Floats:
+        """Every row's value for one weight."""
+        return self.features[:, j] if j < self.dim else np.ones(len(self.features))
+
+    def squared_lengths(self) -> Floats:
+        return np.einsum("ij,ij->i", self.all_points, self.all_points)
 
     def similarity(self, a: Floats, b: Floats) -> Floats:
         return np.einsum("...j,...j", a, b) + self.bias

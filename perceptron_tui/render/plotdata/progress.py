@@ -86,7 +86,7 @@ class LossHistory:
         self._run, self._samples = run, samples
         self._known: dict[int, float] = {}
         least = least_loss(run.problem)
-        self.floor = Level(f"least {number(least)}", least)
+        self.floor = None if least is None else Level(f"least {number(least)}", least)
 
     def at(self, update: int) -> float:
         if update not in self._known:

@@ -1,0 +1,104 @@
+"""Explicit weights on sparse points. A step reads and changes only the weights of its non-zeros.
+
+Adding 0 changes no sum, so an online run is the same as on dense points, to the bit.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.needs import Need, Unmet
+from perceptron_tui.learn.vectors import dots, with_constant
+
+
+class Sparse(Primal):
+    features: Any  # SparsePoints
+
+    @property
+    def unmet(self) -> Unmet:
+        return {Need.DENSE: "a table of a few inputs, and these points are sparse"}
+
+    def terms(self, row: int, features: Any = None) -> tuple[Ints, Floats]:
+        """The places in w of a row's non-zeros and of its constant, and their values."""
+        columns, values = (self.features if features is None else features).row(row)
+        if self.bias:
+            return np.append(columns, self.dim), np.append(values, 1.0)
+        return (columns, values) if len(columns) else (np.zeros(1, int), np.zeros(1))
+
+    def points(self, rows: int | Ints) -> Floats:
+        some = self.features[rows]
+        return with_constant(some if np.ndim(rows) == 0 else some.matrix.toarray(), self.bias)
+
+    def score(self, state: Floats, row: int) -> Any:
+        places, x = self.terms(row)
+        return dots(self.shaped(state)[..., places], x)[()]
+
+    def updated(self, state: Floats, row: int, c: Any) -> Floats:
+        if not self.rule.adds_the_point:  # it may change any weight
+            return super().updated(state, row, c)
+        state = state.copy()
+        self.update_in_place(state, row, c)
+        return state
+
+    def update_in_place(self, state: Floats, row: int, c: Any) -> None:
+        (places, x), w, c = self.terms(row), self.vectors(state), np.ravel(c)
+        for k in c.nonzero()[0].tolist():
+            w[k, places] = self.rule.update(w[k, places], x, c[k])
+
+    def summed(self, rows: Ints, c: Floats) -> Floats:
+        every = np.zeros((len(self.features), *self.model.shape))
+        every[rows] = c
+        total = np.empty((*self.model.shape, self.width))
+        total[..., -1] = c.sum(axis=0)  # without a bias, the next line writes over it
+        total[..., : self.dim] = (self.features.matrix.T @ every).T
+        return total.ravel()
+
+    def change(self, c: Floats) -> Floats:
+        return self.rule.rate * self.summed(np.arange(len(c)), c)
+
+    def replay(self, state: Floats, rows: Ints, c: Floats) -> Floats:
+        states = np.empty((len(rows) + 1, len(state)))
+        states[0] = state
+        for k, row in enumerate(rows.tolist(), 1):
+            states[k] = states[k - 1]
+            self.update_in_place(states[k], row, c[row])
+        return states
+
+    def after(self, state: Floats, rows: Ints, c: Floats) -> Floats:
+        state, x, sizes = state.copy(), self.features.matrix[rows], self.rule.rate * c.take(rows)
+        # Unlike a sum, add.at makes the additions one at a time and in order.
+        np.add.at(state, x.indices, np.repeat(sizes, np.diff(x.indptr)) * x.data)
+        if self.bias:
+            state[-1] = np.add.accumulate(np.append(state[-1], sizes))[-1]
+        return state
+
+    def column(self, j: int) -> Floats:
+        if j == self.dim:
+            return np.ones(len(self.features))
+        return self.features.matrix[:, [j]].toarray().ravel()
+
+    def quick_scores(self, features: Any, state: Floats) -> Floats:
+        w = state.reshape(-1, self.width)
+        scores = features.matrix @ np.ascontiguousarray(w[:, : self.dim].T)
+        if self.bias:
+            scores += w[:, -1]
+        scores = scores.reshape(len(features), *state.shape[:-1], *self.model.shape)
+        return np.moveaxis(scores, 0, state.ndim - 1)
+
+    def _exact_scores(self, features: Any, w: Floats, close: tuple[Ints, ...]) -> Floats:
+        scores = []
+        for *moment, point in zip(*close):
+            places, x = self.terms(point, features)
+            scores.append(dots(w[tuple(moment)][:, places], x))
+        return np.array(scores)
+
+    def squared_lengths(self) -> Floats:
+        matrix = self.features.matrix
+        return matrix.multiply(matrix).sum(axis=1) + self.bias
+
+    def _zero_rows(self) -> Bools:
+        if self.bias:
+            return np.zeros(len(self.features), bool)
+        return abs(self.features.matrix).sum(axis=1) == 0
