@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.data.bag import Bag
 from perceptron_tui.data.limits import MAX_CLASSES, MAX_COLUMNS
 from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.data.tables.layout import Layout
@@ -30,6 +31,8 @@ class Dataset:
     layout: Layout | None = None  # if it was read from a table
     multiclass: bool = False
     image: tuple[int, int] | None = None  # the width and height, if each point is a picture
+    texts: Sequence[str] | None = None  # one for each row, if the points were made from text
+    bag: Bag | None = None  # and what made them
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -66,7 +69,8 @@ class Dataset:
             yield np.column_stack([self.points[first:stop], self.labels[first:stop]])
 
     def subset(self, rows: Ints | Bools) -> "Dataset":
-        return replace(self, points=self.points[rows], labels=self.labels[rows])
+        texts = self.texts and [self.texts[row] for row in np.arange(len(self))[rows].tolist()]
+        return replace(self, points=self.points[rows], labels=self.labels[rows], texts=texts)
 
 
 def numbered_columns(dim: int) -> Sequence[str]:

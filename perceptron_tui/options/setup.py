@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
+from perceptron_tui.data.bag import TOKENS
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.loading import Request
 from perceptron_tui.data.tables.choice import Choice
@@ -23,7 +24,7 @@ PREDICTORS = ("last", "pocket", "averaged", "voted")
 GENERATED, TABLE, HELD_OUT = "generated data", "reading a table", "held-out points"
 FILES, FAMILY = "other forms of file", "other rules, and many classes"
 FEATURES, RULE, STOPPING = "features and kernels", "the rule and the order", "when to stop"
-COURSE = "notation and scaling"
+COURSE, TEXT = "notation and scaling", "text"
 
 _CONFLICTS = {
     ("standardize", "scale"): "are two ways to scale the inputs",
@@ -152,6 +153,22 @@ class Setup:
         "and a number divides by that number.")
     scale_columns: str | None = _option(COURSE, None, str, "COLUMNS",
         "Limits --scale or --standardize to these columns, by name or number: 1,3 or 2-10.")
+
+    text: str | None = _option(TEXT, None, str, "COLUMN",
+        "This column is text. Each word in the training rows becomes an input.")
+    tokens: str = _option(TEXT, "words", OneOf(tuple(TOKENS)), "HOW",
+        "How a text is split: into words, at spaces, or at spaces with each punctuation mark and "
+        "digit standing alone (punctuation).")
+    word_counts: bool = _option(TEXT, False, None, "",
+        "An input counts how often its word occurs, in place of 0 or 1.")
+    min_docs: int | None = _option(TEXT, None, whole(1), "N",
+        "Keeps only the words that are in this many training rows or more.")
+    stop_words: str | None = _option(TEXT, None, str, "FILE",
+        "A list of words to drop from every text.")
+    ngrams: int | None = _option(TEXT, None, whole(1, 10), "N",
+        "Adds runs of up to this many words as inputs, such as not good.")
+    top: int = _option(TEXT, 10, whole(1), "N",
+        "How many of the largest weights to list, when there are too many to show them all.")
 
     max_steps: int | None = _option(STOPPING, None, whole(0), "N",
         "Stops after this many visits to a point.")

@@ -66,7 +66,9 @@ class Problem:
         self.scaling = scaling_for(setup, self.train)
         self.inputs = self.scaled(self.train.points)
         self.feature_map = FeatureMap(self.train.columns, setup.features, setup.add_feature)
-        names = [*self.train.columns, *self.feature_map.names[self.train.dim :]]
+        names = self.train.columns
+        if not self.feature_map.is_identity:
+            names = [*names, *self.feature_map.names[self.train.dim :]]
         self.notation = Notation(setup.notation, names, self.bias)
         self.features = self._finite_features(self.train, "Row")
         self.test_features = self._finite_features(self.test, "Test row") if self.test else None
