@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grade, graders
 from perceptron_tui.analysis.loss import loss
+from perceptron_tui.analysis.top_weights import top_weights
 from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.models.model import Model
 from perceptron_tui.learn.needs import Need
@@ -45,6 +46,25 @@ def weights_report(problem: Problem, state: Floats | None) -> Report:
     report[weights] = rows[..., : len(problem.feature_map)].tolist()
     report[bias] = rows[..., -1].tolist() if problem.bias else None
     return report
+
+
+def top_weights_report(problem: Problem, state: Floats | None) -> Report:
+    """The largest weights of the features, so never the bias."""
+    report: Report = dict.fromkeys(("top_weights", "class_top_weights"))
+    if state is None or not problem.has(Need.WEIGHTS):
+        return report
+    names = problem.notation.features
+
+    def listed(w: Floats) -> Report:
+        sides = zip(("positive", "negative"), top_weights(w[: len(names)], problem.setup.top))
+        return {
+            side: [{"name": names[j], "weight": float(w[j])} for j in places.tolist()]
+            for side, places in sides
+        }
+
+    if problem.model.shape:
+        return report | {"class_top_weights": list(map(listed, problem.space.vectors(state)))}
+    return report | {"top_weights": listed(state)}
 
 
 def _line(weights: Floats, bias: float) -> Report | None:
@@ -116,6 +136,7 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "last_update_row": int(log.rows[frame.updates - 1]) + 1 if has_last_row else None,
         "predictor": name,
         **weights_report(problem, grade.state),
+        **top_weights_report(problem, grade.state),
         **lines_report(problem, grade.state),
         "alpha": frame.alpha.tolist() if problem.counts_alpha else None,
         "errors": grade.errors,

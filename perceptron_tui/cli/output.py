@@ -24,14 +24,14 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import printable
 
 # A summary should fit a screen, so it lists numbers in full only when they are few.
-_NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
+NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
 _NUMBERS_IN_SAMPLE, _ROWS_IN_SAMPLE = 5, 3
 
 
 def weight_rows(named: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
     """A row of a table for each vector, or a sample that says where to find the rest."""
     total = sum(len(numbers) for _, numbers in named)
-    if total <= _NUMBERS_IN_FULL:
+    if total <= NUMBERS_IN_FULL:
         return [[name, ", ".join(numbers)] for name, numbers in named]
     rows = [
         [name, ", ".join(abridged(numbers, _NUMBERS_IN_SAMPLE))]

@@ -9,15 +9,16 @@ from perceptron_tui.analysis.loss import least_loss
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
+from perceptron_tui.cli.output import NUMBERS_IN_FULL, Output, print_json, print_note, weight_rows
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures.names import FIGURES, check_figure_path
 from perceptron_tui.export.figures.refusals import check_findings, check_view
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.files.writing import check_name
+from perceptron_tui.options.setup import OPTIONS
 from perceptron_tui.options.values import OneOf
-from perceptron_tui.render.numbers import at_most, equals, number, percent, stated
+from perceptron_tui.render.numbers import at_most, equals, number, percent, rounded, stated
 from perceptron_tui.render.plots.confusion import confusion_rows
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import (
@@ -36,6 +37,7 @@ _EXAMPLES = [
     "run train.dat --tie negative --json",
     "run and --trace working.tex --updates-only",
 ]
+_CLASSES_LISTED = 5
 _COMMON = (
     "--label --multiclass --features --rate --order --tie --init --notation --max-epochs --seed "
     "--predictor --test --plot --figure --trace --history --classify --save --json"
@@ -171,6 +173,12 @@ def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]
     if weights is None:
         return []
     state = np.atleast_2d(weights)
+    if state.size > NUMBERS_IN_FULL or problem.train.bag is not None:
+        rows = _top_weight_rows(problem, report, whose)
+        if problem.bias:
+            shown = notation.weights(np.column_stack([state, np.ravel(biases)]))[:, notation.place]
+            rows += weight_rows([(_bias_name(problem) + whose, [f"{b:.8g}" for b in shown])])
+        return [*rows, ["", f"--json has all {state.size:,} weights."]]
     if problem.bias:
         state = np.column_stack([state, np.ravel(biases)])
     vectors = [[f"{v:.8g}" for v in w] for w in notation.weights(state)]
@@ -178,14 +186,35 @@ def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]
     if notation.place == 0:
         whose += f", {notation.noun} first"
     elif problem.bias:
-        name = notation.noun.capitalize()
-        if is_many:
-            name += "es" if name.endswith("s") else "s"
-        last_rows = weight_rows([(name + whose, [w.pop() for w in vectors])])
+        last_rows = weight_rows([(_bias_name(problem) + whose, [w.pop() for w in vectors])])
     if not is_many and problem.train.layout and problem.train.layout.has_categories:
         vectors = [[f"{name}: {w}" for name, w in zip(notation.names, vectors[0])]]
     names = [f"Weights of {k}" for k in problem.train.classes] if is_many else ["Weights"]
     return weight_rows([(name + whose, w) for name, w in zip(names, vectors)]) + last_rows
+
+
+def _bias_name(problem: Problem) -> str:
+    name = problem.notation.noun.capitalize()
+    if problem.model.shape:
+        name += "es" if name.endswith("s") else "s"
+    return name
+
+
+def _top_weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]]:
+    def listed(entries: list[Report]) -> str:
+        named = (f"{shorten(one['name'], 24)} ({rounded(one['weight'])})" for one in entries)
+        return ", ".join(named) or "none"
+
+    if (top := report["top_weights"]) is not None:
+        return [[f"Most {side}{whose}", listed(entries)] for side, entries in top.items()]
+    # Unless --top asks for more, many classes get a line each, so that they fit a screen.
+    is_asked = problem.setup.top != OPTIONS["top"].default
+    tops = list(zip(problem.train.classes, report["class_top_weights"]))
+    rows = [
+        [f"Largest for {name}{whose}", listed(top["positive"][: None if is_asked else 3])]
+        for name, top in tops[: None if is_asked else _CLASSES_LISTED]
+    ]
+    return rows + [["…", "--top 3 lists every class."]] * (len(rows) < len(tops))
 
 
 def _equation(problem: Problem, line: Report) -> str:

@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import CenteredNorm
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.analysis.top_weights import top_weights
+from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.export.figures.points import class_name, draw_points
 from perceptron_tui.export.figures.style import COLOURS, Axes, Figure, plain
 from perceptron_tui.render.numbers import number
 from perceptron_tui.simulation.problem import Problem
 
-_BARS, _CLASSES = 30, 20
+_BARS, _MOST_BARS, _CLASSES = 30, 100, 20
 _PICTURES_IN_A_ROW = 10
 
 
@@ -19,6 +20,8 @@ def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> No
     vectors = problem.space.vectors(problem.notation.weights(state))[:_CLASSES]
     names = problem.notation.names
     shown = np.sort(np.argsort(-np.abs(vectors).max(axis=0), kind="stable")[:_BARS])
+    if len(names) > _BARS:
+        shown = _largest(problem, vectors)
     columns = min(len(vectors), 5)
     rows = -(-len(vectors) // columns)
     figure.set_size_inches(max(5.6, 2.4 * columns + 1), rows * (0.9 + 0.25 * len(shown)) + 1)
@@ -39,6 +42,20 @@ def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> No
         left_out.append(f"the largest {len(shown)} of {len(names):,} weights")
     if left_out:
         figure.supxlabel("; ".join(left_out), fontsize=9)
+
+
+def _largest(problem: Problem, vectors: Floats) -> Ints:
+    """The most positive and negative weights, or with many classes the most positive of each."""
+    vectors, most = vectors.copy(), problem.setup.top
+    if problem.bias:
+        vectors[:, problem.notation.place] = 0
+    if len(vectors) == 1:
+        positive, negative = top_weights(vectors[0], min(most, _MOST_BARS // 2))
+        places = [*positive, *negative[::-1]]
+    else:
+        each = max(min(most, 3 * most // len(vectors), _MOST_BARS // len(vectors)), 1)
+        places = list(dict.fromkeys(j for w in vectors for j in top_weights(w, each)[0]))
+    return np.array(places or [0])
 
 
 def draw_pictures(figure: Any, problem: Problem, state: Floats, title: str) -> None:
