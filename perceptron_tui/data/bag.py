@@ -3,10 +3,12 @@
 import re
 import string
 from array import array
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress, count
+from typing import Any
 
 import numpy as np
 
@@ -31,6 +33,7 @@ class Bag:
     ngrams: int = 1
     stop_words: frozenset[str] = frozenset()
     terms: tuple[str, ...] = ()  # those of the training texts, sorted
+    min_docs: int = 1  # a term is known if it is in this many of them
 
     def terms_of(self, text: str) -> list[str]:
         words = TOKENS[self.tokens].findall(text.lower())
@@ -41,14 +44,20 @@ class Bag:
             terms += (" ".join(words[i : i + length]) for i in range(len(words) - length + 1))
         return terms
 
-    def learned_from(self, texts: Sequence[str], min_docs: int, name: str) -> "Bag":
-        """The same bag, knowing the terms that are in at least `min_docs` of these texts."""
-        found: Counter[str] = Counter()
+    def learn(self, texts: Sequence[str], name: str) -> tuple["Bag", Floats]:
+        """The same bag, knowing the terms of these texts; and their points."""
+        met: defaultdict[str, int] = defaultdict(count().__next__)  # numbered as they are met
+        columns, starts = array("i"), [0]
         for text in texts:
-            found.update(set(self.terms_of(text)))
-        terms = tuple(sorted(term for term, docs in found.items() if docs >= min_docs))
-        check_sparse_shape(name, len(texts), len(terms), 0)
-        return replace(self, terms=terms)
+            columns.extend(map(met.__getitem__, self._entries(text)))
+            starts.append(len(columns))
+            # Most terms are rare, so there may be more than the limit until those are dropped.
+            check_sparse_shape(name, len(texts), len(met) // min(self.min_docs, 4), len(columns))
+        matrix = _matrix(columns, starts, len(met))
+        docs = np.bincount(matrix.indices, minlength=len(met))
+        terms = tuple(sorted(compress(met, (docs >= self.min_docs).tolist())))
+        order = np.fromiter(map(met.__getitem__, terms), np.int32, len(terms))
+        return replace(self, terms=terms), sparse_points(matrix[:, order], name)
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -56,13 +65,22 @@ class Bag:
 
     def points(self, texts: Iterable[str], name: str) -> Floats:
         """A row for each text. Terms that the bag does not know are left out."""
-        from scipy.sparse import csr_array
-
         columns, starts, places = array("i"), [0], self.places
         for text in texts:
-            terms = self.terms_of(text)
-            columns.extend(places[t] for t in (terms if self.counts else set(terms)) if t in places)
+            columns.extend([places[term] for term in self._entries(text) if term in places])
             starts.append(len(columns))
             check_sparse_shape(name, len(starts) - 1, len(places), len(columns))
-        shape = len(starts) - 1, len(places)
-        return sparse_points(csr_array((np.ones(len(columns)), columns, starts), shape=shape), name)
+        return sparse_points(_matrix(columns, starts, len(places)), name)
+
+    def _entries(self, text: str) -> Iterable[str]:
+        """Each of these adds 1 to its input."""
+        return self.terms_of(text) if self.counts else set(self.terms_of(text))
+
+
+def _matrix(columns: "array[int]", starts: list[int], width: int) -> Any:
+    from scipy.sparse import csr_array
+
+    parts = np.ones(len(columns)), np.asarray(columns), np.array(starts, np.int32)
+    matrix = csr_array(parts, shape=(len(starts) - 1, width))
+    matrix.sum_duplicates()
+    return matrix

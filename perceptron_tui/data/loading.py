@@ -21,7 +21,10 @@ from perceptron_tui.data.tables.label import choose_label
 from perceptron_tui.data.tables.matching import extract_like
 from perceptron_tui.data.tables.selection import select
 from perceptron_tui.data.tables.warnings import line_of_counts
-from perceptron_tui.errors import InputError
+from perceptron_tui.data.texts.file import read_texts
+from perceptron_tui.data.texts.folder import read_folder
+from perceptron_tui.data.texts.words import TextOptions, with_words
+from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
 from perceptron_tui.streams import Stream
 from perceptron_tui.text import printable, quoted, suggestion
@@ -41,6 +44,7 @@ class Request:
     negative_file: str | None
     choice: Choice
     reading: ReadOptions
+    words: TextOptions
 
 
 def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table | None]:
@@ -49,10 +53,15 @@ def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table |
     if isinstance(entry, Generated):
         return draw_sample(request), None
     if entry is not None:
-        table = table or read_table(read_bytes(entry.path), request.data)
+        words = replace(request.words, text=entry.text)
+        table = table or load_table(replace(request, words=words), read_bytes(entry.path))
         choice = _completed(choice, entry.choice, table)
     table = table or load_table(request, read_data(request.data))
+    if table.text is None:
+        _check_no_text_options(request.words)
     dataset = extract(table, select(table, choice))
+    if table.text is not None:
+        dataset = with_words(dataset, request.words.empty_bag())
     if entry is not None and dataset.classes == ("-1", "1"):
         dataset = replace(dataset, notes=dataset.notes[1:])  # these labels need no explaining
     if entry is not None and entry.image and not (request.choice.columns or choice.one_hot):
@@ -60,8 +69,16 @@ def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table |
     return dataset, table
 
 
+def _check_no_text_options(words: TextOptions) -> None:
+    for name, usual in vars(TextOptions()).items():
+        if getattr(words, name) != usual:
+            raise InputError(f"{flag(name)} is for text. Add --text COLUMN, or leave it out.")
+
+
 def read_data(data: str) -> bytes:
-    """The bytes of the file that DATA names."""
+    """The bytes of the file that DATA names. A folder has none."""
+    if _is_folder(data):
+        return b""
     if data != STANDARD_INPUT and not os.path.exists(data) and re.fullmatch(r"[\w-]*", data):
         raise InputError(
             f"There is no file or built-in dataset {quoted(data)}."
@@ -70,13 +87,34 @@ def read_data(data: str) -> bytes:
     return read_bytes(data)
 
 
+def _is_folder(path: str) -> bool:
+    return path != STANDARD_INPUT and os.path.isdir(path)
+
+
+def _data_table(request: Request, content: bytes) -> Table:
+    name, reading, column = display_name(request.data), request.reading, request.words.text
+    if request.data not in BUILTIN and _is_folder(request.data):
+        given = {**vars(reading), "encoding": None, "text": column}
+        if option := next((option for option, value in given.items() if value), None):
+            raise InputError(f"{flag(option)} does not apply to {name}, a folder. Drop it.")
+        return read_folder(request.data, reading)
+    if column is None:
+        return read_table(content, name, reading)
+    labelled = not (request.label_file or request.negative_file)
+    return read_texts(content, name, reading, column, labelled)
+
+
 def load_table(request: Request, content: bytes) -> Table:
     """The data file's cells, joined with those of any file of labels or of the other class."""
-    table = read_table(content, display_name(request.data), request.reading)
+    table = _data_table(request, content)
     if request.label_file is not None:
         return _with_label_file(table, request.label_file)
     if request.negative_file is not None:
-        negatives = _side_table(request.negative_file, request.reading)
+        path, column = request.negative_file, request.words.text
+        if column is None:
+            negatives = _side_table(path, request.reading)
+        else:
+            negatives = read_texts(read_bytes(path), path, request.reading, column, labelled=False)
         origin = f"the file: {table.name} for +1, and {negatives.name} for -1"
         return with_negatives(table, negatives, origin)
     return table

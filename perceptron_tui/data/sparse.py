@@ -89,6 +89,16 @@ def from_parts(parts: dict[str, Any], name: str) -> Floats:
     return sparse_points(matrix, name)
 
 
+def side_by_side(left: Floats, right: Floats, name: str) -> Floats:
+    """Sparse points, with the columns of an array after their own."""
+    from scipy.sparse import csr_array, hstack
+
+    if right.shape[1] == 0:
+        return left
+    assert is_sparse(left)
+    return sparse_points(hstack([left.matrix, csr_array(right)]), name)
+
+
 def stored_values(points: Floats) -> Floats:
     """Every value that may not be 0."""
     return points.matrix.data if is_sparse(points) else points

@@ -8,6 +8,7 @@ from perceptron_tui.data.bag import TOKENS
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.loading import Request
 from perceptron_tui.data.tables.choice import Choice
+from perceptron_tui.data.texts.words import TextOptions
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.learn.features import MAX_DEGREE
 from perceptron_tui.learn.notation import NOTATIONS, rewritten
@@ -241,6 +242,7 @@ class Setup:
         return Request(
             self.data, self.seed, self.n, self.dim, self.gap, self.flip,
             self.label_file, self.negative_file, choice, reading,
+            TextOptions(**{name: getattr(self, name) for name in TEXT_OPTIONS}),
         )  # fmt: skip
 
     @property
@@ -347,10 +349,14 @@ GENERATOR_OPTIONS = ("n", "dim", "gap", "flip")
 TABLE_OPTIONS = ("label", "columns", "positive", "negative", "one_hot")
 READ_OPTIONS = (
 "label_file", "negative_file", "arrays", "sheet", "skip_rows",
-    "transpose", "encoding",
+    "transpose", "encoding", "text",
 )
+WORD_OPTIONS = ("tokens", "word_counts", "min_docs", "stop_words", "ngrams")
+TEXT_OPTIONS = ("text", *WORD_OPTIONS)
 CLASS_OPTIONS = ("multiclass", "one_vs_rest", "classes")
 # These options determine the points and their labels.
-SHAPING_OPTIONS = (*GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, *CLASS_OPTIONS)
-FILE_OPTIONS = ("test", "order_file", "label_file", "negative_file", "test_label_file")
+SHAPING_OPTIONS = (
+    *GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, *WORD_OPTIONS, *CLASS_OPTIONS,
+)
+FILE_OPTIONS = ("test", "order_file", "label_file", "negative_file", "test_label_file", "stop_words")
 DATA_OPTIONS = (*SHAPING_OPTIONS, *FILE_OPTIONS)

@@ -11,6 +11,7 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.data.builtin.catalogue import Generated, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.sparse import is_sparse, sparse_points
+from perceptron_tui.data.texts.words import with_training_terms
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.learn.features import FeatureMap
@@ -296,4 +297,4 @@ def _split(source: Source, setup: Setup) -> tuple[Dataset, Dataset | None]:
         )
     is_test = np.zeros(n, bool)
     is_test[uniforms(setup.seed, Stream.SPLIT, 0, n).argsort()[:held]] = True
-    return dataset.subset(~is_test), dataset.subset(is_test)
+    return with_training_terms(dataset.subset(~is_test), dataset.subset(is_test))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from perceptron_tui.arrays import Ints
-from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, generator
+from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, Shipped, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.loading import load, load_order, load_test
@@ -15,6 +15,7 @@ from perceptron_tui.options.setup import (
     READ_OPTIONS,
     SHAPING_OPTIONS,
     TABLE_OPTIONS,
+    WORD_OPTIONS,
     Setup,
 )
 from perceptron_tui.text import listing
@@ -54,7 +55,10 @@ def applicable_options(data: str) -> tuple[str, ...]:
     entry = generator(data)
     if entry is not None:
         return (*entry.options, "multiclass", "one_vs_rest")
-    return (*TABLE_OPTIONS, *CLASS_OPTIONS, *(() if data in BUILTIN else READ_OPTIONS))
+    shipped = BUILTIN.get(data)
+    if isinstance(shipped, Shipped):
+        return (*TABLE_OPTIONS, *CLASS_OPTIONS, *(WORD_OPTIONS if shipped.text else ()))
+    return (*TABLE_OPTIONS, *CLASS_OPTIONS, *READ_OPTIONS, *WORD_OPTIONS)
 
 
 def _check_options_apply(setup: Setup) -> None:
@@ -64,7 +68,8 @@ def _check_options_apply(setup: Setup) -> None:
             users = [
                 k for k, e in BUILTIN.items() if isinstance(e, Generated) and name in e.options
             ]
+            kind = "text" if name in WORD_OPTIONS else "data read from a file"
             raise InputError(
                 f"{OPTIONS[name].flag} does not apply to {display_name(setup.data)}. It is for "
-                f"{listing(users, most=10) or 'data read from a file'}. Leave it out."
+                f"{listing(users, most=10) or kind}. Leave it out."
             )

@@ -37,6 +37,7 @@ class Shipped:
     file: str
     choice: Choice = Choice()  # noqa: RUF009 (it is frozen)
     image: tuple[int, int] | None = None
+    text: str | None = None  # the column of texts, if it has one
 
     @property
     def path(self) -> str:

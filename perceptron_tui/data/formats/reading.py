@@ -32,8 +32,7 @@ def _read(content: bytes, name: str, options: ReadOptions) -> Table:
                 flag = option.replace("_", "-")
                 raise InputError(f"--{flag} does not apply to {name}, which is {kind}. Drop it.")
 
-    if content.startswith(b"\x1f\x8b"):
-        content = _unpacked(content, name)
+    content = unpacked(content, name)
     if arrays.is_arrays(content):
         takes("a file of arrays", "arrays", "transpose")
         return arrays.read_arrays(content, name, options)
@@ -77,7 +76,9 @@ def _after(text: str, lines: int | None) -> str:
     return "\n" * len(skipped) + rest if len(skipped) == lines else ""
 
 
-def _unpacked(content: bytes, name: str) -> bytes:
+def unpacked(content: bytes, name: str) -> bytes:
+    if not content.startswith(b"\x1f\x8b"):
+        return content
     try:
         with gzip.open(io.BytesIO(content)) as file:
             return read_within_limit(file, f"{name}, once unpacked,")

@@ -141,12 +141,21 @@ class Table:
     line_word: str = "line"  # what `lines` counts
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     second_file: tuple[int, str] | None = None  # the row at which it begins, and its name
+    text_number: int | None = None  # the column whose words are to be inputs
 
     def place(self, row: int) -> str:
         name = self.name
         if self.second_file is not None and row >= self.second_file[0]:
             name = self.second_file[1]
         return f"{name}, {self.line_word} {self.lines[row]}"
+
+    @property
+    def text(self) -> Column | None:
+        return None if self.text_number is None else self.columns[self.text_number - 1]
+
+    @property
+    def texts(self) -> list[str]:
+        return [] if self.text is None or self.text.words is None else self.text.words.tolist()
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -1,5 +1,7 @@
 """Takes the selected rows and columns out of a table, as a Dataset."""
 
+from itertools import compress
+
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats
@@ -62,6 +64,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         int(dropped.sum()),
         layout=_layout(table, selection),
         multiclass=selection.classes is not None,
+        texts=list(compress(table.texts, kept)) if table.text else None,
     )
 
 
@@ -97,7 +100,7 @@ def inputs_of(table: Table, selection: Selection) -> tuple[Floats, list[str], li
             block = column.values
             names.append(column.header or f"x{len(names) + 1}")
         blocks.append(block)
-    return np.column_stack(blocks), names, notes
+    return np.column_stack(blocks or [np.empty((len(table), 0))]), names, notes
 
 
 def _layout(table: Table, selection: Selection) -> Layout:
@@ -114,4 +117,5 @@ def _layout(table: Table, selection: Selection) -> Layout:
         table.first_index if table.sparse else None,
         names_required=not table.names_are_guessed,
         options=table.options,
+        text=Field(table.text.number, table.text.header) if table.text else None,
     )

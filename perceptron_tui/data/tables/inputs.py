@@ -47,6 +47,16 @@ def choose_inputs(
     return Inputs(columns, {column: categories_of(table, column) for column in encoded}, notes)
 
 
+def inputs_beside_text(
+    table: Table, label: Column, wanted: list[Column] | None, asked: list[Column], all_text: bool
+) -> Inputs:
+    """Beside the words, a column is an input only if the user names it."""
+    named = [column for column in [*(wanted or []), *asked] if column is not table.text]
+    if not named and all_text:
+        raise InputError("With --text, only named columns are inputs. Name them with --columns.")
+    return choose_inputs(table, label, named, asked, all_text) if named else Inputs([], {}, [])
+
+
 def _left_out(columns: list[Column], asked: list[Column]) -> list[str]:
     notes, text = [], []
     for column in columns:

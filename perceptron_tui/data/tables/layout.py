@@ -25,6 +25,7 @@ class Layout:
     first_index: int | None = None  # of a LIBSVM file
     names_required: bool = True  # if not, a test file with other names is read by position
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
+    text: Field | None = None  # its words come before `inputs`
 
     @property
     def has_categories(self) -> bool:

@@ -18,7 +18,7 @@ from perceptron_tui.data.tables.choice import (
     some_values,
     split_values,
 )
-from perceptron_tui.data.tables.inputs import choose_inputs
+from perceptron_tui.data.tables.inputs import choose_inputs, inputs_beside_text
 from perceptron_tui.data.tables.label import choose_label
 from perceptron_tui.data.tables.warnings import (
     displaced_label,
@@ -45,8 +45,8 @@ class Selection:
 
 
 def select(table: Table, choice: Choice) -> Selection:
-    if sum(not column.is_missing.all() for column in table.columns) < 2:
-        if is_free_text(table.columns[0]):
+    if sum(column is table.text or not column.is_missing.all() for column in table.columns) < 2:
+        if table.text is None and is_free_text(table.columns[0]):
             raise free_text(table.name)
         raise OptionNeeded(
             f"{table.name} has only one column. It needs inputs and a label, separated by "
@@ -62,16 +62,20 @@ def select(table: Table, choice: Choice) -> Selection:
     asked = []
     if choice.one_hot not in (None, "all"):
         asked = find_columns(table, choice.one_hot or "", "--one-hot")
-    label = choose_label(table, choice, [*(wanted or []), *asked])
+    text = [table.text] if table.text else []
+    label = choose_label(table, choice, [*(wanted or []), *asked, *text])
     _check_label_typos(table, label, choice)
-    for option, columns in (("--columns", wanted or []), ("--one-hot", asked)):
+    for option, columns in (("--columns", wanted or []), ("--one-hot", asked), ("--text", text)):
         if label in columns:
             raise InputError(f"{option} includes the label, {label.title}. Leave it out.")
-    inputs = choose_inputs(table, label, wanted, asked, all_text=choice.one_hot == "all")
+    choose = choose_inputs if table.text is None else inputs_beside_text
+    inputs = choose(table, label, wanted, asked, all_text=choice.one_hot == "all")
     classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
     notes = [*inputs.notes, *lone_label(table, label), *line_of_counts(table)]
-    if not choice.label and table.label_number is None:
+    if table.text is not None:
+        notes.insert(0, f"The inputs are the words of {table.text.title}.")
+    elif not choice.label and table.label_number is None:
         notes += rival_label(inputs.columns, label) or displaced_label(table, label)
     elif label.origin is not None and wanted is None:
         notes += own_label(inputs.columns)

@@ -1,0 +1,96 @@
+"""Cuts lines into fields, where one field is a text that may hold quotes and separators."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from perceptron_tui.data.formats.lines import WHITESPACE
+from perceptron_tui.data.formats.table import Row
+from perceptron_tui.errors import InputError
+from perceptron_tui.text import count
+
+_SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 1_000_000
+_BLANK_LINE = re.compile(r"[^\S\n]*\n")
+_LABEL_FIRST = re.compile(r"[\w.+-]+( |$)")
+
+
+@dataclass(frozen=True)
+class Shape:
+    separator: str
+    first_row: list[str]
+    width: int  # how many fields a row has, if its text holds no separator
+    is_even: bool  # every row that was looked at has that many
+
+
+def find_shape(content: str) -> Shape:
+    """Judged by the first lines. Spaces separate the fields only if nothing else does."""
+    head = content[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)
+    lines = [line for line in head[:-1] or head if line.strip()] or [""]
+    shapes = [shape for separator in "\t,;|" if (shape := _shape(lines, separator))]
+    best = min(shapes, key=lambda s: (s.separator != "\t", not s.is_even), default=None)
+    if best is not None and (best.is_even or best.separator == "\t"):
+        return best
+    first_words = {line.partition(" ")[0] for line in lines}
+    is_label_first = all(map(_LABEL_FIRST.match, lines)) and 2 * len(first_words) <= len(lines)
+    if best is not None and not is_label_first:
+        return best
+    return Shape(WHITESPACE, lines[0].split(), 1, False)
+
+
+def _shape(lines: list[str], separator: str) -> Shape | None:
+    rows = [line.split(separator) for line in lines]
+    if separator != "\t" or min(map(len, rows)) == 1:
+        with suppress(csv.Error):  # a very long text
+            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        if len(lines) > _SAMPLE_LINES // 2:
+            rows = rows[:-1] or rows  # the sample may end inside a quoted text
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
+    if len(rows[0]) < 2 or widths.total() < 0.7 * len(rows):
+        return None
+    usual = min(width for width, n in widths.items() if 10 * n >= max(widths.values()))
+    width = min(usual, len(rows[0]))
+    return Shape(separator, rows[0], width, widths[width] == len(rows))
+
+
+def split_rows(content: str, name: str, separator: str, width: int, place: int) -> Iterator[Row]:
+    """`place` is the text's, from 0. `content` ends with a line break."""
+    if width == 1 and separator == WHITESPACE:
+        yield from enumerate(([line] for line in content.split("\n")[:-1]), 1)
+        return
+    row = _row_pattern(content, separator, width, place)
+    position, line = 0, 1
+    while position < len(content):
+        found = _BLANK_LINE.match(content, position)
+        if found is None:
+            if (found := row.match(content, position)) is None:
+                raise InputError(
+                    f"{name}, line {line}: {count(width, 'field')} were expected. Give every line "
+                    "the same fields, and put a text of several lines in double quotes."
+                )
+            cells = found.groups("")
+            pairs = zip(cells[::2], cells[1::2])
+            yield line, [bare or quoted.replace('""', '"') for quoted, bare in pairs]
+        line += content.count("\n", position, found.end())
+        position = found.end()
+
+
+def _row_pattern(content: str, separator: str, width: int, place: int) -> re.Pattern[str]:
+    """Two groups for each field: what its quotes enclose, or else the field as it stands.
+
+    The csv module would let a stray quote swallow the rows below it. Here quotes count only if
+    they enclose a whole field of a whole row, and any extra separators belong to the text.
+    """
+    if separator == WHITESPACE:
+        before = r"()(\S+)(?!\S)[^\S\n]*" * place
+        return re.compile(rf"[^\S\n]*{before}()([^\n]*)\n")
+    is_one_row_a_line = separator == "\t" and not re.search(r"^(?=.*\S)[^\t\n]*$", content, re.M)
+    inside = r'[^"\t\n]*' if is_one_row_a_line else r'[^"]*'
+    inside, mark = rf'{inside}(?:""{inside})*', re.escape(separator)
+    other = rf'(?: *"({inside})" *|(?! *"{inside}" *[{mark}\n])([^{mark}\n]*))'
+    text = rf'(?: *"({inside})" *|([^{mark}\n]*|[^\n]*))'
+    fields = [text if j == place else other for j in range(width)]
+    return re.compile(mark.join(fields) + r"\n")
