@@ -10,7 +10,8 @@ import numpy as np
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.data.sparse import is_sparse
-from perceptron_tui.learn.models.primal import Primal
+from perceptron_tui.learn.models.many_classes import Multiclass
+from perceptron_tui.learn.models.sparse import Sparse
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.orders import FixedOrder, ShuffledOrder
 from perceptron_tui.learn.vectors import with_constant
@@ -19,6 +20,7 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
 from perceptron_tui.theory import bounds
 from perceptron_tui.theory.fewest_errors import MAX_SWEEP_ROWS, fewest_errors
+from perceptron_tui.theory.kesler import why_too_large
 from perceptron_tui.theory.margin import Verdict, decide
 from perceptron_tui.theory.remedy import find_remedy
 from perceptron_tui.theory.separability import decide_for, shown_by
@@ -30,13 +32,14 @@ from perceptron_tui.theory.slack import (
     no_slack,
     within_slack_limit,
 )
-from perceptron_tui.work import T
+from perceptron_tui.work import T, batches
 
 Job = Callable[[], Any]  # picklable, so that another process can do it
 
 Jobs = Generator[Job, Any, T]
 _BLOCK = 2**16
-_MAX_SOLVED_CELLS = 500_000  # of sparse points, which the solver needs written out
+_MAX_SPARSE_CELLS = 500_000  # the solver needs them written out
+_MAX_DENSE_CELLS = 25_000_000  # the solver makes several copies of them
 _IDLE_STEPS_COUNTED = 10**7
 
 
@@ -44,12 +47,28 @@ def _result(job: Callable[[], T]) -> Jobs[T]:
     return (yield job)
 
 
-def _out_of_reach(problem: Problem) -> Verdict:
-    assert isinstance(problem.space, Primal)
+def _why_out_of_reach(problem: Problem) -> str | None:
+    """It is told from the sizes alone, before the points are copied or sent to a solver."""
+    rows, dim = problem.features.shape
+    if is_sparse(problem.features):
+        is_too_large = rows * dim * len(problem.model.vector_names) ** 2 > _MAX_SPARSE_CELLS
+    elif isinstance(problem.model, Multiclass) and problem.kernel is None:
+        return why_too_large(rows * (dim + problem.bias), len(problem.model.classes))
+    else:
+        is_too_large = rows * problem.train.dim > _MAX_DENSE_CELLS
+    return "the data are too large for the solver" if is_too_large else None
+
+
+def _radius(problem: Problem) -> float:
+    space, features = problem.space, problem.features
+    if isinstance(space, Sparse):
+        longest = space.squared_lengths().max()
+    else:
+        cuts = batches(0, len(problem), 2**20 // features.shape[1])
+        longest = max(space.similarity(features[a:b], features[a:b]).max() for a, b in cuts)
     # With many classes, an update changes two vectors.
     changed = 2 if problem.model.shape and problem.has(Need.ONE_LEARNER) else 1
-    radius = math.sqrt(changed * problem.space.squared_lengths().max())
-    return Verdict(None, radius, reason="the data are too large for the solver")
+    return math.sqrt(changed * longest)
 
 
 class Findings:
@@ -69,10 +88,10 @@ class Findings:
         """Yield each solver job in turn. The caller runs it and sends back the result."""
         problem = self.problem
         features = problem.features
+        if why := _why_out_of_reach(problem):
+            self.verdict, self.complete = Verdict(None, _radius(problem), reason=why), True
+            return
         if is_sparse(features):
-            if math.prod(features.shape) * len(problem.model.vector_names) ** 2 > _MAX_SOLVED_CELLS:
-                self.verdict, self.complete = _out_of_reach(problem), True
-                return
             features = features.dense("The verdict")
         data = features, problem.train.labels, problem.bias, problem.kernel
         verdict = yield from _result(partial(decide_for, problem.model, *data))

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from perceptron_tui.cli.commands import COMMANDS
+from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.writing import check_target, is_standard_output, is_stream
 from perceptron_tui.options.arguments import PROGRAM, OptionParser, command_line_options
@@ -131,7 +132,8 @@ def _converted(parse: ValueParser, flag: str, text: str) -> Any:
 
 
 def open_arguments(arguments: argparse.Namespace) -> Cursor:
-    return open_data(arguments.data, command_line_options(arguments))
+    texts = command_line_options(arguments)
+    return with_spinner(lambda: open_data(arguments.data, texts), "Loading")
 
 
 def check_outputs(arguments: argparse.Namespace, *paths: str | None) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
+from perceptron_tui.cli.waiting import with_spinner
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, OptionNeeded
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_text
@@ -74,7 +75,8 @@ def main(words: Sequence[str]) -> int:
     texts = command_line_options(arguments)
     controls = Controls(hide_verdict=arguments.hide_verdict)
     try:
-        launch = Launch(open_data(arguments.data, texts), controls=controls)
+        cursor = with_spinner(lambda: open_data(arguments.data, texts), "Loading")
+        launch = Launch(cursor, controls=controls)
     except (ChoiceNeeded, OptionNeeded) as question:
         cannot_reread = isinstance(question, OptionNeeded) and arguments.data == STANDARD_INPUT
         if cannot_reread or not (arguments.headless or sys.stdout.isatty()):

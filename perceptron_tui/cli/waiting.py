@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
+from threading import Timer
 from time import monotonic
 from typing import Any
 
@@ -30,9 +31,17 @@ def with_progress(work: Work[T], doing: str) -> T:
 
 
 def with_spinner(job: Callable[[], T], doing: str) -> T:
-    """For a solver, which cannot say how far it has got."""
-    with _bar(doing, total=None) if sys.stderr.isatty() else nullcontext():
+    """For loading or solving, which cannot say how far they have got."""
+    if not sys.stderr.isatty():
         return job()
+    with ExitStack() as stack:
+        timer = Timer(_BAR_AFTER, lambda: stack.enter_context(_bar(doing, total=None)))
+        timer.start()
+        try:
+            return job()
+        finally:
+            timer.cancel()
+            timer.join()  # the bar may be appearing just now
 
 
 @contextmanager

@@ -13,7 +13,11 @@ MAX_NON_ZEROS = 50_000_000
 def check_shape(name: str, rows: int, columns: int) -> None:
     _check(name, rows, MAX_ROWS, "rows")
     _check(name, columns, MAX_COLUMNS, "columns")
-    _check(name, rows * columns, MAX_CELLS, "cells (rows × columns)")
+    check_cells(name, rows * columns)
+
+
+def check_cells(name: str, cells: int) -> None:
+    _check(name, cells, MAX_CELLS, "cells (rows × columns)")
 
 
 def check_sparse_shape(name: str, rows: int, columns: int, non_zeros: int) -> None:

@@ -73,7 +73,7 @@ def classified_table(problem: Problem, new: NewPoints, answers: list[Classified]
     def cell(column: Column, row: int) -> str | float | None:
         if column.words is not None and column.words[row]:
             return column.words[row]
-        return None if column.is_missing[row] else float(column.values[row])
+        return None if column.is_missing[row] else float(column.stored[row])
 
     given = [column for column in new.table.columns if not column.is_missing.all()]
     names = [column.header or f"column {column.number}" for column in given]

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from io import BufferedIOBase
+from io import BufferedIOBase, BytesIO
 from typing import BinaryIO
 
 from perceptron_tui.errors import InputError
@@ -55,13 +55,11 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
 def read_within_limit(
     file: BinaryIO | BufferedIOBase, name: str, limit: int | None = None
 ) -> bytes:
-    pieces: list[bytes] = []
-    size = 0
+    content = BytesIO()  # it grows in place, where joining pieces would hold the file twice
     while piece := file.read(2**22):
-        size += len(piece)
-        check_size(size, name, limit)
-        pieces.append(piece)
-    return b"".join(pieces)
+        check_size(content.tell() + len(piece), name, limit)
+        content.write(piece)
+    return content.getvalue()
 
 
 def check_size(size: int, name: str, limit: int | None = None) -> None:
@@ -88,11 +86,15 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     head = text[:4096]
     controls = sum(c < " " and c not in "\t\n\r\f\x1b" for c in head)
     if best is None or "\0" in text or controls > max(len(head) // 20, 3):
-        raise InputError(
-            f"{name} is a binary file, or text in an unusual encoding. Save it as CSV or .xlsx, "
-            "or name its --encoding."
-        )
+        raise binary_file(name)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, best.encoding
+
+
+def binary_file(name: str) -> InputError:
+    return InputError(
+        f"{name} is a binary file, or text in an unusual encoding. Save it as CSV or .xlsx, "
+        "or name its --encoding."
+    )
 
 
 def read_text(path: str) -> str:

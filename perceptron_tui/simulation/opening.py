@@ -50,7 +50,9 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
                 return _same_moment(cursor.frame, setup)
             return change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
-    source = load_source(setup, None if content is None else load_table(setup.request, content))
+    table = None if content is None else load_table(setup.request, content)
+    del content  # a large file and its points need not be held together
+    source = load_source(setup, table)
     return begin(setup, source) if base is None else Cursor(Run(fitted(setup, source)[0]))
 
 

@@ -28,10 +28,15 @@ def kesler(phi: Floats, labels: Ints, classes: int) -> tuple[Floats, Ints, Ints]
     return z.reshape(len(rows), -1), rows, rivals
 
 
+def why_too_large(cells: int, classes: int) -> str | None:
+    if cells * classes * (classes - 1) <= MAX_KESLER_CELLS:
+        return None
+    return f"the analysis of many classes has a limit of {MAX_KESLER_CELLS:,} cells"
+
+
 def decide_multiclass(phi: Floats, labels: Ints, classes: int) -> Verdict:
-    if phi.size * classes * (classes - 1) > MAX_KESLER_CELLS:
+    if reason := why_too_large(phi.size, classes):
         radius = math.sqrt(2 * np.einsum("ij,ij->i", phi, phi).max())
-        reason = f"the analysis of many classes has a limit of {MAX_KESLER_CELLS:,} cells"
         return Verdict(None, radius, reason=reason)
     z, rows, rivals = kesler(phi, labels, classes)
     return by_rows(decide(z), rows, rivals)

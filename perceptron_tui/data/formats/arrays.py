@@ -1,6 +1,8 @@
 """numpy's .npy and .npz, and MATLAB's .mat. Nothing is ever unpickled."""
 
 import io
+import math
+import re
 import zipfile
 from dataclasses import replace
 from typing import Any
@@ -13,7 +15,7 @@ from perceptron_tui.data.formats.joining import with_labels, with_negatives
 from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import Table, table_of_numbers, table_of_rows
-from perceptron_tui.data.limits import check_shape
+from perceptron_tui.data.limits import check_cells, check_shape
 from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
 from perceptron_tui.files.reading import check_size
 from perceptron_tui.text import listing, printable, quoted
@@ -27,22 +29,28 @@ def is_arrays(content: bytes) -> bool:
     return is_npz or is_mat or content.startswith(b"\x93NUMPY")
 
 
+def check_header(head: bytes, name: str) -> None:
+    """Refuse a .npy file that is over the limits, from its first bytes."""
+    if head.startswith(b"\x93NUMPY") and (shape := re.search(rb"'shape': \((.*?)\)", head[:1000])):
+        check_cells(name, math.prod(map(int, re.findall(rb"\d+", shape[1]))))
+
+
 def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
     if content.startswith(b"MATLAB"):
         content = matlab.as_npz(content, name)
     arrays = {key: a for key, a in _load(content, name).items() if a.size > 1}
     first, *rest = _chosen(arrays, name, options)
     inputs = arrays[first]
-    table = _table(inputs.T if options.transpose and inputs.ndim == 2 else inputs, name)
+    table = table_of_array(inputs.T if options.transpose and inputs.ndim == 2 else inputs, name)
     if not rest:
         return table
     [second] = rest
     other = arrays[second]
     if _is_one_hot(other) and len(other) == len(table):
-        labels = _table(other.argmax(axis=1), name)
+        labels = table_of_array(other.argmax(axis=1), name)
         return with_labels(table, labels, f"the place of the 1 in each row of {printable(second)}")
     if _is_vector(other) and other.size == len(table):
-        labels = _table(other.ravel(), name)
+        labels = table_of_array(other.ravel(), name)
         return with_labels(table, labels, f"the array {printable(second)}")
     if _is_vector(other) and other.size == len(table.columns) > len(table):
         raise OptionNeeded(
@@ -52,7 +60,9 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
         )
     if options.arrays is None:
         raise _which_arrays(arrays, name)
-    negatives = _table(other.T if options.transpose else other, f"{name}, {printable(second)}")
+    negatives = table_of_array(
+        other.T if options.transpose else other, f"{name}, {printable(second)}"
+    )
     return with_negatives(table, negatives, f"the array: {printable(first)} or {printable(second)}")
 
 
@@ -137,7 +147,7 @@ def _is_vector(array: NDArray[Any]) -> bool:
     return array.size == max(array.shape, default=1)
 
 
-def _table(array: NDArray[Any], name: str) -> Table:
+def table_of_array(array: NDArray[Any], name: str) -> Table:
     notes = []
     if array.ndim > 2:
         notes.append(f"Flattened each {'×'.join(map(str, array.shape[1:]))} block into one row.")
@@ -146,7 +156,8 @@ def _table(array: NDArray[Any], name: str) -> Table:
     lines = np.arange(1, len(array) + 1)
     if array.dtype.kind in "biuf":
         with np.errstate(all="ignore"):  # what is not finite is reported with its place
-            table = table_of_numbers(name, None, array.astype(float), lines, notes)
+            numbers = array if array.dtype == np.uint8 else array.astype(float, copy=False)
+            table = table_of_numbers(name, None, numbers, lines, notes)
     elif array.dtype.kind in "US":
         cells = np.char.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array
         rows = zip(lines.tolist(), cells.tolist())

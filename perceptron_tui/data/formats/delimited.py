@@ -28,10 +28,12 @@ from perceptron_tui.data.formats.numerals import (
     is_word,
 )
 from perceptron_tui.data.formats.table import (
+    CELLS_AT_ONCE,
     LABEL_HEADERS,
     Row,
     Table,
     UnevenRow,
+    compact,
     table_of_numbers,
     table_of_rows,
 )
@@ -39,6 +41,7 @@ from perceptron_tui.data.formats.uneven import explain_uneven
 from perceptron_tui.data.limits import MAX_COLUMNS, check_shape
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count
+from perceptron_tui.work import batches
 
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
 _SAMPLE_LINES = 60
@@ -105,12 +108,17 @@ def _of_clean_numbers(
 ) -> Table | None:
     """The quick way. None if there is text, a gap or a fault."""
     delimiter, numbers = None if separator == WHITESPACE else separator, lines.numbers
-    try:
-        clean = np.loadtxt(lines.texts[start:], delimiter=delimiter, comments=None, ndmin=2)
-    except ValueError:
-        return None
-    if clean.shape != (len(numbers) - start, heading.width):
-        return None
+    blocks = []
+    # A block at a time, so that the app and Ctrl+C are not kept waiting, and pixels stay small.
+    for first, stop in batches(start, len(numbers), CELLS_AT_ONCE // heading.width):
+        try:
+            block = np.loadtxt(lines.texts[first:stop], delimiter=delimiter, comments=None, ndmin=2)
+        except ValueError:
+            return None
+        if block.shape != (stop - first, heading.width):
+            return None
+        blocks.append(np.ascontiguousarray(compact(block).T))
+    clean = np.hstack(blocks).T
     in_a_row = numbers[-1] - numbers[start] == len(clean) - 1
     row_lines = np.arange(len(clean)) + numbers[start] if in_a_row else np.array(numbers[start:])
     return table_of_numbers(name, heading.header, clean, row_lines, notes)

@@ -56,7 +56,7 @@ def _in_the_order_of(inputs: Table, labels: Table, ids: Column, label: Column) -
         )
     order = np.argsort(ids.codes)[own.codes]
     words = None if label.words is None else label.words[order]
-    return replace(label, values=label.values[order], words=words)
+    return replace(label, stored=label.stored[order], words=words)
 
 
 def header_as_first_row(table: Table) -> Table:
@@ -108,4 +108,4 @@ def _end_to_end(columns: list[Column]) -> Column:
             np.full(len(c.values), "", object) if c.words is None else c.words for c in columns
         ]
         words = np.concatenate(parts)
-    return replace(columns[0], values=np.concatenate([c.values for c in columns]), words=words)
+    return replace(columns[0], stored=np.concatenate([c.stored for c in columns]), words=words)

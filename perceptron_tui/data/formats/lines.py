@@ -32,7 +32,9 @@ class Lines:
 
 def filled_lines(text: str, name: str) -> Lines:
     check_shape(name, text.count("\n") // 2, 1)  # before splitting costs any memory
-    texts = text.rstrip("\n").split("\n")
+    texts = text.split("\n")
+    while len(texts) > 1 and not texts[-1]:  # stripping the text would copy all of it
+        texts.pop()
     lines = Lines(range(1, len(texts) + 1), texts)
     if all(map(str.strip, texts)):
         return lines

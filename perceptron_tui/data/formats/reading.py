@@ -1,21 +1,20 @@
 """Recognises a file's format by its content."""
 
-import gzip
-import io
 import re
 import unicodedata
-import zlib
 from dataclasses import replace
 
 from perceptron_tui.data.formats import arrays
 from perceptron_tui.data.formats.arff import is_arff, read_arff
 from perceptron_tui.data.formats.delimited import read_delimited
+from perceptron_tui.data.formats.idx import is_idx, read_idx
 from perceptron_tui.data.formats.libsvm import is_libsvm, read_libsvm
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.formats.xlsx import is_zip, read_xlsx
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import decode, read_within_limit
+from perceptron_tui.files.reading import decode
 
 _JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*[\[{])')
 _USUAL = ReadOptions()
@@ -33,6 +32,9 @@ def _read(content: bytes, name: str, options: ReadOptions) -> Table:
                 raise InputError(f"--{flag} does not apply to {name}, which is {kind}. Drop it.")
 
     content = unpacked(content, name)
+    if is_idx(content):
+        takes("an IDX file", "transpose")
+        return read_idx(content, name, options.transpose)
     if arrays.is_arrays(content):
         takes("a file of arrays", "arrays", "transpose")
         return arrays.read_arrays(content, name, options)
@@ -74,13 +76,3 @@ def _after(text: str, lines: int | None) -> str:
         return text
     *skipped, rest = text.split("\n", lines)
     return "\n" * len(skipped) + rest if len(skipped) == lines else ""
-
-
-def unpacked(content: bytes, name: str) -> bytes:
-    if not content.startswith(b"\x1f\x8b"):
-        return content
-    try:
-        with gzip.open(io.BytesIO(content)) as file:
-            return read_within_limit(file, f"{name}, once unpacked,")
-    except (OSError, EOFError, zlib.error):
-        raise InputError(f"{name} is a damaged gzip file. Fetch it again.") from None

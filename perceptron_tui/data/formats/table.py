@@ -24,7 +24,7 @@ Converter = Callable[[Sequence[str], Numerals], tuple[Floats, list[str]]]  # num
 LABEL_HEADERS = {"label", "class", "y", "target"}
 
 BOOLEANS = ("false", "true")
-_CELLS_AT_ONCE = 200_000
+CELLS_AT_ONCE = 200_000
 _ID_HEADER = re.compile(r"|#|id|idx|index|row|row[ ._]?names?|no\.|unnamed: ?\d+|.*[ ._]id", re.I)
 
 
@@ -37,11 +37,20 @@ def word_rank(word: str) -> tuple[bool, str]:
 class Column:
     number: int  # among the file's columns, from 1
     header: str | None
-    values: Floats  # NaN where the cell is missing or is text
+    stored: NDArray[Any]  # floats, or bytes if they all fit: see `compact`
     words: NDArray[Any] | None = None  # the text cells, with "" elsewhere; None if there are none
     is_marked_input: bool = False  # by an apostrophe before its name: see writing.py
     is_nominal: bool = False  # declared to be categories, although they are written as numbers
     origin: str | None = None  # where it came from, if it is no column of the file
+
+    @property
+    def values(self) -> Floats:
+        """NaN where the cell is missing or is text."""
+        return self.stored.astype(float, copy=False)
+
+    @property
+    def holds_bytes(self) -> bool:
+        return bool(self.stored.dtype == np.uint8)
 
     @property
     def title(self) -> str:
@@ -52,10 +61,14 @@ class Column:
 
     @cached_property
     def is_word(self) -> Bools:
-        return np.zeros(len(self.values), bool) if self.words is None else self.words != ""
+        if self.words is None:
+            return np.broadcast_to(False, len(self.stored))  # this takes no memory
+        return self.words != ""
 
     @cached_property
     def is_missing(self) -> Bools:
+        if self.holds_bytes:
+            return np.broadcast_to(False, len(self.stored))
         return np.isnan(self.values) & ~self.is_word
 
     @cached_property
@@ -63,7 +76,7 @@ class Column:
         """Numbers, perhaps with typos among them."""
         if self.is_nominal:
             return False
-        numbers = int((~np.isnan(self.values)).sum())
+        numbers = int(np.count_nonzero(~np.isnan(self.stored)))
         if self.words is None or numbers == 0:
             return numbers > 0
         words = self.words[self.is_word]
@@ -138,6 +151,7 @@ class Table:
     first_index: int = 1  # LIBSVM: the index of the column after the label
     label_number: int | None = None  # if the format or an option has fixed the label's column
     names_are_guessed: bool = False  # the header was a comment, and may be only that
+    image: tuple[int, int] | None = None  # the width and height, if each row is a picture
     line_word: str = "line"  # what `lines` counts
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     second_file: tuple[int, str] | None = None  # the row at which it begins, and its name
@@ -169,6 +183,14 @@ def _column(
     return Column(j + 1, header[j] if header else None, values, words)
 
 
+def compact(numbers: Floats) -> NDArray[Any]:
+    """As bytes, if that loses nothing. A table of pixels then takes an eighth of the memory."""
+    if np.signbit(numbers).any() or not numbers.max(initial=0) <= 255:
+        return numbers
+    small = numbers.astype(np.uint8)
+    return small if np.array_equal(small, numbers) else numbers
+
+
 def table_of_numbers(
     name: str, header: Sequence[str] | None, numbers: Floats, lines: Ints, notes: Iterable[str] = ()
 ) -> Table:
@@ -192,7 +214,7 @@ def table_of_rows(
     numbers: list[Floats] = []
     words: dict[int, list[tuple[int, list[str]]]] = {}
     rows = iter(rows)
-    while batch := list(islice(rows, _CELLS_AT_ONCE // width + 1)):
+    while batch := list(islice(rows, CELLS_AT_ONCE // width + 1)):
         check_shape(name, len(lines) + len(batch), width)
         block = np.empty((width, len(batch)))
         for j, cells in enumerate(zip(*(_fitted(row, width, name) for row in batch))):
@@ -200,7 +222,7 @@ def table_of_rows(
             block[j], texts = convert(cells, numerals)
             if texts:
                 words.setdefault(j, []).append((len(lines), texts))
-        numbers.append(block)
+        numbers.append(compact(block))
         lines += [line for line, _ in batch]
     if not lines:
         raise InputError(f"{name} has no rows of data. Each point needs a line of its own.")

@@ -1,6 +1,9 @@
 """Takes the selected rows and columns out of a table, as a Dataset."""
 
+import math
+from functools import reduce
 from itertools import compress
+from operator import or_
 
 import numpy as np
 
@@ -14,15 +17,19 @@ from perceptron_tui.data.tables.layout import Field, Layout
 from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, listing, printable, shorten
+from perceptron_tui.work import batches
 
 _MAX_LABELS_KEPT = 1000
+_CELLS_AT_ONCE = 2**20
+_MNIST = 28, 28
 
 
 def extract(table: Table, selection: Selection, need_both_classes: bool = True) -> Dataset:
     label = selection.label
-    points, names, unseen = inputs_of(table, selection)
+    blocks, names, unseen = _input_blocks(table, selection)
+    has_gap = _rows_with_gaps(blocks)
     labels, classes, other = _labels(selection)
-    dropped = ~other & (label.is_missing | np.isnan(points).any(axis=1))
+    dropped = ~other & (label.is_missing | has_gap)
     kept = ~(other | dropped)
 
     if selection.classes is not None:
@@ -41,7 +48,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         if table.second_file is not None:
             where = f"the first at {table.place(int(dropped.argmax()))}"
         notes.append(f"Dropped {count(int(dropped.sum()), 'row')} with a missing value, {where}.")
-        if (label.is_missing & ~np.isnan(points).any(axis=1)).any():
+        if (label.is_missing & ~has_gap).any():
             notes[-1] += " Rows that lack only a label can be given to run --classify."
     if need_both_classes and len(label.categories) < len(selection.classes or ()):
         need_both_classes = False
@@ -56,7 +63,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         )
     return Dataset(
         table.name,
-        points[kept],
+        _side_by_side(blocks, kept),
         labels[kept],
         tuple(names),
         classes,
@@ -65,6 +72,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         layout=_layout(table, selection),
         multiclass=selection.classes is not None,
         texts=list(compress(table.texts, kept)) if table.text else None,
+        image=_image(table, selection),
     )
 
 
@@ -86,6 +94,12 @@ def _labels(selection: Selection) -> tuple[Floats, tuple[str, ...], Bools]:
 
 def inputs_of(table: Table, selection: Selection) -> tuple[Floats, list[str], list[str]]:
     """The points, the inputs' names, and any notes."""
+    blocks, names, notes = _input_blocks(table, selection)
+    return _side_by_side(blocks, np.ones(len(table), bool)), names, notes
+
+
+def _input_blocks(table: Table, selection: Selection) -> tuple[list[Floats], list[str], list[str]]:
+    """Each block has a row for each input that one column gives."""
     known = selection.categories
     sizes = (len(input_names(c, known[c])) if c in known else 1 for c in selection.features)
     check_shape(table.name, len(table), sum(sizes))
@@ -97,10 +111,36 @@ def inputs_of(table: Table, selection: Selection) -> tuple[Floats, list[str], li
             notes += said
         else:
             check_numbers(table, column)
-            block = column.values
+            block = column.stored
             names.append(column.header or f"x{len(names) + 1}")
-        blocks.append(block)
-    return np.column_stack(blocks or [np.empty((len(table), 0))]), names, notes
+        blocks.append(np.atleast_2d(block.T))
+    return blocks or [np.empty((0, len(table)))], names, notes
+
+
+def _rows_with_gaps(blocks: list[Floats]) -> Bools:
+    return reduce(or_, (np.isnan(block).any(axis=0) for block in blocks))
+
+
+def _side_by_side(blocks: list[Floats], kept: Bools) -> Floats:
+    """The points are filled in a few rows at a time, so that they are never held twice."""
+    points = np.empty((int(kept.sum()), sum(map(len, blocks))))
+    filled = 0
+    for first, stop in batches(0, len(kept), _CELLS_AT_ONCE // max(points.shape[1], 1)):
+        rows = np.vstack([block[:, first:stop] for block in blocks]).T[kept[first:stop]]
+        points[filled : filled + len(rows)] = rows
+        filled += len(rows)
+    return points
+
+
+def _image(table: Table, selection: Selection) -> tuple[int, int] | None:
+    """The size of the pictures, if the inputs are all of their pixels in order."""
+    pixels = [column for column in table.columns if column is not selection.label]
+    if selection.features != pixels or selection.categories:
+        return None
+    if table.image is not None:
+        return table.image if len(pixels) == math.prod(table.image) else None
+    is_like_mnist = len(pixels) == math.prod(_MNIST) and all(c.holds_bytes for c in pixels)
+    return _MNIST if is_like_mnist else None
 
 
 def _layout(table: Table, selection: Selection) -> Layout:

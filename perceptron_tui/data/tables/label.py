@@ -20,6 +20,8 @@ from perceptron_tui.text import count
 
 MAX_CLASSES_TO_LIST = 200
 _MAX_CLASSES_TO_SUGGEST = 10
+_MANY_ROWS = 20  # so many rows are unlikely to be all of one class
+_MANY_PIXELS = 50
 
 
 def could_be_classes(column: Column, most: int) -> bool:
@@ -47,6 +49,8 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         return find_column(table, choice.label, "--label")
     if table.label_number is not None:
         return table.columns[table.label_number - 1]
+    if table.image is not None:
+        raise _only_pictures(table)
     columns = [c for c in table.columns if c not in features and not c.is_missing.all()]
     if not columns:
         raise InputError("--columns leaves no column for the label. Leave the label out of it.")
@@ -60,16 +64,18 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         is_headed = (column.header or "").lower() in ("label", "target")
         if is_headed and could_be_classes(column, 2) and (not named or holds_named(column)):
             return column
-    if named and holds_named(last):
+    if _comes_before_pixels(columns):
+        return columns[0]
+    if named and holds_named(last) and not _is_constant_input(last):
         return last
     for column in columns[::-1] if choice.classes else []:
         listed = {category(column, name) for name in (choice.classes or "").split(",")}
-        if listed >= set(column.categories):
+        if listed >= set(column.categories) and not _is_constant_input(column):
             return column
     _check_not_transposed(table)
     if choice.multiclass and (found := _many_classes(columns)):
         return found
-    if last.has_at_most(2):
+    if last.has_at_most(2) and not _is_constant_input(last):
         usual = last.categories[0] in ("-1", "0", "1") or not last.is_numeric
         if len(last.categories) == 2 or _is_named_label(last):
             return last
@@ -96,6 +102,29 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     if not candidates:
         raise _no_label(table, last)
     raise ChoiceNeeded(_which_label(table, candidates), table)
+
+
+def _is_constant_input(column: Column) -> bool:
+    is_constant = len(column.stored) >= _MANY_ROWS and column.has_at_most(1)
+    return is_constant and not _is_named_label(column)
+
+
+def _comes_before_pixels(columns: list[Column]) -> bool:
+    """As in MNIST. Pixels near a blank border take few values, and would pass for classes too."""
+    first, *pixels = columns
+    if len(pixels) < _MANY_PIXELS or not could_be_classes(first, MAX_CLASSES):
+        return False
+    if any(_is_named_label(column) or not column.is_numeric for column in pixels):
+        return False
+    return _is_named_label(first) or _is_constant_input(pixels[-1])
+
+
+def _only_pictures(table: Table) -> InputError:
+    return OptionNeeded(
+        f"{table.name} holds pictures, and no labels.",
+        "Name the file of their labels with --label-file FILE.",
+        Suggestion("The labels are in another file…", "label_file", None),
+    )
 
 
 def _many_classes(columns: list[Column]) -> Column | None:
@@ -143,11 +172,11 @@ def _no_label(table: Table, last: Column) -> InputError:
     if is_free_text(last):
         return free_text(table.name)
     held = "one value" if last.has_at_most(1) else count(len(last.categories), "different value")
-    continuous = ""
+    advice = f" If it is the label, add --label {last.number}." if _is_constant_input(last) else ""
     if last.is_numeric and not last.has_at_most(1):
-        continuous = " A continuous target needs regression, or cutting into classes first."
+        advice = " A continuous target needs regression, or cutting into classes first."
     return OptionNeeded(
-        f"No column of {table.name} holds classes: the last, {last.title}, has {held}.{continuous}",
+        f"No column of {table.name} holds classes: the last, {last.title}, has {held}.{advice}",
         "If the labels are in another file, add --label-file FILE. If this file is one class, "
         "add --negative-file FILE for the other.",
         Suggestion("The labels are in another file…", "label_file", None),

@@ -12,7 +12,8 @@ from perceptron_tui.data.formats.arrays import is_arrays
 from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.numerals import POINT, is_number, is_word
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.reading import encoding_notes, read_table, unpacked
+from perceptron_tui.data.formats.reading import encoding_notes, read_table
+from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Row, Table, table_of_rows
 from perceptron_tui.data.formats.xlsx import is_zip
 from perceptron_tui.data.limits import check_shape

@@ -1,0 +1,102 @@
+"""Refuses a file that is over the limits from a look at each piece, before the whole is held."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+
+import numpy as np
+
+from perceptron_tui.data.formats import arrays, idx
+from perceptron_tui.data.formats.xlsx import is_zip
+from perceptron_tui.data.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells, check_shape
+from perceptron_tui.errors import InputError
+from perceptron_tui.files.reading import binary_file, check_size, read_within_limit
+
+_PIECE = 2**20
+_SMALL = 32 * 2**20  # up to this size, the readers' own checks come soon enough
+_MAX_LINE_BYTES = 64 * 2**20
+_MAX_LINE_FIELDS = max(MAX_ROWS, MAX_SPARSE_COLUMNS) + 2  # with --transpose, a line is a column
+
+
+def unpacked(content: bytes, name: str) -> bytes:
+    """The content itself, unless it is a gzip file."""
+    if not content.startswith(b"\x1f\x8b"):
+        if len(content) > _SMALL:
+            _check(_pieces(io.BytesIO(content), name), name)
+        return content
+    once_unpacked = f"{name}, once unpacked,"
+    try:
+        # Unpacking twice takes little time, and a file that is refused then costs no memory.
+        with gzip.open(io.BytesIO(content)) as file:
+            _check(_pieces(file, once_unpacked), name)
+            file.seek(0)
+            return read_within_limit(file, once_unpacked)
+    except (OSError, EOFError, zlib.error):
+        raise InputError(f"{name} is a damaged gzip file. Fetch it again.") from None
+
+
+def _pieces(file: io.BufferedIOBase, name: str) -> Iterator[bytes]:
+    for piece in iter(partial(file.read, _PIECE), b""):
+        check_size(file.tell(), name)
+        yield piece
+
+
+def _check(rest: Iterator[bytes], name: str) -> None:
+    head = next(rest, b"")
+    pieces = chain([head], rest)
+    if idx.is_idx(head):
+        _check_idx(idx.read_header(head, name), pieces, name)
+    elif arrays.is_arrays(head) or is_zip(head):
+        arrays.check_header(head, name)
+        for _ in pieces:  # reading them checks the size
+            pass
+    else:
+        _check_text(pieces, name)
+
+
+def _check_idx(header: idx.IdxHeader, pieces: Iterable[bytes], name: str) -> None:
+    check_size(header.file_size, name)
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        if size > header.file_size:
+            break
+    if size != header.file_size:
+        raise idx.wrong_size(header, size, name)
+
+
+def _check_text(pieces: Iterable[bytes], name: str) -> None:
+    """The counts are rough, and allow for blank lines. The readers make the exact checks."""
+    lines = cells = line_bytes = line_fields = 0
+    for piece in pieces:
+        if bytes(8) in piece:  # even UTF-32 has no such run
+            raise binary_file(name)
+        codes = np.frombuffer(piece, np.uint8)
+        ends = max(int(np.count_nonzero(codes == end)) for end in b"\n\r")
+        fields = _fields(piece)
+        lines, cells = lines + ends, cells + fields
+        line_bytes = 0 if ends else line_bytes + len(piece)
+        line_fields = 0 if ends else line_fields + fields
+        if line_bytes > _MAX_LINE_BYTES or line_fields > _MAX_LINE_FIELDS:
+            raise InputError(
+                f"{name} has a line that is over the limit of {_MAX_LINE_BYTES >> 20} MB or "
+                f"{MAX_SPARSE_COLUMNS:,} columns. Give each point a line of its own."
+            )
+        check_shape(name, lines // 2, 1)
+        check_cells(name, cells - lines)  # a label, or a separator that ends a line, is no cell
+
+
+def _fields(piece: bytes) -> int:
+    """Only one separator is counted, since a comma may also be a decimal mark."""
+    codes = np.frombuffer(piece, np.uint8)
+    for separator in b";|":
+        if separator in piece:
+            return int(np.count_nonzero(codes == separator))
+    if b" " in piece or b"\t" in piece:
+        is_blank = (codes == ord(" ")) | (codes == ord("\t"))
+        is_filled = codes > ord(" ")
+        return int(np.count_nonzero(is_blank[1:] & is_filled[:-1]))
+    return int(np.count_nonzero(codes == ord(",")))
