@@ -9,7 +9,7 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, predictor_state
 from perceptron_tui.arrays import Floats
 from perceptron_tui.export.columns import data_name
-from perceptron_tui.export.figures import charts, separation, stages, weights
+from perceptron_tui.export.figures import charts, separation, waypoints, weights
 from perceptron_tui.export.figures.classifier import draw_classifier
 from perceptron_tui.export.figures.look import Look, usual_look, whose
 from perceptron_tui.export.figures.names import figure_format
@@ -26,7 +26,7 @@ from perceptron_tui.export.figures.style import (
 )
 from perceptron_tui.export.figures.weight_space import draw_weight_space
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.stages import cycle_sentence, film_updates
+from perceptron_tui.render.plotdata.waypoints import cycle_sentence, film_updates
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.text import count, printable
@@ -79,9 +79,9 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "lift":
             weights.draw_lift(figure, problem, *_chosen(frame, look))
         case "steps":
-            stages.draw_steps(figure, frame, look, shows_target)
+            waypoints.draw_steps(figure, frame, look, shows_target)
         case "overlay":
-            stages.draw_overlay(figure, frame, look, shows_target)
+            waypoints.draw_overlay(figure, frame, look, shows_target)
         case "curve":
             charts.draw_epochs(figure.subplots(), frame, look.predictor)
         case "weight-space":

@@ -12,36 +12,36 @@ MAX_UPDATES, MAX_EPOCHS = 12, 20
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Waypoint:
     number: int  # of the update or the epoch; 0 is the start
     frame: Frame
     row: int | None = None  # the one point that caused this update
 
 
 @dataclass(frozen=True, eq=False)
-class Stages:
+class Waypoints:
     unit: str  # "update" or "epoch"
-    stages: list[Stage]
+    waypoints: list[Waypoint]
     left_out: str = ""  # a sentence, if there is more to the run
 
 
-def stages_of(frame: Frame) -> Stages:
+def waypoints_of(frame: Frame) -> Waypoints:
     """Each update, or each epoch if there are many. The start counts if it has a boundary."""
     run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
-    stages = [Stage(0, start)] if start.has_boundary or not frame.updates else []
+    waypoints = [Waypoint(0, start)] if start.has_boundary or not frame.updates else []
     # A short cycle is shown update by update: its epochs may all end with the same weights.
     last = frame.updates if frame.updates <= MAX_UPDATES else _last_new_update(frame)
     if last <= MAX_UPDATES:
         for k in range(1, last + 1):
             row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
-            stages.append(Stage(k, Frame(run, log.step_of(k)), row))
-        return Stages("update", stages, cycle_sentence(frame) if last < frame.updates else "")
+            waypoints.append(Waypoint(k, Frame(run, log.step_of(k)), row))
+        return Waypoints("update", waypoints, cycle_sentence(frame) if last < frame.updates else "")
     # Consecutive epochs, because even samples of a cycle would show it out of order.
     for epoch in range(1, min(frame.epoch, MAX_EPOCHS)):
-        stages.append(Stage(epoch, Frame(run, epoch * len(frame.problem))))
+        waypoints.append(Waypoint(epoch, Frame(run, epoch * len(frame.problem))))
     skipped = f"The epochs between {MAX_EPOCHS - 1} and {frame.epoch:,} are left out."
-    stages.append(Stage(frame.epoch, frame))
-    return Stages("epoch", stages, skipped if frame.epoch > MAX_EPOCHS else "")
+    waypoints.append(Waypoint(frame.epoch, frame))
+    return Waypoints("epoch", waypoints, skipped if frame.epoch > MAX_EPOCHS else "")
 
 
 def _last_new_update(frame: Frame) -> int:

@@ -11,7 +11,7 @@ from perceptron_tui.export.figures.points import Slice, draw_points, legend_belo
 from perceptron_tui.export.figures.style import DASHES, Axes, Figure
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import equals, vector
-from perceptron_tui.render.plotdata.stages import Stage, Stages, stages_of
+from perceptron_tui.render.plotdata.waypoints import Waypoint, Waypoints, waypoints_of
 from perceptron_tui.simulation.frame import Frame
 
 _MAX_WEIGHTS_WRITTEN = 4
@@ -19,27 +19,27 @@ _ROOM = 0.6  # around a few points, as a share of their span: early boundaries o
 
 
 def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
-    problem, found = frame.problem, stages_of(frame)
-    rows = -(-len(found.stages) // 4)
-    columns = -(-len(found.stages) // rows)
+    problem, found = frame.problem, waypoints_of(frame)
+    rows = -(-len(found.waypoints) // 4)
+    columns = -(-len(found.waypoints) // rows)
     figure.set_size_inches(max(2.2 * columns + 0.4, 6), 2.6 * rows + 1.6)
     figure.set_layout_engine("compressed")  # made for a grid of panels with equal scales
     panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True).ravel()
-    for axes in panels[len(found.stages) :]:
+    for axes in panels[len(found.waypoints) :]:
         axes.remove()
     keys: dict[str, Artist] = {}
-    for i, (axes, stage) in enumerate(zip(panels, found.stages)):
+    for i, (axes, waypoint) in enumerate(zip(panels, found.waypoints)):
         plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, most_nodes=100)
-        _draw_stage(plane, stage, found.unit)
+        _draw_waypoint(plane, waypoint, found.unit)
         if shows_target:
             plane.target()
-        name = f"{found.unit.capitalize()} {stage.number:,}" if stage.number else "Start"
-        cause = "" if stage.row is None else f", on row {stage.row + 1:,}"
-        lines = [name + cause, _weights(stage), f"{stage.frame.errors:,} misclassified"]
+        name = f"{found.unit.capitalize()} {waypoint.number:,}" if waypoint.number else "Start"
+        cause = "" if waypoint.row is None else f", on row {waypoint.row + 1:,}"
+        lines = [name + cause, _weights(waypoint), f"{waypoint.frame.errors:,} misclassified"]
         axes.set_title("\n".join(filter(None, lines)), fontsize=8.5)
         if i % columns:
             axes.set_ylabel("")
-        if i + columns < len(found.stages):
+        if i + columns < len(found.waypoints):
             axes.set_xlabel("")
         else:
             axes.tick_params(labelbottom=True)
@@ -52,8 +52,8 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
     legend.get_title().set_multialignment("center")
 
 
-def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
-    frame, problem = stage.frame, plane.problem
+def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
+    frame, problem = waypoint.frame, plane.problem
     xy = plane.place(problem.inputs, problem.train.labels)
     draw_points(plane.axes, problem, xy, problem.train.labels, frame.wrong, shrink=0.75)
     scores = plane.scores(frame.state)
@@ -64,15 +64,15 @@ def _draw_stage(plane: Slice, stage: Stage, unit: str) -> None:
         corner = {"transform": plane.axes.transAxes, "va": "top", "fontsize": 7, "style": "italic"}
         plane.axes.text(0.03, 0.98, "no boundary in view", **corner)
     plane.arrow(frame.state)
-    if stage.row is not None:
-        ring(plane.axes, xy[[stage.row]], "caused the update", size=10)
+    if waypoint.row is not None:
+        ring(plane.axes, xy[[waypoint.row]], "caused the update", size=10)
 
 
 def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
-    problem, found, axes = frame.problem, stages_of(frame), figure.subplots()
+    problem, found, axes = frame.problem, waypoints_of(frame), figure.subplots()
     plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM)
     xy = plane.place(problem.inputs, problem.train.labels)
-    last = found.stages[-1].frame
+    last = found.waypoints[-1].frame
     draw_points(axes, problem, xy, problem.train.labels, last.wrong)
     taken = np.vstack([xy[:200], plane.arrow(last.state)])
     if shows_target:
@@ -80,33 +80,33 @@ def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -
     legend_below(axes)
 
     keys, dashes = {}, cycle(DASHES[1:3] + DASHES[4:5] + DASHES[6:])
-    for group in _with_the_same_boundary(plane, found.stages):
-        is_last = found.stages[-1] in group
+    for group in _with_the_same_boundary(plane, found.waypoints):
+        is_last = found.waypoints[-1] in group
         colour, dash = ("black", "-") if is_last else ("dimgrey", next(dashes))
-        numbers = [f"{stage.number:,}" for stage in group]
+        numbers = [f"{waypoint.number:,}" for waypoint in group]
         name = ", ".join(numbers if len(numbers) <= 4 else [*numbers[:2], "…", numbers[-1]])
         scores = plane.scores(group[0].frame.state)
         line = plane.boundary(scores, name, colour, dash, width=2 if is_last else 1)
         if len(line):
             taken = np.vstack([taken, _number(plane, line, name, taken)])
-        for stage in group:
-            keys[stage] = (colour, dash) if len(line) else None
-    _list_stages(figure, axes, found, keys)
+        for waypoint in group:
+            keys[waypoint] = (colour, dash) if len(line) else None
+    _list_waypoints(figure, axes, found, keys)
     axes.set_title(_title(found, frame) + plane.remark)
 
 
-def _with_the_same_boundary(plane: Slice, stages: list[Stage]) -> list[list[Stage]]:
+def _with_the_same_boundary(plane: Slice, waypoints: list[Waypoint]) -> list[list[Waypoint]]:
     """A boundary that comes back is drawn once, with all of its numbers."""
-    groups: list[tuple[Floats, list[Stage]]] = []
-    for stage in stages:
-        scores = np.nan_to_num(plane.scores(stage.frame.state))
+    groups: list[tuple[Floats, list[Waypoint]]] = []
+    for waypoint in waypoints:
+        scores = np.nan_to_num(plane.scores(waypoint.frame.state))
         scores = scores / (np.abs(scores).max() or 1)
         for known, group in groups:
             if np.allclose(scores, known) or np.allclose(scores, -known):
-                group.append(stage)
+                group.append(waypoint)
                 break
         else:
-            groups.append((scores, [stage]))
+            groups.append((scores, [waypoint]))
     return [group for _, group in groups]
 
 
@@ -121,30 +121,30 @@ def _number(plane: Slice, line: Floats, name: str, taken: Floats) -> Floats:
     return spot
 
 
-def _list_stages(
-    figure: Figure, axes: Axes, found: Stages, strokes: dict[Stage, tuple[str, object] | None]
+def _list_waypoints(
+    figure: Figure, axes: Axes, found: Waypoints, strokes: dict[Waypoint, tuple[str, object] | None]
 ) -> None:
     handles = []
-    for stage in found.stages:
-        colour, dash = strokes[stage] or ("none", "-")
-        facts = [_weights(stage), "" if strokes[stage] else "no boundary in view"]
-        label = ": ".join(filter(None, [f"{stage.number:,}", ", ".join(filter(None, facts))]))
+    for waypoint in found.waypoints:
+        colour, dash = strokes[waypoint] or ("none", "-")
+        facts = [_weights(waypoint), "" if strokes[waypoint] else "no boundary in view"]
+        label = ": ".join(filter(None, [f"{waypoint.number:,}", ", ".join(filter(None, facts))]))
         handles += axes.plot([], [], color=colour, linestyle=dash, lw=1, label=label)
     options = {"loc": "outside right center", "frameon": False, "alignment": "left"}
     figure.legend(handles=handles, title=f"After {found.unit}", handlelength=3, **options)
 
 
-def _weights(stage: Stage) -> str:
-    state = stage.frame.state
-    if len(state) > _MAX_WEIGHTS_WRITTEN or not stage.frame.problem.has(Need.ONE_VECTOR):
+def _weights(waypoint: Waypoint) -> str:
+    state = waypoint.frame.state
+    if len(state) > _MAX_WEIGHTS_WRITTEN or not waypoint.frame.problem.has(Need.ONE_VECTOR):
         return ""
-    shown = stage.frame.problem.notation.weights(state)
+    shown = waypoint.frame.problem.notation.weights(state)
     return f"w {'≈' if '≈' in map(equals, shown) else '='} {vector(shown)}"
 
 
-def _title(found: Stages, frame: Frame) -> str:
+def _title(found: Waypoints, frame: Frame) -> str:
     problem, first = frame.problem, f"The boundary after each {found.unit}."
-    if _weights(found.stages[-1]) and problem.bias:
+    if _weights(found.waypoints[-1]) and problem.bias:
         first += f" In w, the {problem.notation.noun} is {problem.notation.end}."
     lines = [first, found.left_out]
     if (predictor := problem.setup.predictor) != "last":
