@@ -1,6 +1,7 @@
 """perceptron-tui run"""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -74,12 +75,17 @@ def main(words: Sequence[str]) -> int:
     frame = cursor.frame
     findings = Findings(frame.problem)
     in_words = arguments.plot or not arguments.json
-    with_spinner(lambda: findings.solve(remedy=in_words, fewest=arguments.plot), "Solving")
-    report = with_progress(run_report(frame, findings), "Scoring")
     shown = Findings(problem) if arguments.hide_verdict else findings
-    check_findings(view, shown)
-    if arguments.save:
+    solve = partial(findings.solve, remedy=in_words, fewest=arguments.plot)
+    if arguments.figure:  # it may be refused, and then no file is to be written
+        with_spinner(solve, "Solving")
+        findings.learn_from(frame)
+        check_findings(view, shown)
+    if arguments.save:  # as early as it can be, since a solver can take long
         save_run(frame, arguments.save)
+    if not findings.complete:
+        with_spinner(solve, "Solving")
+    report = with_progress(run_report(frame, findings), "Scoring")
     report |= hand_in.write(frame)
     if arguments.figure:
         from perceptron_tui.export.figures.views import write_view

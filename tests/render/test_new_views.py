@@ -105,7 +105,7 @@ def test_weight_space_says_when_the_old_weights_were_on_another_slice(app):
 
 def test_the_wall_shown_is_that_of_the_next_mistake_and_w_is_not_past_it(app):
     user = app("blobs").press("v i tab")
-    for _ in range(6):
+    for _ in range(5):
         frame = user.app.session.scene.frame
         space = WeightSpace(frame, (0, 1))
         assert not space.remark and space.path[-1].tolist() == user.state["weights"]

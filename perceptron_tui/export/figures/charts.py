@@ -8,7 +8,7 @@ from perceptron_tui.analysis.history import AccuracyHistory
 from perceptron_tui.export.figures.look import whose
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
 from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.numbers import amount, percent
+from perceptron_tui.render.numbers import amount, equals, percent
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Role
 from perceptron_tui.render.plotdata.learning_curve import curves_by_epoch, curves_by_step
 from perceptron_tui.render.plotdata.progress import (
@@ -114,5 +114,6 @@ def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
 def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
     assert findings.bound is not None
     draw_curves(axes, proof_curves(frame, findings, {}))
-    title = f"w stays between the outer curves, which meet at k = {amount(findings.bound)}"
+    meeting = f"{equals(findings.bound)} {amount(findings.bound)}"
+    title = f"w stays between the outer curves, which meet at k {meeting}"
     axes.set(xlabel="update k", title=title)

@@ -9,7 +9,7 @@ from perceptron_tui.render.plots.progress import caption, ceiling, level_key
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 
-_GLYPHS = {Role.TRAINING: "◆", Role.TEST: "•", Role.OTHER: "─"}
+_GLYPHS = {Role.TRAINING: "─", Role.TEST: "•", Role.OTHER: "─"}
 
 
 def why_no_results(scene: Scene) -> str | None:

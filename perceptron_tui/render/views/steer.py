@@ -31,7 +31,7 @@ from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import boundary_name, times
 from perceptron_tui.render.views.panels import three_panels
 from perceptron_tui.render.views.view import padded, verdict_paragraph
-from perceptron_tui.text import count, exact, shorten
+from perceptron_tui.text import exact, shorten
 
 
 @dataclass(eq=False)
@@ -130,7 +130,7 @@ def _draw_weights(canvas: Canvas, scene: Scene, state: SteerState) -> None:
 
 def _draw_result(canvas: Canvas, state: SteerState, with_margin: bool) -> None:
     attempt, n = state.attempt, len(state.attempt.problem)
-    inside = padded(canvas.panel(count(attempt.errors, "error")))
+    inside = padded(canvas.panel(f"{attempt.errors:,} misclassified"))
     rows = [
         ("points right", f"{n - attempt.errors:,} of {n:,}", Ink.STRONG),
         ("best so far", f"{n - state.best.errors:,} of {n:,}", Ink.SECOND),

@@ -6,8 +6,8 @@ from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.tui.modes.mode import Key, Mode
 from perceptron_tui.tui.saving import unless_unsaved
 
-# These points take six updates, and their region of solutions is wide enough to see.
-_EXAMPLE = {"seed": 44, "no_bias": True}
+# These points take five updates, w never lands on a wall, and the solutions are easy to see.
+_EXAMPLE = {"seed": 309, "no_bias": True}
 
 
 class WeightSpaceMode(Mode):
