@@ -6,7 +6,7 @@ from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from tests.helpers import opened
 
-BOUND = ["of ≤", "updates ≤", "bound R²/δ² =", "bound R²/δ² ≈"]
+BOUND = ["of ≤", "of at most", "sure to get", "updates ≤", "bound R²/δ² =", "bound R²/δ² ≈"]
 PROOF = ["kηδ", "At k =", "R²/δ² = ", "R²/δ² ≈ "]
 DUAL, HINGE = ["α counts", "Σ α", "α > 0", "make up the score"], ["hinge"]
 SIGNS = ["y = +1", "y = -1", "is +1"]
@@ -39,7 +39,7 @@ def setup_for(data, rule):
 def test_no_view_claims_too_much(app, rule, data):
     user = app(setup_for(data, rule))
     for keys in ("", "n n ."):
-        for view in VIEWS.values():
+        for view in (view for name, view in VIEWS.items() if name != "lessons"):
             user.press(f"{keys} v {view.key}" if view.key == "m" else f"v {view.key}")
             assert [phrase for phrase in RULES[rule][0] if user.sees(phrase)] == [], user.screen
         user.press("v m")

@@ -19,7 +19,7 @@ OUTPUTS = {
     "trials and --trials 2 --csv {}": "trial,seed",
     "compare and --csv {}": "learner,error_in",
     "hoeffding --n 9 --test-sets 2 --csv {}": "test_set,",
-    "xor --headless --screenshot {}": " xor",
+    "xor --headless --screenshot {}": " 1 Watch",
 }
 
 

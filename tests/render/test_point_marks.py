@@ -70,7 +70,7 @@ def test_the_target_is_drawn_where_it_lies(options):
     )
     cell = view.cell
     if problem.scaling:
-        places = places * problem.scaling.spread + problem.scaling.mean
+        places = places * problem.scaling.unit + problem.scaling.origin
         cell = cell * problem.scaling.spread
     target = problem.train.target
     assert len(places) > 5 and canvas.find(0, "·· target") > 0
@@ -95,8 +95,11 @@ def test_dense_points_are_dots_where_points_lie_and_errors_keep_their_shapes(upd
             for (down, across), bit in np.ndenumerate([[1, 8], [2, 16], [4, 32], [64, 128]])
             if 0x2800 < area.chars[y, x] <= 0x28FF and area.chars[y, x] & bit
         }
-        assert dots and dots <= own
-    if updates:
+        assert bool(dots) == bool(updates) and dots <= own
+    if not updates:  # w = 0 misclassifies every point
+        hollow = np.isin(area.chars, [ord("△"), ord("○")])
+        assert hollow.sum() == len(np.unique(plane.cells, axis=0))
+    else:
         cursor = opened("line --n 2000")
         finish(cursor.to_update(updates))
         hollow = np.isin(area.chars, [ord("△"), ord("○")])

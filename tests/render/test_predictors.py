@@ -63,7 +63,7 @@ def test_a_large_terminal_shows_everything_for_every_model(app, setup):
     user = app(f"{setup} --test-fraction 0.3", (120, 40), Theme(ascii=True), view="predictors")
     for keys in ("n n", "down", "down", "m h"):
         screen = user.press(keys).screen
-        assert screen.isascii() and "Confusion matrix" in screen and "t test" in screen
+        assert screen.isascii() and "Confusion matrix" in screen and "* test" in screen
         assert re.search(r"voted +[\d.]+% +[\d.]+%", screen) and "Counting" not in screen
 
 

@@ -14,7 +14,7 @@ def test_xor_cycles_and_then_converges_with_the_product(app):
     assert user.sees("repeats itself every 4 updates")
     assert user.sees("Press f")
     assert user.press("f").sees("The run starts again")
-    assert user.press("r").sees("Mistakes so far: 4 of ≤ 4")
+    assert user.press("r").sees("Mistakes: 4 of at most 4")
     assert user.state["weights"] == [0, 0, 4]
 
 

@@ -17,7 +17,7 @@ MANY = "iris --multiclass"
         (MANY, "v d", "With many classes, press k"),
         ("blobs --rule delta", "v d", "This view needs the perceptron rule"),
         ("blobs --batch", "v d", "This view needs an update from one"),
-        (MANY, "v s", "The linear programme needs one w between two"),
+        (MANY, "v s", "Finding the least slack needs one w between two"),
         (MANY, "v l", "This view needs one w between two"),
         (MANY, "v e tab l p", "This view needs one w between two"),
         (MANY, "v g enter", "This view needs one w between two"),

@@ -46,7 +46,7 @@ def test_a_run_over_ssh_and_a_cut_connection(server):
     with Terminal([tool("ssh"), "-t", *options, remote]) as terminal:
         terminal.wait_for("Not separable")
         terminal.send("fnn")
-        terminal.wait_for("2 of ≤ 4")
+        terminal.wait_for("2 of at most 4")
         started = sshd.children(recursive=True)
         assert sum("perceptron_tui" in " ".join(process.cmdline()) for process in started) >= 2
         terminal.process.kill()

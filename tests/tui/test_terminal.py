@@ -30,7 +30,7 @@ def test_xor_from_cycle_to_convergence_and_then_silence():
         terminal.send("++ ")
         terminal.wait_for("repeats itself every 4 updates")
         terminal.send("f")
-        terminal.wait_for("4 of ≤ 4")
+        terminal.wait_for("4 of at most 4")
         terminal.wait_for("converged")
         terminal.wait_until_quiet(1)
         assert terminal.read(1) == b""
@@ -187,7 +187,7 @@ def test_resizing():
         terminal.wait_for("too small")
         terminal.resize(120, 40)
         terminal.wait_until(lambda: "q quit" in terminal.screen.display[39], "the keys")
-        assert "o options" in terminal.screen.display[39]
+        assert "+ - speed" in terminal.screen.display[39]
 
 
 def test_frames_are_dropped_while_the_terminal_is_behind():

@@ -16,7 +16,7 @@ HELP = "previous update"  # "next update" is on the main screen too
 def test_the_terminal_is_believed_over_columns_and_lines():
     with Terminal([*APP, "xor"], env={"COLUMNS": "132", "LINES": "50"}) as terminal:
         terminal.wait_for(SOLVED)
-        assert "update 0" in terminal.screen.display[0]
+        assert "update 0" in terminal.screen.display[1]
         assert "q quit" in terminal.screen.display[23]
         terminal.resize(100, 30)
         terminal.wait_until(lambda: "q quit" in terminal.screen.display[29], "the keys move")

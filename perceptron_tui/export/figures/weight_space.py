@@ -24,7 +24,7 @@ def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:
         axes.contourf(xs, ys, region, [0.5, 1.5], colors=[COLOURS[2]], alpha=0.3)
         axes.fill([], [], color=COLOURS[2], alpha=0.3, label="weights that get every row right")
     if (wall := space.wall) is not None:
-        name = f"the wall of row {wall.row + 1:,}"
+        name = f"the wall of row {wall.row + 1:,}, which w misclassifies"
         axes.plot(*wall.ends(middle, 2 * reach).T, color=COLOURS[0], label=name)
         foot = wall.nearest(path[-1])
         arrow = {"arrowstyle": "<-", "color": COLOURS[0]}

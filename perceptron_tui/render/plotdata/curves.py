@@ -26,7 +26,7 @@ class Role(Enum):
 
 
 # These often run along another curve, which shows through their gaps.
-DASHED_ROLES = (Role.TEST, Role.LENGTH)
+DASHED_ROLES = (Role.TEST, Role.LENGTH, Role.LIMIT)
 
 
 @dataclass(frozen=True)

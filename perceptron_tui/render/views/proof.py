@@ -30,9 +30,18 @@ _MEANINGS = {
 }
 
 
+def _has_proof(scene: Scene) -> bool:
+    is_shown = verdict_is_open(scene) and not scene.controls.held_back
+    return is_shown and scene.findings.bound is not None
+
+
+def shows_points(canvas: Canvas, scene: Scene) -> bool:
+    return canvas.height >= 2 * _KEY_HEIGHT or not _has_proof(scene)
+
+
 def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     findings, frame, bound = scene.findings, scene.frame, scene.findings.bound
-    if scene.controls.held_back or not verdict_is_open(scene) or bound is None:
+    if bound is None or not _has_proof(scene):
         text = "The proof measures w against a separator u, so it needs data known to be separable."
         left, right = enlarged(canvas, scene.controls.enlarged_panel, *canvas.beside(_KEY_WIDTH))
         Placeholder(_TITLE, HELD_BACK if scene.controls.held_back else text).draw(left)
@@ -40,20 +49,21 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         return [verdict_paragraph(scene)]
 
     left, right = canvas.beside(canvas.width - max(_KEY_WIDTH, canvas.width * 2 // 5))
-    has_room_for_points = right.height >= 2 * _KEY_HEIGHT
-    panels = [left, *right.above(_KEY_HEIGHT)] if has_room_for_points else [left, right]
+    panels = [left, *right.above(_KEY_HEIGHT)] if shows_points(canvas, scene) else [left, right]
     chart, values, *points = enlarged(canvas, scene.controls.enlarged_panel, *panels)
     known: Measured = scene.cached("proof", None, dict)
     curves = proof_curves(frame, findings, known)
     scale = caption("by update k, log scales" if curves.x.log else "by update k")
-    draw_curves(chart.panel(_TITLE, [scale]), curves)
+    drawn = draw_curves(chart.panel(_TITLE, [scale]), curves)
+    # The outer curves share their last few cells, so the place where they truly meet is marked.
+    drawn.letter(bound, curves.y.high, Ink.STRONG, "*")
     _draw_values(values, scene, curves)
     for panel in points:
         _draw_separator(panel, scene)
 
     said = [
         Paragraph(
-            "w·u and ‖w‖ must stay between the two outer curves. Those meet at "
+            "w·u and ‖w‖ must stay between the two outer curves. Those meet at *, where "
             f"k {equals(bound)} {amount(bound)}, so the run cannot make more updates than that.",
         ),
         verdict_paragraph(scene),

@@ -115,7 +115,9 @@ def _explanation(scene: Scene, space: WeightSpace, has_region: bool) -> list[Par
     paragraphs = [Paragraph(said)]
     if space.wall is not None:
         row = f"row {space.wall.row + 1:,}"
-        behind = f"w misclassifies {row}, so it is not on the correct side of that row's wall."
+        behind = f"w misclassifies {row}, so it is behind that row's wall."
+        if scene.frame.scores[space.wall.row] == 0:
+            behind = f"w is exactly on the wall of {row}. That row scores 0, and is misclassified."
         paragraphs.append(Paragraph(behind))
     if space.remark:
         paragraphs.append(Paragraph(space.remark, Ink.FAINT))

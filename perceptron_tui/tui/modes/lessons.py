@@ -17,6 +17,9 @@ class LessonsMode(Mode):
     takes_clicks = True
     caption_lines = 3
 
+    def catch_up(self) -> None:
+        _ = self.session.course  # read now, because painting must change nothing
+
     def keys(self) -> list[Key]:
         return [
             Key(("up",), partial(self._move, -1), "choose a lesson", "↑ ↓", "the lesson above"),

@@ -5,7 +5,7 @@ from functools import partial
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.views import predictors, separability, trace, weights
+from perceptron_tui.render.views import predictors, proof, separability, trace, weights
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.tui.modes.mode import Key, Mode
 
@@ -53,21 +53,21 @@ class WeightsMode(Mode):
         return weights.draw(canvas, self.session.scene, self._turns)
 
 
-class _OtherWeightsMode(Mode):
-    """The picture shows other weights than the run's, so the status must say whose it means."""
-
-    def status(self) -> Paragraph | None:
-        status = super().status()
-        frame = self.session.scene.frame
-        if status is None or frame.status != "paused" or frame.cycle is not None:
-            return status
-        where = "" if self.session.problem.test is None else " on the training points"
-        return status._replace(text=f"Last weights{where}: {status.text}")
+class ProofMode(Mode):
+    @property
+    def can_zoom(self) -> bool:  # type: ignore[override]
+        area = self.host.view_area()
+        return area is not None and proof.shows_points(area, self.session.scene)
 
 
-class SeparabilityMode(_OtherWeightsMode):
+class SeparabilityMode(Mode):
     opens_on_slack = False
     _is_turned = False  # to the face that this name does not open on
+
+    def status(self) -> Paragraph | None:
+        """The run's own weights are not in this picture, so their errors would only confuse."""
+        frame = self.session.scene.frame
+        return None if frame.status == "paused" and frame.cycle is None else super().status()
 
     @property
     def _slack_first(self) -> bool:
@@ -101,7 +101,7 @@ class SlackMode(SeparabilityMode):
     opens_on_slack = True
 
 
-class PredictorsMode(_OtherWeightsMode):
+class PredictorsMode(Mode):
     _wants_matrix = False
 
     @property
@@ -144,6 +144,15 @@ class PredictorsMode(_OtherWeightsMode):
         if is_drawn and (area := self.host.view_area()):
             plane = predictors.plane_in(area, session.scene, self._wants_matrix)
         session.keep_predictors_current(plane)
+
+    def status(self) -> Paragraph | None:
+        """The picture may show other weights than the run's, so this says whose it means."""
+        status = super().status()
+        frame = self.session.scene.frame
+        if status is None or frame.status != "paused" or frame.cycle is not None:
+            return status
+        where = "" if self.session.problem.test is None else " on the training points"
+        return status._replace(text=f"Last weights{where}: {status.text}")
 
 
 class HeldOutMode(PredictorsMode):
