@@ -194,11 +194,11 @@ def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]
 
 
 def _equation(problem: Problem, line: Report) -> str:
-    x1, x2 = (shorten(name, 16) for name in problem.train.columns)
+    x1, x2 = (shorten(name, 20) for name in problem.train.columns)
     slope, intercept = line["slope"], line["intercept"]
     units = ", before scaling" if problem.scaling else ""
     if slope is None or intercept is None:
         place = line["x1_intercept"]
         return "out of range" if place is None else f"{stated(x1, place)}{units}"
-    rest = f"{'-' if intercept < 0 else '+'} {number(abs(intercept))}"
-    return f"{x2} {equals(slope, intercept)} {number(slope)}·{x1} {rest}{units}"
+    rest = f" {'-' if intercept < 0 else '+'} {number(abs(intercept))}" if intercept else ""
+    return f"{x2} {equals(slope, intercept)} {number(slope)}·{x1}{rest}{units}"

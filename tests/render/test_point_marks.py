@@ -71,7 +71,7 @@ def test_the_target_is_drawn_where_it_lies(options):
     cell = view.cell
     if problem.scaling:
         places = places * problem.scaling.unit + problem.scaling.origin
-        cell = cell * problem.scaling.spread
+        cell = cell * problem.scaling.unit
     target = problem.train.target
     assert len(places) > 5 and canvas.find(0, "·· target") > 0
     assert (np.abs(places @ target[:2] + target[2]) <= cell @ np.abs(target[:2])).all()
