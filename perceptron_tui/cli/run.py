@@ -1,6 +1,7 @@
 """perceptron-tui run"""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -76,12 +77,17 @@ def main(words: Sequence[str]) -> int:
     frame = cursor.frame
     findings = Findings(frame.problem)
     in_words = arguments.plot or not arguments.json
-    with_spinner(lambda: findings.solve(remedy=in_words, fewest=arguments.plot), "Solving")
-    report = with_progress(run_report(frame, findings), "Scoring")
     shown = Findings(problem) if arguments.hide_verdict else findings
-    check_findings(view, shown)
-    if arguments.save:
+    solve = partial(findings.solve, remedy=in_words, fewest=arguments.plot)
+    if arguments.figure:  # it may be refused, and then no file is to be written
+        with_spinner(solve, "Solving")
+        findings.learn_from(frame)
+        check_findings(view, shown)
+    if arguments.save:  # as early as it can be, since a solver can take long
         save_run(frame, arguments.save)
+    if not findings.complete:
+        with_spinner(solve, "Solving")
+    report = with_progress(run_report(frame, findings), "Scoring")
     report |= hand_in.write(frame)
     if arguments.figure:
         from perceptron_tui.export.figures.views import write_view
@@ -218,11 +224,11 @@ def _top_weight_rows(problem: Problem, report: Report, whose: str) -> list[list[
 
 
 def _equation(problem: Problem, line: Report) -> str:
-    x1, x2 = (shorten(name, 16) for name in problem.train.columns)
+    x1, x2 = (shorten(name, 20) for name in problem.train.columns)
     slope, intercept = line["slope"], line["intercept"]
     units = ", before scaling" if problem.scaling else ""
     if slope is None or intercept is None:
         place = line["x1_intercept"]
         return "out of range" if place is None else f"{stated(x1, place)}{units}"
-    rest = f"{'-' if intercept < 0 else '+'} {number(abs(intercept))}"
-    return f"{x2} {equals(slope, intercept)} {number(slope)}·{x1} {rest}{units}"
+    rest = f" {'-' if intercept < 0 else '+'} {number(abs(intercept))}" if intercept else ""
+    return f"{x2} {equals(slope, intercept)} {number(slope)}·{x1}{rest}{units}"
