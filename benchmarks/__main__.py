@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import app, engine, marking, results, training
+from benchmarks import app, engine, large, marking, results, training
 
 BENCHMARKS = [
     *(
@@ -15,7 +15,7 @@ BENCHMARKS = [
     ),
     *(engine.loading, engine.solvers, engine.experiments, engine.seeking),
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
-    *(training.fit_own_rule, training.commands),
+    *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs),
     *(results.figures, results.history),
     marking.marking,
 ]

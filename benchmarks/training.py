@@ -3,22 +3,19 @@
 import os
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn import datasets, linear_model
 
-from benchmarks.measure import Row, best_times, ms, span
+from benchmarks.measure import Row, best_times, span
 from perceptron_tui import Perceptron
 
 Floats = NDArray[np.float64]
-FIRST_RELEASE = "e220d57"
 
 
 def sample(rows: int, dim: int, flip: float) -> tuple[Floats, Floats]:
@@ -61,9 +58,8 @@ def fit_ratios(x: Floats, y: Floats, with_loop: bool = False) -> list[float]:
 def fit() -> Iterator[Row]:
     for (what, flip), dim in product((("separable", 0), ("noisy", 0.1)), (2, 10, 60)):
         ratios = [fit_ratios(*sample(rows, dim, flip))[0] for rows in (1000, 10_000, 100_000)]
-        target = 0.7 if dim == 60 else 0.5
         what = f"{what}, {dim} features, against scikit-learn"
-        yield Row(what, span(ratios), f"≤ {target}×", max(ratios) <= target)
+        yield Row(what, span(ratios), "≤ 0.5×", max(ratios) <= 0.5)
     peer, loop = np.transpose([fit_ratios(*blobs(rows), True) for rows in (40, 200, 1000)]).tolist()
     yield Row("`blobs` of 40 to 1,000, against scikit-learn", span(peer), "< 1×", max(peer) < 1)
     yield Row("those `blobs`, against a Python loop", span(loop), "≤ 1×", max(loop) <= 1)
@@ -149,23 +145,3 @@ def fit_batch() -> Iterator[Row]:
             ratios.append(first / second)
         what = f"{rule}, {epochs} epochs of 1,000 to 100,000 rows, against a numpy loop"
         yield Row(what, span(ratios), "≤ 1.5×", max(ratios) <= 1.5)
-
-
-def commands() -> Iterator[Row]:
-    cases = [
-        ("run line --n 10000 --dim 10 --flip 0.1", 10),
-        ("compare line --n 1599 --dim 11 --flip 0.12", 3),
-        ("run line --n 20000 --flip 0.1 --order misclassified --max-updates 1e5", 3),
-    ]
-    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as empty:
-        archive = subprocess.check_output(
-            ["git", "archive", FIRST_RELEASE], cwd=Path(__file__).parent.parent
-        )
-        subprocess.run(["tar", "-x", "-C", first], input=archive, check=True)
-        for line, target in cases:
-            command = [sys.executable, "-m", "perceptron_tui", *line.split()]
-            run = partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
-            # Python takes the package from the current folder, if it is there.
-            ours, old = best_times(partial(run, cwd=empty), partial(run, cwd=first), repeats=1)
-            measured = f"{old / ours:.1f}× faster ({ms(ours)})"
-            yield Row(f"`{line}`, against 1.0", measured, f"≥ {target}×", old >= target * ours)

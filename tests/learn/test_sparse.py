@@ -14,6 +14,7 @@ from sklearn.pipeline import make_pipeline
 from perceptron_tui import Perceptron
 from perceptron_tui.data.sparse import SparsePoints
 from perceptron_tui.options.setup import PREDICTORS
+from tests.helpers import textbook
 
 
 def shrinking(w, x, y):
@@ -105,3 +106,12 @@ def test_dense_and_sparse_points_can_be_given_to_either_model():
         for fitted, asked in ((thin, x), (x, thin), (thin, thin)):
             model = Perceptron(max_epochs=3, **options).fit(fitted, y)
             assert np.allclose(model.decision_function(asked), expected)
+
+
+@given(st.integers(0, 999))
+def test_near_ties_in_long_rows_are_decided_by_the_plain_sum(seed):
+    dice = np.random.default_rng(seed)
+    x, y = dice.integers(-1, 2, (30, 24)) / 10, np.arange(30) % 2
+    expected, _ = textbook(x, 2 * y - 1, list(range(30)) * 6, rate=0.1, bias=False)
+    model = Perceptron(max_epochs=6, rate=0.1, no_bias=True).fit(sparse.csr_array(x), y)
+    assert model.w.tolist() == expected[-1]

@@ -15,12 +15,15 @@ _NEEDS = {
     "weight-space": ("Weight space", Need.ONE_VECTOR),
     "overlay": ("The overlay", Need.TWO_CLASSES),
 }
+_WITHOUT_POINTS = ("main", "weights", "curve", "proof")
 
 
 def check_view(view: str, problem: Problem, predictor: str, path: str = "") -> None:
     """What is known before any training."""
     if view in _NEEDS:
         problem.require(*_NEEDS[view], "Choose another view.")
+    if view not in _WITHOUT_POINTS:
+        problem.require("This figure", Need.DENSE, "Choose the view weights or curve.")
     if view in ("weights", "lift") and predictor == "voted":
         raise InputError(
             "The voted predictor has no single set of weights. Choose another view or predictor."
@@ -31,6 +34,8 @@ def check_view(view: str, problem: Problem, predictor: str, path: str = "") -> N
         raise InputError("The lift needs three features. Try --features product.")
     if view == "weight-space" and (reason := why_no_weight_space(problem)):
         raise InputError(reason)
+    if view == "main" and figure_format(path) == "gif":
+        problem.require("A film of the points", Need.DENSE, "Choose the view weights.")
     if view == "steps" and figure_format(path) == "gif":
         raise InputError("The steps are a still figure. Use .png, .svg or .pdf, or drop --view.")
 

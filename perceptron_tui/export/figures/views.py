@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+from dataclasses import replace
 
 from PIL import Image
 
@@ -63,6 +64,12 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
                 weights.draw_pictures(top, problem, *_chosen(frame, look))
                 accuracy, mistakes = bottom.subplots(1, 2)
                 accuracy.set_xlabel("step")
+            elif not problem.has(Need.DENSE):
+                left, right = figure.subfigures(1, 2)
+                name = "last" if look.predictor == "voted" else look.predictor
+                chosen = _chosen(frame, replace(look, predictor=name))
+                figure.set_size_inches(10, weights.draw_bars(left, problem, *chosen)[1] + 1)
+                accuracy, mistakes = right.subplots(2)
             else:
                 panels = figure.subplot_mosaic("PA;PM", width_ratios=(6, 5))
                 draw_classifier(panels["P"], frame, look, shows_target)
@@ -75,7 +82,7 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "points" | "held-out":
             draw_classifier(figure.subplots(), frame, look, shows_target, view == "held-out")
         case "weights":
-            weights.draw_bars(figure, problem, *_chosen(frame, look))
+            figure.set_size_inches(weights.draw_bars(figure, problem, *_chosen(frame, look)))
         case "lift":
             weights.draw_lift(figure, problem, *_chosen(frame, look))
         case "steps":

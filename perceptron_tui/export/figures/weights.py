@@ -16,7 +16,8 @@ _BARS, _MOST_BARS, _CLASSES = 30, 100, 20
 _PICTURES_IN_A_ROW = 10
 
 
-def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> None:
+def draw_bars(figure: Any, problem: Problem, state: Floats, title: str) -> tuple[float, float]:
+    """Returns the inches that they need. `figure` may be a part of one."""
     vectors = problem.space.vectors(problem.notation.weights(state))[:_CLASSES]
     names = problem.notation.names
     shown = np.sort(np.argsort(-np.abs(vectors).max(axis=0), kind="stable")[:_BARS])
@@ -24,7 +25,6 @@ def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> No
         shown = _largest(problem, vectors)
     columns = min(len(vectors), 5)
     rows = -(-len(vectors) // columns)
-    figure.set_size_inches(max(5.6, 2.4 * columns + 1), rows * (0.9 + 0.25 * len(shown)) + 1)
     panels = figure.subplots(rows, columns, squeeze=False, sharex=True, sharey=True)
     for axes in panels.flat[len(vectors) :]:
         axes.remove()
@@ -42,6 +42,7 @@ def draw_bars(figure: Figure, problem: Problem, state: Floats, title: str) -> No
         left_out.append(f"the largest {len(shown)} of {len(names):,} weights")
     if left_out:
         figure.supxlabel("; ".join(left_out), fontsize=9)
+    return max(5.6, 2.4 * columns + 1), rows * (0.9 + 0.25 * len(shown)) + 1
 
 
 def _largest(problem: Problem, vectors: Floats) -> Ints:

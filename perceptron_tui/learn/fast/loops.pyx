@@ -82,17 +82,30 @@ def train(
 def train_sparse(
     double[::1] w, bint has_bias, const double[::1] data, const int[::1] indices,
     const int[::1] indptr, const double[::1] y, const double[::1] thresholds,
-    const Py_ssize_t[::1] rows, double rate, Py_ssize_t[::1] places,
+    const Py_ssize_t[::1] rows, double rate, double rounding, Py_ssize_t[::1] places,
 ):
     """The perceptron of two classes, on the three arrays of a scipy csr_array."""
-    cdef Py_ssize_t last = w.shape[0] - 1, made = 0, step, row, j
-    cdef double score, size
+    cdef Py_ssize_t last = w.shape[0] - 1, made = 0, step, row, j, stop
+    cdef double score, size, b, s0, s1, s2, s3
     for step in range(rows.shape[0]):
-        row, score = rows[step], 0.0
-        for j in range(indptr[row], indptr[row + 1]):
-            score += w[indices[j]] * data[j]
-        if has_bias:
-            score += w[last]
+        row, b = rows[step], w[last] if has_bias else 0.0
+        j, stop = indptr[row], indptr[row + 1]
+        s0 = s1 = s2 = s3 = 0.0
+        while j + 4 <= stop:
+            s0 += w[indices[j]] * data[j]
+            s1 += w[indices[j + 1]] * data[j + 1]
+            s2 += w[indices[j + 2]] * data[j + 2]
+            s3 += w[indices[j + 3]] * data[j + 3]
+            j += 4
+        for j in range(j, stop):
+            s0 += w[indices[j]] * data[j]
+        score = (s0 + s1) + (s2 + s3) + b
+        # Four sums at once round differently, so a close call goes to the plain sum.
+        if fabs(y[row] * score - thresholds[row]) <= rounding:
+            score = 0.0
+            for j in range(indptr[row], stop):
+                score += w[indices[j]] * data[j]
+            score += b
         if y[row] * score <= thresholds[row]:
             size = rate * y[row]
             for j in range(indptr[row], indptr[row + 1]):

@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.arrays import EPSILON, Floats, Ints
 from perceptron_tui.learn.fast.compiled import compiled_loops
 from perceptron_tui.learn.fast.online import Additive, Compiled
 from perceptron_tui.learn.models.sparse import Sparse
 from perceptron_tui.learn.schedules import Online, Stretch
+from perceptron_tui.learn.vectors import magnitude
 
 
 class SparseOnline(Online):
@@ -57,6 +58,10 @@ class SparsePerceptron(SparseOnline, Additive):
     """The perceptron of two classes."""
 
     @cached_property
+    def _most_terms(self) -> int:
+        return int(np.diff(self.space.features.matrix.indptr).max()) + 1
+
+    @cached_property
     def _thresholds(self) -> Floats:
         return np.where(self.space.is_zero_row, -np.inf, self.rule.threshold(self.labels))
 
@@ -65,9 +70,12 @@ class SparsePerceptron(SparseOnline, Additive):
             return super().train(state, rows, done, most)
         w, x = state.copy(), self.space.features.matrix
         places = np.empty(min(most, len(rows)), np.intp)
+        rate, terms, size = self.rule.rate, self._most_terms, self.space.magnitude
+        largest_weight = magnitude(w) + len(places) * rate * size
+        rounding = 2 * terms * EPSILON * terms * size * largest_weight
         made = loops.train_sparse(
             w, self.space.bias, x.data, x.indices, x.indptr, self.labels, self._thresholds, rows,
-            self.rule.rate, places,
+            rate, rounding, places,
         )  # fmt: skip
         return self._stretch(w, rows, done, places[:made], most)
 
