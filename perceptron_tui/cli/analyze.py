@@ -13,6 +13,7 @@ from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.prose import sentences
+from perceptron_tui.simulation.opening import with_dense_points
 from perceptron_tui.text import listing
 
 _EXAMPLES = ["analyze xor", "analyze xor --features product", "analyze train.csv --json"]
@@ -25,7 +26,7 @@ def main(words: Sequence[str]) -> int:
     parser.add_figure("the evidence for the verdict")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
-    cursor = open_arguments(arguments)
+    cursor = with_dense_points(open_arguments(arguments), "analyze")
     check_outputs(arguments, figure)
     findings = Findings(cursor.run.problem)
     with_spinner(findings.solve, "Solving")

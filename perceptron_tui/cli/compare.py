@@ -21,6 +21,7 @@ from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import state_sentence
 from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.simulation.opening import with_dense_points
 from perceptron_tui.text import count, listing
 
 _EXAMPLES = ["compare overlapping-blobs --test-fraction 0.3", "compare iris --csv learners.csv"]
@@ -43,7 +44,7 @@ def main(words: Sequence[str]) -> int:
     parser.add_figure("the boundaries and the curves")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
-    cursor = open_arguments(arguments)
+    cursor = with_dense_points(open_arguments(arguments), "compare")
     check_outputs(arguments, arguments.csv and check_name(arguments.csv, ".csv"), figure)
     with_progress(cursor.to_limit(), "Training")
     frame, findings = cursor.frame, Findings(cursor.run.problem)

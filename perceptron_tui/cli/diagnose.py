@@ -25,6 +25,7 @@ from perceptron_tui.render.prose.difference import (
     what_changed,
     what_was_right,
 )
+from perceptron_tui.simulation.opening import with_dense_points
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count, listing, printable, spreadsheet_text
 
@@ -58,7 +59,7 @@ def main(words: Sequence[str]) -> int:
         raise InputError("--figure draws one submission. Name one file, or drop --figure.")
     figure = arguments.figure and check_figure_path(arguments.figure)
     table = arguments.csv and check_name(arguments.csv, ".csv")
-    problem = _checked(open_arguments(arguments).run.problem)
+    problem = _checked(with_dense_points(open_arguments(arguments), "diagnose").run.problem)
     paths = files_in(arguments.weights, table)
     check_outputs(arguments, table, figure)
 

@@ -161,7 +161,8 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     if findings is None:
         return
     output.say(verdict_sentence(findings))
-    if report["proof"] is not None and problem.is_textbook:
+    is_best = findings.verdict is not None and findings.verdict.margin_is_best
+    if report["proof"] is not None and problem.is_textbook and is_best:
         output.say("The convergence proof says that after k updates, kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k.")
         output.say(proof_sentence(report["proof"], frame.updates))
     if report["hinge_bound"] is not None and not findings.separable:

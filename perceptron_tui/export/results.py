@@ -5,6 +5,8 @@ from functools import partial
 from itertools import chain
 from operator import attrgetter, itemgetter
 
+import numpy as np
+
 from perceptron_tui.analysis.classify import Classified, NewPoints
 from perceptron_tui.analysis.epochs import Milestone
 from perceptron_tui.analysis.predictors import steps_lasted
@@ -54,7 +56,7 @@ def votes_table(frame: Frame) -> OutputTable:
 
 
 def gram_table(problem: Problem) -> OutputTable:
-    n, x = len(problem), problem.features
+    n, x = len(problem), np.asarray(problem.features)
     if n > MAX_GRAM_ROWS:
         raise InputError(f"The Gram matrix has a limit of {MAX_GRAM_ROWS} rows. Use fewer points.")
     gram = x @ x.T if problem.kernel is None else problem.kernel(x[:, None], x)

@@ -8,6 +8,7 @@ from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
 from perceptron_tui.data.loading import load_table, read_data
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import STANDARD_INPUT
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import (
     OPTIONS,
     READ_OPTIONS,
@@ -63,6 +64,14 @@ def _same_moment(frame: Frame, setup: Setup) -> Cursor:
     run.problem.notes = old.notes
     run.restore(log.steps[: frame.updates], log.rows[: frame.updates], frame.step)
     return Cursor(run, frame.step)
+
+
+def with_dense_points(cursor: Cursor, command: str) -> Cursor:
+    """For a command whose solvers need every zero. Too many of them are refused."""
+    problem = cursor.run.problem
+    if problem.has(Need.DENSE):
+        return cursor
+    return begin(problem.setup, replace(problem.source, dense_for=command))
 
 
 def change_setup(problem: Problem, setup: Setup) -> Cursor:

@@ -57,7 +57,7 @@ class Problem:
         """`start` overrides the setup's initial weights, for example when opening a saved run."""
         self.setup, self.source = setup, source
         train, test = _split(source, setup)
-        self.train = _as_needed(train, setup)
+        self.train = _as_needed(train, setup, source.dense_for)
         self.test = None if test is None else replace(test, points=self.alike(test.points))
         self.bias = not setup.no_bias
         self.image = _image(setup, self.train)
@@ -253,10 +253,12 @@ class Problem:
             raise InputError(f"The order file never visits row {start_row}. Drop --start-row.")
 
 
-def _as_needed(dataset: Dataset, setup: Setup) -> Dataset:
+def _as_needed(dataset: Dataset, setup: Setup, command: str | None) -> Dataset:
     """Sparse points stay sparse, unless an option turns their zeros into other numbers."""
     if not is_sparse(dataset.points):
         return dataset
+    if command is not None:
+        return replace(dataset, points=dataset.points.dense(command))
     for option, needs_zeros in (
         ("standardize", setup.standardize),
         ("scale", setup.scale),

@@ -29,6 +29,7 @@ class Source:
     table: Table | None = None  # kept, so that other columns can be chosen even from a pipe
     edited: bool = False  # the points exist only in memory
     saved_setup: Setup | None = None  # if the points came from a saved run
+    dense_for: str | None = None  # a command that needs sparse points written out in full
 
     @property
     def is_detached(self) -> bool:

@@ -65,7 +65,7 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
                 accuracy, mistakes = bottom.subplots(1, 2)
                 accuracy.set_xlabel("step")
             elif not problem.has(Need.DENSE):
-                left, right = figure.subfigures(1, 2)
+                left, right = figure.subfigures(1, 2, squeeze=False)[0]
                 name = "last" if look.predictor == "voted" else look.predictor
                 chosen = _chosen(frame, replace(look, predictor=name))
                 figure.set_size_inches(10, weights.draw_bars(left, problem, *chosen)[1] + 1)

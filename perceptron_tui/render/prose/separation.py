@@ -32,7 +32,7 @@ def answer_sentence(problem: Problem, verdict: Verdict, plot: SeparationPlot) ->
         return f"Yes: {hulls} do not overlap. {_HULL}"
     cause = "added features let" if problem.setup.kernel == "none" else "kernel lets"
     if problem.setup.kernel == "linear":
-        return "Yes. The best separator u classifies every point correctly."
+        return "Yes. The separator u classifies every point correctly."
     return f"Yes. The {cause} the boundary bend around the classes."
 
 

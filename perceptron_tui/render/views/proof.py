@@ -96,7 +96,9 @@ def _draw_values(canvas: Canvas, scene: Scene, curves: Curves) -> None:
         glyph, _ = ROLE_MARKS.get(role, ("─", None))
         inside.write(0, 2 * place, f"{glyph} {stated(names[role], proof[part])}", ROLE_INKS[role])
         inside.write(2, 2 * place + 1, meaning, Ink.FAINT)
-    said = "u is the best separator, of length 1."
+    verdict = scene.findings.verdict
+    which = "the best" if verdict is not None and verdict.margin_is_best else "a"
+    said = f"u is {which} separator, of length 1."
     if proof["angle"] is not None:
         said += f" w is {proof['angle']:.0f}° from it."
     inside.part(y=2 * len(_MEANINGS) + 1).write_paragraphs([Paragraph(said)])
