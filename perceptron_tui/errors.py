@@ -14,6 +14,15 @@ class RuleProblem(InputError):
     """A user's own rule has failed, or cannot be loaded."""
 
 
+class FreeText(InputError):
+    """A file holds sentences where numbers or categories were expected."""
+
+    def __init__(self, name: str, column: int | None = None) -> None:
+        way = f"To make each word an input, add --text {column or 'COLUMN'}."
+        super().__init__(f"{name} holds free text. {way}")
+        self.column = column
+
+
 class Suggestion(NamedTuple):
     text: str
     option: str  # of the setup

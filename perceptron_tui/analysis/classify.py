@@ -6,9 +6,10 @@ import numpy as np
 
 from perceptron_tui.analysis.predictors import Predictors
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.arrays import Floats
+from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.loading import table_like
+from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.data.tables.matching import points_like
 from perceptron_tui.errors import InputError
 from perceptron_tui.learn.models.model import NO_CLASS
@@ -36,12 +37,20 @@ class Classified:
 def read_new_points(problem: Problem, path: str) -> NewPoints:
     table, points, notes = points_like(table_like(problem.train, path), problem.train)
     features = problem.feature_map(problem.scaled(points))
-    if not (is_usable := (np.abs(features) < 1e100).all(axis=1)).all():
+    if not is_sparse(features):
+        features = np.ascontiguousarray(features)
+    if not (is_usable := _is_in_range(features)).all():
         place = table.place(int(is_usable.argmin()))
         raise InputError(
             f"{place}: a feature is undefined or too large there. Correct or remove that row."
         )
-    return NewPoints(table, np.ascontiguousarray(features), notes)
+    return NewPoints(table, features, notes)
+
+
+def _is_in_range(features: Floats) -> Bools:
+    if is_sparse(features):
+        return abs(features.matrix).sum(axis=1) < 1e100
+    return np.asarray((np.abs(features) < 1e100).all(axis=1))
 
 
 def classify(frame: Frame, new: NewPoints) -> Work[list[Classified]]:

@@ -20,6 +20,10 @@ def check_cells(name: str, cells: int) -> None:
     _check(name, cells, MAX_CELLS, "cells (rows × columns)")
 
 
+def fits_densely(rows: int, columns: int) -> bool:
+    return columns <= MAX_COLUMNS and rows * columns <= MAX_CELLS
+
+
 def check_sparse_shape(name: str, rows: int, columns: int, non_zeros: int) -> None:
     _check(name, rows, MAX_ROWS, "rows")
     _check(name, columns, MAX_SPARSE_COLUMNS, "columns")

@@ -21,8 +21,9 @@ from perceptron_tui.data.tables.label import choose_label
 from perceptron_tui.data.tables.matching import extract_like
 from perceptron_tui.data.tables.selection import select
 from perceptron_tui.data.tables.warnings import line_of_counts
+from perceptron_tui.data.texts.alike import texts_like
 from perceptron_tui.data.texts.file import read_texts
-from perceptron_tui.data.texts.folder import read_folder
+from perceptron_tui.data.texts.folder import is_folder, read_folder
 from perceptron_tui.data.texts.words import TextOptions, with_words
 from perceptron_tui.errors import InputError, flag
 from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
@@ -77,7 +78,7 @@ def _check_no_text_options(words: TextOptions) -> None:
 
 def read_data(data: str) -> bytes:
     """The bytes of the file that DATA names. A folder has none."""
-    if _is_folder(data):
+    if is_folder(data):
         return b""
     if data != STANDARD_INPUT and not os.path.exists(data) and re.fullmatch(r"[\w-]*", data):
         raise InputError(
@@ -87,13 +88,9 @@ def read_data(data: str) -> bytes:
     return read_bytes(data)
 
 
-def _is_folder(path: str) -> bool:
-    return path != STANDARD_INPUT and os.path.isdir(path)
-
-
 def _data_table(request: Request, content: bytes) -> Table:
     name, reading, column = display_name(request.data), request.reading, request.words.text
-    if request.data not in BUILTIN and _is_folder(request.data):
+    if request.data not in BUILTIN and is_folder(request.data):
         given = {**vars(reading), "encoding": None, "text": column}
         if option := next((option for option, value in given.items() if value), None):
             raise InputError(f"{flag(option)} does not apply to {name}, a folder. Drop it.")
@@ -121,11 +118,13 @@ def load_table(request: Request, content: bytes) -> Table:
 
 
 def load_test(training: Dataset, path: str, label_file: str | None) -> Dataset:
-    table = table_like(training, path)
+    table = table_like(training, path, labelled=label_file is None)
     return extract_like(_with_label_file(table, label_file) if label_file else table, training)
 
 
-def table_like(training: Dataset, path: str) -> Table:
+def table_like(training: Dataset, path: str, labelled: bool = False) -> Table:
+    if training.layout is not None and training.layout.text is not None:
+        return texts_like(training.layout, path, labelled)
     options = training.layout.options if training.layout else ReadOptions()
     return _side_table(path, replace(options, is_test_file=True))
 

@@ -4,7 +4,7 @@ from typing import Any, TypeGuard, cast
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.arrays import Bools, Floats, Ints
 from perceptron_tui.data.limits import MAX_CELLS, check_sparse_shape
 from perceptron_tui.errors import InputError
 
@@ -97,6 +97,19 @@ def side_by_side(left: Floats, right: Floats, name: str) -> Floats:
         return left
     assert is_sparse(left)
     return sparse_points(hstack([left.matrix, csr_array(right)]), name)
+
+
+def rows_with_gaps(points: Floats) -> Bools:
+    """Which rows hold a NaN."""
+    if is_sparse(points):
+        return np.isnan(points.matrix @ np.zeros(points.shape[1]))
+    return np.asarray(np.isnan(points).any(axis=1))
+
+
+def are_equal(a: Floats, b: Floats) -> bool:
+    if is_sparse(a) and is_sparse(b):
+        return a.shape == b.shape and (a.matrix != b.matrix).nnz == 0
+    return a.shape == b.shape and np.array_equal(a, b)
 
 
 def stored_values(points: Floats) -> Floats:

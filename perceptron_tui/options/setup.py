@@ -358,5 +358,7 @@ CLASS_OPTIONS = ("multiclass", "one_vs_rest", "classes")
 SHAPING_OPTIONS = (
     *GENERATOR_OPTIONS, *TABLE_OPTIONS, *READ_OPTIONS, *WORD_OPTIONS, *CLASS_OPTIONS,
 )
-FILE_OPTIONS = ("test", "order_file", "label_file", "negative_file", "test_label_file", "stop_words")
+FILE_OPTIONS = (
+    "test", "order_file", "label_file", "negative_file", "test_label_file", "stop_words",
+)
 DATA_OPTIONS = (*SHAPING_OPTIONS, *FILE_OPTIONS)

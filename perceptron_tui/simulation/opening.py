@@ -1,13 +1,15 @@
 """Opens data by name, with options, and returns a cursor on the run."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
 from perceptron_tui.data.loading import load_table, read_data
+from perceptron_tui.data.texts.advice import first_lines, suggesting_text
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import STANDARD_INPUT
+from perceptron_tui.files.reading import STANDARD_INPUT, display_name
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import (
     OPTIONS,
@@ -51,9 +53,12 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
                 return _same_moment(cursor.frame, setup)
             return change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
-    table = None if content is None else load_table(setup.request, content)
-    del content  # a large file and its points need not be held together
-    source = load_source(setup, table)
+    head = first_lines(content or b"")
+    advice = suggesting_text(head, display_name(data), setup.request.reading)
+    with advice if head and setup.text is None else nullcontext():
+        table = None if content is None else load_table(setup.request, content)
+        del content  # a large file and its points need not be held together
+        source = load_source(setup, table)
     return begin(setup, source) if base is None else Cursor(Run(fitted(setup, source)[0]))
 
 

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
 from perceptron_tui.arrays import Floats
-from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.bag import TOKENS, Bag
+from perceptron_tui.data.dataset import Dataset, numbered_columns
 from perceptron_tui.data.sparse import from_parts, is_sparse
 from perceptron_tui.errors import InputError, RuleProblem
 from perceptron_tui.files.reading import MAX_BYTES
@@ -22,13 +23,17 @@ from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.run import Run
-from perceptron_tui.simulation.saved_layout import layout_from_json, layout_from_notes
+from perceptron_tui.simulation.saved_layout import (
+    layout_from_json,
+    layout_from_notes,
+    layout_to_json,
+)
 from perceptron_tui.simulation.source import Source
 from perceptron_tui.text import printable
 
 FORMAT = "perceptron-tui run"
 VERSION = 3
-_SINCE_3 = {"one_vs_rest", "scale", "scale_columns", "notation"}
+_SINCE_3 = {"one_vs_rest", "scale", "scale_columns", "notation", "top"}
 
 
 def is_saved_run(content: bytes) -> bool:
@@ -160,18 +165,44 @@ def _checksum(body: object) -> str:
 
 
 def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
-    return {
+    """What only text needs is left out otherwise, so that other runs are saved as before."""
+    is_numbered = is_sparse(dataset.points) and dataset.columns == numbered_columns(dataset.dim)
+    saved = {
         "name": dataset.name,
-        "columns": list(dataset.columns),
+        "columns": None if is_numbered else list(dataset.columns),
         "classes": dataset.classes,
         "notes": dataset.notes,
         "dropped_rows": dataset.dropped_rows,
         "points": _points_to_json(dataset.points),
         "labels": dataset.labels.astype(int).tolist(),
-        "layout": dataset.layout and asdict(dataset.layout),
+        "layout": dataset.layout and layout_to_json(dataset.layout),
         "multiclass": dataset.multiclass,
         "image": dataset.image,
     }
+    if dataset.bag is not None:
+        saved |= {"texts": dataset.texts, "bag": _bag_to_json(dataset.bag)}
+    return saved
+
+
+def _bag_to_json(bag: Bag) -> dict[str, Any]:
+    """Its terms are the first of the columns, so only their number is saved."""
+    saved = {field.name: getattr(bag, field.name) for field in fields(bag)}
+    return saved | {"stop_words": sorted(bag.stop_words), "terms": len(bag.terms)}
+
+
+def _with_texts(dataset: Dataset, saved: dict[str, Any]) -> Dataset:
+    texts, how = list(map(str, saved["texts"])), saved["bag"]
+    bag = Bag(
+        how["tokens"],
+        bool(how["counts"]),
+        int(how["ngrams"]),
+        frozenset(map(str, how["stop_words"])),
+        tuple(dataset.columns[: how["terms"]]),
+        int(how["min_docs"]),
+    )
+    if len(texts) != len(dataset) or bag.tokens not in TOKENS:
+        raise ValueError("the texts do not fit the points")
+    return replace(dataset, texts=texts, bag=bag)
 
 
 def _points_to_json(points: Floats) -> Any:
@@ -185,7 +216,8 @@ def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
     points = saved["points"]
     points = from_parts(points, "The run") if isinstance(points, dict) else np.array(points, float)
     labels = np.array(saved["labels"], np.intp if multiclass else float)
-    columns = tuple(map(str, saved["columns"]))
+    names = saved["columns"]
+    columns = numbered_columns(points.shape[1]) if names is None else tuple(map(str, names))
     allowed = range(len(classes)) if multiclass else (-1, 1)
     fits = points.shape == (len(labels), len(columns)) and len(classes) == len(allowed)
     if not fits or not np.isin(labels, allowed).all():
@@ -203,6 +235,8 @@ def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
         multiclass=multiclass,
         image=image,
     )
+    if "bag" in saved:
+        dataset = _with_texts(dataset, saved)
     if "layout" not in saved:
         return replace(dataset, layout=layout_from_notes(dataset))
     return replace(dataset, layout=saved["layout"] and layout_from_json(saved["layout"]))

@@ -1,7 +1,7 @@
 """Restores a saved run's Layout. Release 1.0 saved none, so it is rebuilt from the notes."""
 
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from perceptron_tui.data.dataset import Dataset
@@ -9,6 +9,10 @@ from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 
 _LABEL_NOTE = re.compile(r"The label is column (\d+)(?: \((.*?)\))?(?:: .* is -1)?\.", re.S)
+
+
+def layout_to_json(layout: Layout) -> dict[str, Any]:
+    return {key: value for key, value in asdict(layout).items() if key != "text" or value}
 
 
 def layout_from_json(saved: dict[str, Any]) -> Layout:
@@ -29,6 +33,7 @@ def layout_from_json(saved: dict[str, Any]) -> Layout:
         saved["first_index"],
         names_required=bool(saved["names_required"]),
         options=ReadOptions(**saved["options"]),
+        text=field(saved["text"]) if "text" in saved else None,
     )
 
 

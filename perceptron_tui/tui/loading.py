@@ -42,7 +42,7 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
             session.open(result, f"Opened {data}. {_what_carried_over(result.run.problem)}".strip())
             session.unanswered = None
 
-    if os.path.isfile(data) and os.path.getsize(data) > _READ_AT_ONCE:
+    if os.path.isdir(data) or (os.path.isfile(data) and os.path.getsize(data) > _READ_AT_ONCE):
         session.say(f"Reading {data}…")
         host.in_thread(load, lambda result: host.perform(partial(show, result)))
     else:

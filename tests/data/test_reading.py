@@ -157,7 +157,7 @@ def test_a_missing_value_drops_its_row_only_if_the_column_is_used(missing):
         ("who,a,y\nAl,absent,no\nBo,6,yes\nCy,3,no\nDi,8,yes\n", 'line 2, column 2.*"absent"'),
         ("who,a,b,y\nAl,-,-,no\nBo,6,1,yes\nCy,3,2,no\n", 'line 2, column 2.*"-"'),
         ("h,y\n" + "".join(f"{h},{int(h > 9)}\n" for h in range(1, 21)), "add --columns 1"),
-        ("1 1:2 1000000000:1\n-1 1:3\n", "limit of 5,000 columns"),
+        ("1 1:2 1000000000:1\n-1 1:3\n", "limit of 2,000,000 columns"),
         ("1 1:2\n-1 1:3.O\n", 'line 2: "1:3.O"'),
         ("@relation r\n@attribute a real\n", "@data"),
     ],

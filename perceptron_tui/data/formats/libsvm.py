@@ -6,14 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from perceptron_tui.arrays import Floats
 from perceptron_tui.data.formats.lines import comment_like, filled_lines
 from perceptron_tui.data.formats.numerals import COMMA, POINT, is_missing
 from perceptron_tui.data.formats.table import Column, Table, table_of_rows
-from perceptron_tui.data.limits import check_shape
+from perceptron_tui.data.limits import check_sparse_shape, fits_densely
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, quoted
 
 _LINE = re.compile(r"^[ \t]*[^\s,;:#]+([ \t]+(qid|\d+):[^\s:;]+)+[ \t]*(#.*)?$", re.M)
+_PLAIN_PAIRS = re.compile(r"(?:[0-9]{1,9}:[-+.0-9eE]+(?:[ \t]+|$))+")
 
 
 def is_libsvm(text: str) -> bool:
@@ -32,25 +34,48 @@ def read_libsvm(text: str, name: str) -> Table:
     kept = everything.without(comments)
     numbers, lines = kept.numbers, kept.texts
     notes = [f"Skipped {count(len(comments), 'comment line')}."] if comments else []
-    labels, rows, indices, values = [], array("q"), array("q"), array("d")
+    check_sparse_shape(name, len(lines), 0, text.count(":") - 2 * len(everything.texts))
+    labels, starts, indices, values = [], [0], array("i"), array("d")
     widest = 0
-    for row, (number, line) in enumerate(zip(numbers, lines)):
-        label, *pairs = line.partition("#")[0].split() or ["?"]
+    for number, line in zip(numbers, lines):
+        label, *pairs = line.partition("#")[0].split(None, 1) or ["?"]
         labels.append((number, [label]))
-        features = _features(pairs, f"{name}, line {number}")
-        widest = max([widest, *features])
-        check_shape(name, len(lines), widest)
-        rows.extend([row] * len(features))
+        rest = "".join(pairs)
+        features = _plain_features(rest) or _features(rest.split(), f"{name}, line {number}")
+        widest = max(widest, max(features, default=0))
+        check_sparse_shape(name, len(lines), widest, len(indices) + len(features))
         indices.extend(features)
         values.extend(features.values())
-    dense = np.zeros((widest + 1, len(lines)))
-    dense[indices, rows] = values
-    first = 0 if 0 in indices else 1
+        starts.append(len(indices))
+    first = 0 if (np.asarray(indices) == 0).any() else 1
+    places, width = np.asarray(indices) - first, widest + 1 - first
     table = table_of_rows(name, ["label"], labels, 1, POINT, notes)
-    columns = [Column(j + 2, f"x{j + 1}", column) for j, column in enumerate(dense[first:])]
-    return replace(
-        table, columns=table.columns + columns, sparse=True, first_index=first, label_number=1
-    )
+    table = replace(table, sparse=True, first_index=first, label_number=1)
+    if not fits_densely(len(lines), width):
+        from scipy.sparse import csr_array
+
+        parts = np.asarray(values), places, np.array(starts, np.int32)
+        return replace(table, matrix=csr_array(parts, shape=(len(lines), width)))
+    dense = np.zeros((width, len(lines)))
+    dense[places, np.repeat(np.arange(len(lines)), np.diff(starts))] = values
+    return replace(table, columns=table.columns + dense_columns(dense))
+
+
+def dense_columns(by_column: Floats) -> list[Column]:
+    """The columns that follow the label."""
+    return [Column(j + 2, f"x{j + 1}", values) for j, values in enumerate(by_column)]
+
+
+def _plain_features(pairs: str) -> dict[int, float] | None:
+    """The quick way. None if there is anything unusual, or a fault."""
+    if not _PLAIN_PAIRS.fullmatch(pairs):
+        return None
+    fields = pairs.replace(":", " ").split()
+    try:
+        features = dict(zip(map(int, fields[::2]), map(float, fields[1::2])))
+    except ValueError:
+        return None
+    return features if 2 * len(features) == len(fields) else None
 
 
 def _features(pairs: list[str], place: str) -> dict[int, float]:

@@ -156,6 +156,7 @@ class Table:
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     second_file: tuple[int, str] | None = None  # the row at which it begins, and its name
     text_number: int | None = None  # the column whose words are to be inputs
+    matrix: Any = None  # wide LIBSVM: the inputs as a csr_array; `columns` has only the label
 
     def place(self, row: int) -> str:
         name = self.name

@@ -5,15 +5,8 @@ from itertools import groupby, islice
 
 from perceptron_tui.data.formats.numerals import is_number, is_word
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count
-
-
-def free_text(name: str) -> InputError:
-    return InputError(
-        f"{name} holds free text, and a perceptron needs numbers or categories. Turn it into a "
-        "table first, with a column that counts each of the words."
-    )
 
 
 def several_tables(name: str, line: int) -> InputError:
@@ -29,7 +22,7 @@ def explain_uneven(name: str, rows: Iterable[Row], width: int) -> InputError | N
     odd = [row for row in some if len(row[1]) != width]
     words = [word for _, cells in some[:200] for word in " ".join(cells).split()]
     if sum(map(is_word, words)) > 0.6 * len(words) and 4 * len(odd) > len(some) > 2:
-        return free_text(name)
+        return FreeText(name)
     cells = [cell.strip() for _, cells in odd[:3] for cell in cells]
     are_counts = all(cell.isdecimal() or is_word(cell) for cell in cells)
     if 0 < len(odd) <= 3 and odd == some[: len(odd)] and are_counts:

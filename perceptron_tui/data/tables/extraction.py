@@ -1,6 +1,7 @@
 """Takes the selected rows and columns out of a table, as a Dataset."""
 
 import math
+from collections.abc import Sequence
 from functools import reduce
 from itertools import compress
 from operator import or_
@@ -8,13 +9,15 @@ from operator import or_
 import numpy as np
 
 from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.dataset import Dataset, numbered_columns
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.limits import check_shape
+from perceptron_tui.data.sparse import rows_with_gaps
 from perceptron_tui.data.tables.categories import input_names, one_hot
 from perceptron_tui.data.tables.choice import check_numbers
 from perceptron_tui.data.tables.layout import Field, Layout
 from perceptron_tui.data.tables.selection import Selection
+from perceptron_tui.data.tables.wide import wide_points
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, listing, printable, shorten
 from perceptron_tui.work import batches
@@ -27,7 +30,8 @@ _MNIST = 28, 28
 def extract(table: Table, selection: Selection, need_both_classes: bool = True) -> Dataset:
     label = selection.label
     blocks, names, unseen = _input_blocks(table, selection)
-    has_gap = _rows_with_gaps(blocks)
+    wide = None if table.matrix is None else wide_points(table)
+    has_gap = _rows_with_gaps(blocks) if wide is None else rows_with_gaps(wide)
     labels, classes, other = _labels(selection)
     dropped = ~other & (label.is_missing | has_gap)
     kept = ~(other | dropped)
@@ -63,9 +67,9 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         )
     return Dataset(
         table.name,
-        _side_by_side(blocks, kept),
+        _side_by_side(blocks, kept) if wide is None else wide[kept],
         labels[kept],
-        tuple(names),
+        tuple(names) if wide is None else numbered_columns(wide.shape[1]),
         classes,
         tuple(notes),
         int(dropped.sum()),
@@ -92,8 +96,10 @@ def _labels(selection: Selection) -> tuple[Floats, tuple[str, ...], Bools]:
     return np.where(positive, 1.0, -1.0), classes, other
 
 
-def inputs_of(table: Table, selection: Selection) -> tuple[Floats, list[str], list[str]]:
+def inputs_of(table: Table, selection: Selection) -> tuple[Floats, Sequence[str], list[str]]:
     """The points, the inputs' names, and any notes."""
+    if table.matrix is not None:
+        return wide_points(table), numbered_columns(table.matrix.shape[1]), []
     blocks, names, notes = _input_blocks(table, selection)
     return _side_by_side(blocks, np.ones(len(table), bool)), names, notes
 

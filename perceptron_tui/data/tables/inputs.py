@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.categories import categories_of, is_categorical, is_free_text
 from perceptron_tui.data.tables.choice import column_argument
 from perceptron_tui.data.tables.warnings import possible_ids
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import FreeText, InputError
 from perceptron_tui.text import listing
 
 
@@ -73,13 +72,15 @@ def _left_out(columns: list[Column], asked: list[Column]) -> list[str]:
         if usable := [column for column in text if is_categorical(column)]:
             which = column_argument(usable[0]) if len(usable) == 1 and not asked else "all"
             note += f" To use categories, add --one-hot {which}."
+        elif sentences := next(filter(is_free_text, text), None):
+            note += f" To use the words, add --text {column_argument(sentences)}."
         notes.append(note)
     return notes
 
 
 def _no_inputs(table: Table, others: list[Column]) -> InputError:
-    if any(map(is_free_text, others)):
-        return free_text(table.name)
+    if text := next(filter(is_free_text, others), None):
+        return FreeText(table.name, text.number)
     if ids := [column for column in others if column.is_id and column.is_numeric]:
         return InputError(
             f"{table.name}: {ids[0].title} looks like an id, and no other input is left. "

@@ -1,7 +1,6 @@
 """Which column is the label."""
 
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
@@ -15,7 +14,7 @@ from perceptron_tui.data.tables.choice import (
     split_values,
 )
 from perceptron_tui.data.tables.warnings import lone_label
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count
 
 MAX_CLASSES_TO_LIST = 200
@@ -169,8 +168,8 @@ def _check_not_transposed(table: Table) -> None:
 
 
 def _no_label(table: Table, last: Column) -> InputError:
-    if is_free_text(last):
-        return free_text(table.name)
+    if is_free_text(last) and table.text is None:
+        return FreeText(table.name, last.number)
     held = "one value" if last.has_at_most(1) else count(len(last.categories), "different value")
     advice = f" If it is the label, add --label {last.number}." if _is_constant_input(last) else ""
     if last.is_numeric and not last.has_at_most(1):

@@ -28,6 +28,11 @@ class Layout:
     text: Field | None = None  # its words come before `inputs`
 
     @property
+    def is_wide(self) -> bool:
+        """Whether it is a LIBSVM file whose inputs are too many to list."""
+        return self.first_index is not None and not self.inputs
+
+    @property
     def has_categories(self) -> bool:
         return any(field.categories not in (None, BOOLEANS) for field in self.inputs)
 

@@ -8,10 +8,13 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.joining import header_as_first_row
 from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.sparse import are_equal, rows_with_gaps
 from perceptron_tui.data.tables.choice import category
 from perceptron_tui.data.tables.extraction import extract, inputs_of
 from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 from perceptron_tui.data.tables.selection import Selection
+from perceptron_tui.data.tables.wide import as_wide_as
+from perceptron_tui.data.texts.words import words_like
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, quoted
 
@@ -21,7 +24,9 @@ _NO_FILE = "no file"  # the origin of the label that stands in for those of new 
 
 def extract_like(table: Table, training: Dataset) -> Dataset:
     layout = training.layout or as_generated(training.columns)
-    if _header_holds_values(table, layout):
+    if layout.is_wide or table.matrix is not None:
+        table = as_wide_as(table, layout, training.dim)
+    if layout.text is None and _header_holds_values(table, layout):
         table = header_as_first_row(table)
     label, *inputs = _counterparts(table, layout, training.name)
 
@@ -43,7 +48,10 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
         same = replace(same, classes=[category(label, name) or name for name in training.classes])
     dataset = extract(table, same, need_both_classes=False)
     notes = tuple(f"Test file: {note}" for note in dataset.notes[1:])
-    if np.array_equal(dataset.points, training.points):
+    if training.bag is not None:
+        points = words_like(training, dataset.texts or (), dataset.points, table.name)
+        dataset = replace(dataset, points=points, columns=training.columns, bag=training.bag)
+    if are_equal(dataset.points, training.points):
         notes += ("The test points are the training points themselves.",)
     return replace(dataset, notes=notes, layout=None)
 
@@ -51,6 +59,11 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
 def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[str]]:
     """New points, whose labels are absent or unknown: their table, their inputs, and any notes."""
     layout = training.layout or as_generated(training.columns)
+    if layout.is_wide or table.matrix is not None:
+        table = as_wide_as(table, layout, training.dim)
+    if layout.text is not None and not layout.inputs:
+        points = words_like(training, table.texts, np.empty((len(table), 0)), table.name)
+        return table, points, list(table.notes)
     values = {value for field in layout.inputs for value in field.categories or ()}
     names = {column.header for column in table.columns} - {field.header for field in layout.inputs}
     if names & values and not any(column.is_numeric for column in table.columns):
@@ -75,10 +88,12 @@ def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[st
                 "Correct it, or remove the row."
             )
     points, _, notes = inputs_of(table, Selection(label_column, columns, [], None, [], categories))
-    if (gaps := np.isnan(points).any(axis=1)).any():
+    if (gaps := rows_with_gaps(points)).any():
         raise InputError(
             f"{table.place(int(gaps.argmax()))}: an input is missing. Fill it in, or drop the row."
         )
+    if layout.text is not None:
+        points = words_like(training, table.texts, points, table.name)
     return table, points, [*table.notes, *notes]
 
 
@@ -96,6 +111,8 @@ def _counterparts(table: Table, layout: Layout, training: str) -> list[Column]:
     if table.sparse and layout.first_index is not None:
         shift = layout.first_index - table.first_index  # without index 0 it seems to count from 1
         return [table.columns[0], *(_by_index(field, table, shift) for field in layout.inputs)]
+    if layout.text is not None and not layout.inputs and len(table.columns) == 2:
+        return [column for column in table.columns if column is not table.text]
     has_names = any(column.header for column in table.columns)
     if not layout.names_required or table.names_are_guessed:
         needed = layout.inputs if table.label_number else fields

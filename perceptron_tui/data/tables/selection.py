@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.numerals import resembles_number
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
@@ -27,7 +26,7 @@ from perceptron_tui.data.tables.warnings import (
     own_label,
     rival_label,
 )
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
 from perceptron_tui.text import count, quoted
 
 
@@ -45,9 +44,11 @@ class Selection:
 
 
 def select(table: Table, choice: Choice) -> Selection:
+    if table.matrix is not None:
+        return _select_wide(table, choice)
     if sum(column is table.text or not column.is_missing.all() for column in table.columns) < 2:
         if table.text is None and is_free_text(table.columns[0]):
-            raise free_text(table.name)
+            raise FreeText(table.name, 1)
         raise OptionNeeded(
             f"{table.name} has only one column. It needs inputs and a label, separated by "
             "commas, semicolons, tabs, bars or spaces.",
@@ -80,6 +81,19 @@ def select(table: Table, choice: Choice) -> Selection:
     elif label.origin is not None and wanted is None:
         notes += own_label(inputs.columns)
     return Selection(label, inputs.columns, positive, negative, notes, inputs.categories, classes)
+
+
+def _select_wide(table: Table, choice: Choice) -> Selection:
+    if choice.columns or choice.one_hot or choice.label not in (None, "1", "label"):
+        raise InputError(
+            f"{table.name} has too many columns to choose among: its first field is the label, "
+            "and every index is an input. Drop --label, --columns and --one-hot."
+        )
+    [label] = table.columns
+    _check_label_typos(table, label, choice)
+    classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
+    positive, negative = ([], None) if classes else _classes(table, label, choice)
+    return Selection(label, [], positive, negative, lone_label(table, label), classes=classes)
 
 
 def _all_classes(table: Table, label: Column, listed: str | None) -> list[str]:

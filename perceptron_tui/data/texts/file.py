@@ -55,11 +55,16 @@ def read_texts(
     return replace(table, notes=(*encoding_notes(encoding, options), *table.notes), options=options)
 
 
-def read_lines(content: bytes, name: str, options: ReadOptions) -> Table:
-    """Each line is a text, and there are no other columns."""
-    texts = _decoded(unpacked(content, name), name, options)[0].rstrip("\n").split("\n")
-    check_shape(name, len(texts), 1)
-    return Table(name, [text_column(1, None, texts)], np.arange(len(texts)) + 1, text_number=1)
+def read_lines(content: bytes, name: str, options: ReadOptions, header: str | None) -> Table:
+    """Each line is a text, except a first line that is this header. There are no other columns."""
+    text = _decoded(unpacked(content, name), name, options)[0]
+    check_shape(name, text.count("\n"), 1)
+    first = int(text.partition("\n")[0].strip(' "') == header)
+    texts = text.rstrip("\n").split("\n")[first:]
+    if not any(texts):
+        raise InputError(f"{name} is empty. It needs a row for each text.")
+    column = text_column(1, header, texts)
+    return Table(name, [column], np.arange(len(texts)) + first + 1, text_number=1)
 
 
 def _decoded(content: bytes, name: str, options: ReadOptions) -> tuple[str, str]:

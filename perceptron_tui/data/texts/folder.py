@@ -12,8 +12,12 @@ from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.data.texts.file import text_column
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import check_size, decode, read_bytes
+from perceptron_tui.files.reading import STANDARD_INPUT, check_size, decode, read_bytes
 from perceptron_tui.text import count
+
+
+def is_folder(path: str) -> bool:
+    return path != STANDARD_INPUT and os.path.isdir(path)
 
 
 def read_folder(path: str, options: ReadOptions, labelled: bool = True) -> Table:
@@ -39,7 +43,8 @@ def read_folder(path: str, options: ReadOptions, labelled: bool = True) -> Table
     if deeper:
         notes.append(f"Left out {count(deeper, 'folder')} inside the classes' subfolders.")
     check_size(sum(map(os.path.getsize, files)), path)
-    columns = [text_column(1, "text", [_text(file, options.encoding) for file in files])]
+    texts = text_column(1, None, [_text(file, options.encoding) for file in files])
+    columns = [replace(texts, origin="the files")]
     table = Table(
         path, columns, np.arange(len(files)) + 1, tuple(notes), line_word="file", text_number=1
     )

@@ -21,7 +21,8 @@ class Browser(Picker):
         super().__init__("Open a file")
         self.add_class("tall")
         self._folder = os.curdir
-        self._paths: list[str] = []
+        self._paths: list[str | None] = []  # None stands for the folder that is listed
+        self._listed = os.curdir
 
     def contents(self) -> Iterable[Widget]:
         yield Static(id="folder", classes="faint")
@@ -46,9 +47,13 @@ class Browser(Picker):
         names = [(f, name) for f, name in [(False, ".."), *names] if part.lower() in name.lower()]
         names.sort(key=lambda entry: entry[1] != part)
         names = names[:_MAX_LISTED]
+        self._listed = os.path.normpath(folder)
         self._paths = [os.path.normpath(os.path.join(folder, name)) for _, name in names]
         options = self.query_one(OptionList)
         labels = [f" {name}" if is_file else f" {name}/" for is_file, name in names]
+        if not part and sum(not is_file for is_file, _ in names) > 2:  # ".." and two classes
+            self._paths.append(None)
+            labels.append(" Open this folder as texts: each subfolder is a class")
         options.set_options(map(self.plain, labels))
         options.highlighted = 0 if names else None
         self.query_one("#folder", Static).update(self.plain(f"In {os.path.normpath(folder)}/"))
@@ -66,9 +71,12 @@ class Browser(Picker):
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self._open(self._paths[event.option_index])
 
-    def _open(self, path: str) -> None:
+    def _open(self, path: str | None) -> None:
         host = self.host
-        if os.path.isdir(path):
+        if path is None:
+            folder = os.path.join(self._listed, "")  # the slash tells it from a built-in set
+            self.close_and(lambda: unless_unsaved(host, lambda: open_named(host, folder, {})))
+        elif os.path.isdir(path):
             self._folder = path
             self.query_one(Input).value = ""
             self.on_input_changed()

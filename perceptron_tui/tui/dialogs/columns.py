@@ -24,7 +24,7 @@ class ColumnQuestions:
         self._host, self._table, self._setup = host, table, setup
 
     def ask(self) -> None:
-        if self._setup.label_file or self._setup.negative_file:
+        if self._table.columns[-1].origin:  # the labels come from files or folders
             self._ask_positive(self._table.columns[-1])
             return
         likely = label_candidates(self._table)
@@ -33,6 +33,7 @@ class ColumnQuestions:
             for column in self._table.columns[:1000]
             if column not in likely and could_be_classes(column, MAX_CLASSES_TO_LIST)
         ]
+        columns = [column for column in columns if column is not self._table.text]
         if not columns:
             raise InputError(
                 f"No column of {self._table.name} has from 2 to {MAX_CLASSES_TO_LIST} values."
@@ -98,6 +99,9 @@ class ColumnQuestions:
 
     def _ask_columns(self, label: Column) -> None:
         table = self._table
+        if table.text is not None or table.matrix is not None:  # there is nothing to choose
+            self._open(self._setup)
+            return
         others = [column for column in table.columns if column is not label]
         numbers = [column for column in others if column.is_numeric or column.is_boolean]
         text = [column for column in others if column not in numbers and is_categorical(column)]
@@ -113,14 +117,17 @@ class ColumnQuestions:
                 columns=None if columns == usual else _numbers(columns),
                 one_hot=_numbers([column for column in columns if column in text]),
             )
-            cursor = Cursor(Run(fitted(setup, load_source(setup, table))[0]))
-            self._host.session.open(cursor, f"Opened {table.name}. The run starts again.")
-            self._host.session.unanswered = None
+            self._open(setup)
 
         entries = [column.title for column in numbers]
         entries += [f"{c.title}, as categories: {some_values(c, most=4)}" for c in text]
         ticked = [i for i, column in enumerate(offered) if column in usual]
         self._host.show(Checklist("Which columns are inputs?", entries, ticked, done))
+
+    def _open(self, setup: Setup) -> None:
+        cursor = Cursor(Run(fitted(setup, load_source(setup, self._table))[0]))
+        self._host.session.open(cursor, f"Opened {self._table.name}. The run starts again.")
+        self._host.session.unanswered = None
 
 
 def _numbers(columns: list[Column]) -> str | None:

@@ -28,6 +28,7 @@ _GROUPS = (
     setup.FILES,
     setup.FAMILY,
     setup.COURSE,
+    setup.TEXT,
 )
 
 
