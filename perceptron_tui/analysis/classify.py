@@ -37,7 +37,7 @@ class Classified:
 def read_new_points(problem: Problem, path: str) -> NewPoints:
     table, points, notes = points_like(table_like(problem.train, path), problem.train)
     features = problem.feature_map(problem.scaled(points))
-    if not is_sparse(features):
+    if isinstance(features, np.ndarray):
         features = np.ascontiguousarray(features)
     if not (is_usable := _is_in_range(features)).all():
         place = table.place(int(is_usable.argmin()))

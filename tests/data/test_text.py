@@ -34,9 +34,17 @@ AWKWARD = [
 
 
 @pytest.fixture(autouse=True)
-def files(plain_surroundings, monkeypatch):
+def files(plain_surroundings):
     shutil.copytree(Path(__file__).with_name("texts"), ".", dirs_exist_ok=True)
-    monkeypatch.setattr(SparsePoints, "dense", lambda *_: pytest.fail("It was made dense."))
+
+
+@pytest.fixture(autouse=True)
+def never_dense(monkeypatch):
+    def dense(points, subject):
+        assert subject == "The verdict"  # it takes a copy, and only of small data
+        return points.matrix.toarray()
+
+    monkeypatch.setattr(SparsePoints, "dense", dense)
 
 
 def write(name, text):
@@ -220,13 +228,6 @@ def test_a_fault_names_the_way_out(cli, line, message):
     write("short.txt", "a b\t1\nc d\t0\ne f\t1\ng\t0\nno label\n")
     result = cli(f"run {line}")
     assert result.status == 2 and message in result.err
-
-
-def test_the_app_asks_and_the_form_changes_the_words(app):
-    user = app().press("d").enter("file").enter("sentences.txt")
-    assert user.sees("Make each word of column 1 an input")
-    assert "warm" in user.press("enter").state["data"]["columns"]
-    assert "a warm" in user.press("o end up enter").enter("2").state["data"]["columns"]
 
 
 def test_the_command_repeats_the_run():

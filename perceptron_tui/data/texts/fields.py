@@ -87,7 +87,9 @@ def _row_pattern(content: str, separator: str, width: int, place: int) -> re.Pat
     if separator == WHITESPACE:
         before = r"()(\S+)(?!\S)[^\S\n]*" * place
         return re.compile(rf"[^\S\n]*{before}()([^\n]*)\n")
-    is_one_row_a_line = separator == "\t" and not re.search(r"^(?=.*\S)[^\t\n]*$", content, re.M)
+    is_one_row_a_line = separator == "\t" and all(
+        line.count("\t") >= width - 1 for line in content.split("\n") if line.strip()
+    )
     inside = r'[^"\t\n]*' if is_one_row_a_line else r'[^"]*'
     inside, mark = rf'{inside}(?:""{inside})*', re.escape(separator)
     other = rf'(?: *"({inside})" *|(?! *"{inside}" *[{mark}\n])([^{mark}\n]*))'
