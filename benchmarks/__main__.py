@@ -15,7 +15,7 @@ BENCHMARKS = [
     ),
     *(engine.loading, engine.solvers, engine.experiments, engine.seeking),
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
-    *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs),
+    *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
     *(results.figures, results.history),
     marking.marking,
 ]

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 from sklearn import linear_model
 
+from benchmarks.app import APP, END_OF_FRAME, THIRTY_A_SECOND, Link, p95
 from benchmarks.measure import Row, best_times, ms
 from benchmarks.mnist import digits
 from benchmarks.training import sample
@@ -114,3 +115,22 @@ def whole_runs() -> Iterator[Row]:
             theirs = [sys.executable, "-c", script, path]
             times = best_times(partial(run, ours + options), partial(run, theirs), repeats=3)
             yield _against(f"`run` on {what}, against pandas and scikit-learn", *times, target)
+
+
+def playing_text() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        write_texts(path := Path(folder, "texts.csv"), 25_000)
+        with Link([*APP, str(path), "--text", "text"]) as link:
+            link.until(b"update 0")
+            link.during(2)
+            waits = []
+            for _ in range(40):
+                link.send("n")
+                waits.append(link.until(END_OF_FRAME))
+                link.during(0.05)
+            link.send(THIRTY_A_SECOND)
+            link.during(0.5)
+            fps, cpu, _ = link.watch(6)
+    measured = f"{fps:.1f} frames a second, {cpu:.0%} of a core"
+    yield Row("the app on 25,000 texts", measured, "≥ 28", fps >= 28)
+    yield Row("its key to paint, p95", ms(p95(waits)), "≤ 50 ms", p95(waits) <= 0.05)

@@ -39,7 +39,7 @@ class Additive(Scanning):
     @property
     def checkpoint_interval(self) -> int:
         size = len(self.start)
-        interval = 8192 if size <= 8 else 2048 if size <= 64 else 512
+        interval = 8192 if size <= 16 else 2048 if size <= 64 else 512
         return interval if isinstance(self.space, Primal) else max(interval, size)
 
     def updated(self, state: Floats, row: int, step: int) -> Floats:
