@@ -92,6 +92,7 @@ def _data_table(request: Request, content: bytes) -> Table:
     name, reading, column = display_name(request.data), request.reading, request.words.text
     if request.data not in BUILTIN and is_folder(request.data):
         given = {**vars(reading), "encoding": None, "text": column}
+        given |= {"label_file": request.label_file, "negative_file": request.negative_file}
         if option := next((option for option, value in given.items() if value), None):
             raise InputError(f"{flag(option)} does not apply to {name}, a folder. Drop it.")
         return read_folder(request.data, reading)

@@ -33,6 +33,10 @@ def _chosen_inputs(train: Dataset, text: str) -> Bools:
     headers = names
     if train.layout is not None:
         fields = [one for one in train.layout.inputs for _ in range(inputs_of(one.categories))]
+        if train.bag is not None and train.layout.text is not None:
+            words = len(train.bag.terms)
+            fields = [train.layout.text] * words + fields
+            names[:words] = ["the text"] * words  # a word may be spelled like a column's name
         if len(fields) == train.dim:  # the editor can replace the points by others
             headers = [one.header or name for one, name in zip(fields, names)]
             numbers = [one.number or 0 for one in fields]

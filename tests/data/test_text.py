@@ -102,6 +102,18 @@ def test_awkward_texts_lose_no_row(separator, place):
     assert "na" in train.columns and not any(rows(train)[3])
 
 
+@pytest.mark.parametrize(
+    ("text", "column", "first"),
+    [
+        ("1 good, so good\n0 bad, too bad\n1 fine, a gem\n0 dull, long\n", 2, "good, so good"),
+        ("I like it, a lot,1\nI hate it,0\nI love it,1\nI left,0\n", 1, "I like it, a lot"),
+    ],
+)
+def test_commas_separate_only_if_they_set_a_label_apart(text, column, first):
+    write("a.txt", text)
+    assert problem(f"a.txt --text {column}").train.texts[0] == first
+
+
 def test_two_stray_quotes_do_not_join_lines_that_have_tabs():
     write("a.tsv", '"so good\t1\nso bad"\t0\n')
     assert problem("a.tsv --text 1").train.texts == ['"so good', 'so bad"']
@@ -147,6 +159,13 @@ def test_other_columns_are_inputs_only_if_named_and_come_after_the_words(cli):
     weights = dict(zip(report["data"]["columns"], report["weights"]))
     score = weights["fresh"] + 3 * weights["stars"] + report["bias"]
     assert report["classified"][0]["score"] == score
+
+
+def test_scaling_counts_the_files_columns_and_not_the_words(monkeypatch):
+    monkeypatch.setattr(SparsePoints, "dense", lambda points, _: points.matrix.toarray())
+    made = problem("reviews.csv --text review --columns 3 --scale 2 --scale-columns 3")
+    assert made.inputs[:, -1].tolist() == [2.5, 0.5, 2, 1]
+    assert set(made.inputs[:, :-1].flat) == {0, 1}
 
 
 def test_other_forms_of_file_give_the_same_texts():
@@ -213,6 +232,8 @@ def test_new_texts_need_no_label(cli, text):
         ("blobs --word-counts", "does not apply to blobs"),
         ("iris --text 1", "does not apply to iris"),
         ("mail --text 1", "does not apply to mail"),
+        ("mail --label-file stop-words.txt", "does not apply to mail"),
+        ("titled.csv --text review", "--skip-rows"),
         ("mail/ham", "a subfolder for each class"),
         ("reviews.csv --text reveiw", "Did you mean review"),
         ("reviews.csv --text 9", "from 1 to 4"),
@@ -226,6 +247,7 @@ def test_new_texts_need_no_label(cli, text):
 )
 def test_a_fault_names_the_way_out(cli, line, message):
     write("short.txt", "a b\t1\nc d\t0\ne f\t1\ng\t0\nno label\n")
+    write("titled.csv", "My reviews\n" + Path("reviews.csv").read_text())
     result = cli(f"run {line}")
     assert result.status == 2 and message in result.err
 

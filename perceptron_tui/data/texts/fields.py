@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -32,13 +32,21 @@ def find_shape(content: str) -> Shape:
     lines = [line for line in head[:-1] or head if line.strip()] or [""]
     shapes = [shape for separator in "\t,;|" if (shape := _shape(lines, separator))]
     best = min(shapes, key=lambda s: (s.separator != "\t", not s.is_even), default=None)
-    if best is not None and (best.is_even or best.separator == "\t"):
-        return best
-    first_words = {line.partition(" ")[0] for line in lines}
-    is_label_first = all(map(_LABEL_FIRST.match, lines)) and 2 * len(first_words) <= len(lines)
-    if best is not None and not is_label_first:
-        return best
-    return Shape(WHITESPACE, lines[0].split(), 1, False)
+    if best is None or (best.separator != "\t" and _is_only_punctuation(best.separator, lines)):
+        return Shape(WHITESPACE, lines[0].split(), 1, False)
+    return best
+
+
+def _is_only_punctuation(separator: str, lines: list[str]) -> bool:
+    """As in "1 good, very good": a label and a space begin each line, and no field is a label."""
+
+    def recur(cells: Iterable[str]) -> bool:
+        return 2 * len(set(cells)) <= len(lines)
+
+    if not all(map(_LABEL_FIRST.match, lines)) or not recur(line.split()[0] for line in lines):
+        return False
+    rows = [line.split(separator) for line in lines]
+    return not any(map(recur, [*zip(*rows), [cells[-1] for cells in rows]]))
 
 
 def _shape(lines: list[str], separator: str) -> Shape | None:
