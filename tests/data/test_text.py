@@ -114,6 +114,11 @@ def test_commas_separate_only_if_they_set_a_label_apart(text, column, first):
     assert problem(f"a.txt --text {column}").train.texts[0] == first
 
 
+def test_a_separator_at_the_end_of_some_lines_loses_no_label():
+    write("a.tsv", "good\t1\nbad\t0\t\nfine\t1\n")
+    assert problem("a.tsv --text 1").train.texts == ["good", "bad", "fine"]
+
+
 def test_two_stray_quotes_do_not_join_lines_that_have_tabs():
     write("a.tsv", '"so good\t1\nso bad"\t0\n')
     assert problem("a.tsv --text 1").train.texts == ['"so good', 'so bad"']

@@ -103,4 +103,4 @@ def _row_pattern(content: str, separator: str, width: int, place: int) -> re.Pat
     other = rf'(?: *"({inside})" *|(?! *"{inside}" *[{mark}\n])([^{mark}\n]*))'
     text = rf'(?: *"({inside})" *|([^{mark}\n]*|[^\n]*))'
     fields = [text if j == place else other for j in range(width)]
-    return re.compile(mark.join(fields) + r"\n")
+    return re.compile(mark.join(fields) + rf"{mark}*\n")
