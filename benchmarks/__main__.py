@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import app, engine, large, marking, results, training
+from benchmarks import app, engine, large, marking, mnist, results, training
 
 BENCHMARKS = [
     *(
@@ -17,6 +17,7 @@ BENCHMARKS = [
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
     *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
     *(results.figures, results.history),
+    *(mnist.mnist_memory, mnist.mnist_app),
     marking.marking,
 ]
 

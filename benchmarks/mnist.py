@@ -7,12 +7,20 @@ from __future__ import annotations
 
 import gzip
 import struct
+import subprocess
 import sys
+import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
+
+from benchmarks.app import END_OF_FRAME, THIRTY_A_SECOND, Link, p95
+from benchmarks.measure import Row, ms
+from tests.terminal import APP
 
 Bytes = NDArray[np.uint8]
 
@@ -61,6 +69,67 @@ def write_files(folder: Path, rows: int = ROWS) -> dict[str, list[str]]:
     write_idx(label_file, labels)
     np.savetxt(table, np.column_stack([labels, images]), fmt="%d", delimiter=",")
     return {"IDX": [str(image_file), "--label-file", str(label_file)], "CSV": [str(table)]}
+
+
+# A child's peak starts from its parent's size, so a small process stands between them.
+_PEAK = (
+    "import resource, subprocess, sys; "
+    "print(subprocess.run(sys.argv[1:], capture_output=True).returncode, "
+    "resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _peak(*words: str, status: int = 0) -> tuple[float, float]:
+    """The most megabytes that the command held at once, and its seconds."""
+    began = perf_counter()
+    code, kilobytes = subprocess.check_output([sys.executable, "-c", _PEAK, *APP, *words]).split()
+    assert int(code) == status, f"{words} ended with status {int(code)}"
+    return int(kilobytes) * 1024 / 1e6, perf_counter() - began
+
+
+def mnist_memory() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        for kind, data in write_files(Path(folder)).items():
+            for model in ("--multiclass", "--one-vs-rest"):
+                peak, seconds = _peak("run", *data, model, "--max-epochs=2")
+                what = f"peak of `run {model}`, 60,000 × 784 as {kind}, 2 epochs"
+                yield Row(what, f"{peak:.0f} MB ({ms(seconds)})", "≤ 800 MB", peak <= 800)
+        bomb = Path(folder, "large.csv.gz")
+        bomb.write_bytes(gzip.compress((b"0," * 999 + b"1\n") * 1000) * 250)
+        peak, seconds = _peak("run", str(bomb), status=2)
+        yield Row("refusing a gzip file of 250,000,000 cells", f"{peak:.0f} MB ({ms(seconds)})")
+
+
+def mnist_app() -> Iterator[Row]:
+    def delays(link: Link, presses: int) -> float:
+        times = []
+        for _ in range(presses):
+            link.send("h")
+            times.append(link.until(b"your guess"))
+            link.send("h")
+            link.during(0.1)
+        return p95(times)
+
+    with tempfile.TemporaryDirectory() as folder:
+        data = write_files(Path(folder))["IDX"]
+        with Link([*APP, *data, "--multiclass"]) as link:
+            link.until(b"update 0")
+            link.during(1.5)
+            link.send(THIRTY_A_SECOND)
+            link.during(0.5)
+            fps, cpu, _ = link.watch(6)
+            playing = delays(link, 20)
+            link.send(" ")
+            link.during(1)
+            steps = []
+            for _ in range(20):
+                link.send("n")
+                steps.append(link.until(END_OF_FRAME))
+                link.during(0.4)
+    measured = f"{fps:.1f} frames a second, {cpu:.0%} of a core"
+    yield Row("60,000 × 784 in ten classes at 120×40", measured, "≥ 28", fps >= 28)
+    for what, wait in (("while it plays", playing), ("for one update", p95(steps))):
+        yield Row(f"key to paint {what}, p95", ms(wait), "≤ 50 ms", wait <= 0.05)
 
 
 if __name__ == "__main__":

@@ -44,7 +44,9 @@ class PerceptronApp(App[None]):
         self.cell_theme = launch.theme
         super().__init__(ansi_color=True, **options)
         self.animation_level = "none"
-        self.session = Session(launch.cursor, launch.controls, launch.fps, self.solve)
+        self.session = Session(
+            launch.cursor, launch.controls, launch.fps, self.solve, self.in_thread
+        )
         self.session.unanswered = launch.question
         launch.controls.offers_lessons = launch.lesson is None
         self.controller = Controller(self, launch.view, self.action_ask_to_quit)

@@ -15,8 +15,7 @@ from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host
-
-_READ_AT_ONCE = 500_000  # bytes; a larger file is read while the app goes on
+from perceptron_tui.tui.session import AT_ONCE_SIZE
 
 
 def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
@@ -42,7 +41,7 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
             session.open(result, f"Opened {data}. {_what_carried_over(result.run.problem)}".strip())
             session.unanswered = None
 
-    if os.path.isdir(data) or (os.path.isfile(data) and os.path.getsize(data) > _READ_AT_ONCE):
+    if os.path.isdir(data) or (os.path.isfile(data) and os.path.getsize(data) > AT_ONCE_SIZE):
         session.say(f"Reading {data}…")
         host.in_thread(load, lambda result: host.perform(partial(show, result)))
     else:

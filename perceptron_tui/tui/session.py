@@ -1,9 +1,10 @@
 """The app's state, and everything that can be done to it. Widgets only draw it."""
 
+import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from perceptron_tui.analysis.findings import Findings, Jobs
@@ -37,6 +38,7 @@ from perceptron_tui.tui.tasks import Tasks
 from perceptron_tui.work import Work
 
 MOVING = "moving"
+AT_ONCE_SIZE = 500_000  # cells or bytes; larger data are prepared while the app goes on
 _AT_ONCE = 0.015  # seconds of a move that are done before the next key is read
 _NOTICE_SECONDS = 3  # while playing; a paused app keeps its notice
 _GAPS = (-1, -0.5, -0.2, 0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2)
@@ -46,9 +48,27 @@ def _dropped(options: list[str]) -> str:
     return f"Dropped what does not fit these points: {listing(options)}." if options else ""
 
 
+def _raise(error: InputError) -> None:
+    raise error
+
+
+def _is_big(problem: Problem, setup: Setup) -> bool:
+    """Whether applying this setup may take longer than a key should wait."""
+    rows, dim = max(len(problem), setup.n or 0), max(problem.train.dim, setup.dim or 0)
+    if setup.features != "none":
+        dim *= dim
+    sizes = (os.path.getsize(path) for path in setup.files if os.path.isfile(path))
+    return rows * dim > AT_ONCE_SIZE or sum(sizes) > AT_ONCE_SIZE
+
+
 class Session:
     def __init__(
-        self, cursor: Cursor, controls: Controls, fps: int, solve: Callable[[Job, Reply], None]
+        self,
+        cursor: Cursor,
+        controls: Controls,
+        fps: int,
+        solve: Callable[[Job, Reply], None],
+        in_thread: Callable[[Job, Reply], None],
     ) -> None:
         self.controls = controls
         self.playback = Playback(fps)
@@ -57,7 +77,8 @@ class Session:
         self.editor = Editor(self.problem.source.dataset)
         self.unanswered: ChoiceNeeded | OptionNeeded | None = None  # about the first file
         self.recorder: Recorder | None = None
-        self._solve = solve
+        self.is_changing = False  # a big setup is being applied
+        self._solve, self._in_thread = solve, in_thread
         self._solving: Findings | None = None
         self._notice_frames = 0
         self._written: set[str] = set()
@@ -165,8 +186,17 @@ class Session:
         if said:
             self.say(said)
 
-    def change(self, texts: Mapping[str, Any], said: str) -> None:
-        """Change some options, and drop those that the change leaves without a meaning."""
+    def change(
+        self,
+        texts: Mapping[str, Any],
+        said: str,
+        then: Callable[[], None] = lambda: None,
+        failed: Callable[[InputError], None] = _raise,
+    ) -> None:
+        """Change some options, and drop those that the change leaves without a meaning.
+
+        With big data this returns first, so whatever depends on the change belongs in `then`.
+        """
         texts = dict(texts)
         if "kernel" in texts:
             texts |= {
@@ -176,8 +206,53 @@ class Session:
             texts |= {"positive": None, "negative": None}
         if texts.keys() & CLASS_OPTIONS:
             texts |= {"tie": None, "init": None}
-        setup = self.problem.setup.with_texts(texts)
-        self.open(change_setup(self.problem, setup), f"{said} The run starts again.")
+        problem = self.problem
+        setup = problem.setup.with_texts(texts)
+
+        def done(cursor: Cursor) -> None:
+            self.open(cursor, f"{said} The run starts again.")
+            then()
+
+        self.prepare(partial(change_setup, problem, setup), _is_big(problem, setup), done, failed)
+
+    def prepare(
+        self,
+        make: Callable[[], Cursor],
+        is_big: bool,
+        done: Callable[[Cursor], None],
+        failed: Callable[[InputError], None] = _raise,
+    ) -> None:
+        """Make a new run. A big one is made on another thread, while the app reads keys."""
+        if self.is_changing:  # two at once could need twice the memory
+            raise InputError("The last change is still being applied. Try again when it is done.")
+        scene = self.scene
+
+        def attempt() -> Cursor | Exception:
+            try:
+                return make()
+            except Exception as error:  # it is raised again on the app's own thread
+                return error
+
+        def finish(result: Cursor | Exception) -> None:
+            self.is_changing = False
+            if self.scene is not scene:  # the user has opened something else meanwhile
+                return
+            if is_big:
+                self.controls.notice = None
+            if isinstance(result, InputError):
+                failed(result)
+            elif isinstance(result, Exception):
+                raise result
+            else:
+                done(result)
+
+        if is_big:
+            self.pause()
+            self.is_changing = True
+            self.say("Applying the change…")
+            self._in_thread(attempt, finish)
+        else:
+            finish(attempt())
 
     def reload_rule(self) -> None:
         path = str(self.problem.setup.rule)

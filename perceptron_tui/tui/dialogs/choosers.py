@@ -1,11 +1,11 @@
 """A small chooser for each of the main settings: the classes, rate, order and features."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from perceptron_tui.data.tables.choice import ChoiceNeeded
+from perceptron_tui.errors import InputError
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS
 from perceptron_tui.render.numbers import number
@@ -77,10 +77,22 @@ def _choose_classes(host: Host) -> None:
 def _use_two_classes(host: Host) -> None:
     """Go back to the data's own two classes. If they have more, ask which, or open blobs."""
     session = host.session
+    ask = partial(_ask_for_two_classes, host)
+
+    def failed(error: InputError) -> None:
+        if not isinstance(error, ChoiceNeeded):
+            raise error
+        ask()
+
     if session.problem.setup.has_many_classes:
-        with suppress(ChoiceNeeded):
-            session.change(dict.fromkeys(CLASS_OPTIONS), "One boundary splits two classes.")
-    problem = session.problem
+        said = "One boundary splits two classes."
+        session.change(dict.fromkeys(CLASS_OPTIONS), said, ask, failed)
+    else:
+        ask()
+
+
+def _ask_for_two_classes(host: Host) -> None:
+    problem = host.session.problem
     if not problem.model.shape:
         return
     if problem.source.table is None:
@@ -93,7 +105,9 @@ def _choose_rate(host: Host) -> None:
     problem = host.session.problem
 
     def accept(text: str) -> None:
-        host.session.change({"rate": text or None}, "")
+        host.session.change({"rate": text or None}, "", say_rate)
+
+    def say_rate() -> None:
         rate = number(host.session.problem.setup.learning_rate)
         host.session.say(f"The rate is now {rate}. The run starts again.")
 

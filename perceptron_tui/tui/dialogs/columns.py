@@ -17,6 +17,7 @@ from perceptron_tui.simulation.source import load_source
 from perceptron_tui.text import count
 from perceptron_tui.tui.dialogs.basic import Checklist, Menu
 from perceptron_tui.tui.host import Host
+from perceptron_tui.tui.session import AT_ONCE_SIZE
 
 
 class ColumnQuestions:
@@ -125,9 +126,16 @@ class ColumnQuestions:
         self._host.show(Checklist("Which columns are inputs?", entries, ticked, done))
 
     def _open(self, setup: Setup) -> None:
-        cursor = Cursor(Run(fitted(setup, load_source(setup, self._table))[0]))
-        self._host.session.open(cursor, f"Opened {self._table.name}. The run starts again.")
-        self._host.session.unanswered = None
+        session, table = self._host.session, self._table
+
+        def make() -> Cursor:
+            return Cursor(Run(fitted(setup, load_source(setup, table))[0]))
+
+        def show(cursor: Cursor) -> None:
+            session.open(cursor, f"Opened {table.name}. The run starts again.")
+            session.unanswered = None
+
+        session.prepare(make, len(table) * len(table.columns) > AT_ONCE_SIZE, show)
 
 
 def _numbers(columns: list[Column]) -> str | None:

@@ -51,10 +51,10 @@ def _text(host: Host, option: Option) -> str:
     return "; ".join(text) if option.repeats else text or ""
 
 
-def _set(host: Host, option: Option, text: Any) -> None:
+def _set(host: Host, option: Option, text: Any, changed: Callable[[], None]) -> None:
     if text == "-":
         raise InputError("The app cannot read standard input now. Name a file.")
-    host.session.change({option.name: text}, f"Changed {option.flag}.")
+    host.session.change({option.name: text}, f"Changed {option.flag}.", changed)
 
 
 def edit_option(
@@ -67,16 +67,13 @@ def edit_option(
 
     def choose(text: Any) -> None:
         try:
-            _set(host, option, text)
+            _set(host, option, text, changed)
         except InputError as error:
             (failed or host.session.complain)(error)
-        else:
-            changed()
 
     def accept(text: str) -> None:
         several = [part.strip() for part in text.split(";") if part.strip()]
-        _set(host, option, several if option.repeats else text or None)
-        changed()
+        _set(host, option, several if option.repeats else text or None, changed)
 
     now = _text(host, option)
     if option.parse is None:
@@ -121,13 +118,13 @@ class Settings(Dialog):
     def action_reset(self) -> None:
         if entry := self.query_one(OptionList).highlighted_option:
             try:
-                _set(self.host, OPTIONS[entry.id or ""], None)
+                _set(self.host, OPTIONS[entry.id or ""], None, self._show_values)
             except InputError as error:
                 self.show_error(error)
-            else:
-                self._show_values()
 
     def _show_values(self) -> None:
+        if self not in self.app.screen_stack:  # it was closed while a big change was applied
+            return
         self.show_error(None)
         options = self.query_one(OptionList)
         for entry in options.options:

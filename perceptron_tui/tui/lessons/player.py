@@ -222,7 +222,7 @@ class LessonPlayer:
                 self._session.change({move.name: move.text}, "")
             elif action := self._action_for(move):
                 action()
-            while MOVING in self._session.tasks:
+            while MOVING in self._session.tasks or self._session.is_changing:
                 yield 0.0
 
     def observe(self) -> None:

@@ -191,7 +191,9 @@ class SteerMode(Mode):
         shown = self.session.problem.notation.weights(self._steered.attempt.weights)
         start = ",".join(map(exact, shown))
         self.session.pause()
-        self.session.change({"init": start}, "")
+        self.session.change({"init": start}, "", self._carried_on)
+
+    def _carried_on(self) -> None:
         self.session.say("The perceptron starts from these weights. Press n, or space to play.")
         self.catch_up()
         self._steered.attempt = Attempt(self.session.problem, self.session.problem.learner.start)
