@@ -126,9 +126,15 @@ def mnist_app() -> Iterator[Row]:
                 link.send("n")
                 steps.append(link.until(END_OF_FRAME))
                 link.during(0.4)
+            link.send("p")
+            link.until(b"Standardise")
+            link.send("\x1b[F\r")  # the last entry
+            link.until(b"Applying")
+            changing = delays(link, 5)
     measured = f"{fps:.1f} frames a second, {cpu:.0%} of a core"
     yield Row("60,000 × 784 in ten classes at 120×40", measured, "≥ 28", fps >= 28)
-    for what, wait in (("while it plays", playing), ("for one update", p95(steps))):
+    waits = {"while it plays": playing, "for one update": p95(steps), "while scaling": changing}
+    for what, wait in waits.items():
         yield Row(f"key to paint {what}, p95", ms(wait), "≤ 50 ms", wait <= 0.05)
 
 

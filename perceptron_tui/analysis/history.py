@@ -7,12 +7,15 @@ import numpy as np
 from perceptron_tui.analysis.grading import Grade, Grader
 from perceptron_tui.analysis.predictors import VoteCounter
 from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.simulation.run import Run
-from perceptron_tui.work import Work
+from perceptron_tui.work import Work, batches
 
 MAX_COMPARED_UPDATES = 200_000
 MAX_COMPARED_PRODUCTS = 10**10  # updates × rows × features
+_PRODUCTS_IN_A_FRAME = 5 * 10**7
+_CELLS_IN_A_SLICE = 400_000
 
 
 def sample(last: int, most: int) -> list[int]:
@@ -31,8 +34,35 @@ class AccuracyHistory:
         self._known: dict[int, float] = {}
         cost = (grader.features.size + 8 * len(grader.labels)) * len(run.problem.model.vector_names)
         self.samples = int(np.clip(10**7 // cost, 4, 64))
+        self.is_slow = cost > _PRODUCTS_IN_A_FRAME and run.problem.has(Need.WEIGHTS | Need.DENSE)
+        self.is_deferred = False  # if so, only `work_out` scores, and `at` gives the nearest result
+
+    def nearest(self, update: int) -> int | None:
+        """The update whose accuracy `at` gives for this one. None if nothing is known yet."""
+        if not self.is_deferred or update in self._known:
+            return update
+        return min(self._known, key=lambda known: abs(known - update), default=None)
+
+    def errors(self, update: int) -> int:
+        return round((1 - self.at(update)) * len(self._grader.labels))
+
+    def work_out(self, updates: list[int]) -> Work[None]:
+        """Score the points a slice at a time, for each of these updates that is not known."""
+        problem, features, labels = self._run.problem, self._grader.features, self._grader.labels
+        for update in (update for update in updates if update not in self._known):
+            state, errors = self._run.log.state(update), 0
+            for first, stop in batches(0, len(labels), _CELLS_IN_A_SLICE // features.shape[1]):
+                scores = problem.space.scorer(features[first:stop])(state)
+                errors += int(np.count_nonzero(problem.model.wrong(scores, labels[first:stop])))
+                yield first / len(labels)
+            if len(self._known) > 1000:  # `nearest` looks through them all
+                del self._known[next(iter(self._known))]
+            self._known[update] = (len(labels) - errors) / len(labels)
 
     def at(self, update: int) -> float:
+        if self.is_deferred:
+            nearest = self.nearest(update)
+            return 0.0 if nearest is None else self._known[nearest]
         if update not in self._known:
             if len(self._known) > 20_000:
                 self._known.clear()

@@ -123,7 +123,17 @@ class Learner(ABC):
 
     def is_settled(self, state: Floats, rows: Ints | None) -> bool:
         """Whether none of `rows` would cause an update. If `rows` is None, check all rows."""
+        if rows is None and self._first_rows_are_due(state):
+            return False
         return not self.due(state)[... if rows is None else rows].any()
+
+    def _first_rows_are_due(self, state: Floats) -> bool:
+        """With large data, a few rows usually show that the run goes on, and spare a full pass."""
+        if self.space.features.size < 10**7 or {Need.PERCEPTRON, Need.ONLINE} & set(self.unmet):
+            return False
+        rows = np.arange(min(len(self.labels), 256))
+        c = self.model.coefficients(self.rule, self.space.scores_of(state, rows), self.labels[rows])
+        return bool(self._are_due(c, rows).any())
 
     def _scores(self, state: Floats) -> Floats:
         return self.space.scores(state)

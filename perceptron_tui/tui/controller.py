@@ -38,6 +38,8 @@ class Controller:
         """Make every change that the next frame depends on, since painting makes none."""
         try:
             self._session.start_solvers()
+            if self._host.has_clock:
+                self._session.keep_accuracy_current()
             self._beats.keep_current()
             self.lessons.catch_up()
             self.views.mode.catch_up()

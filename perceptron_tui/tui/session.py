@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from perceptron_tui.analysis.findings import Findings, Jobs
-from perceptron_tui.analysis.history import PredictorResults
+from perceptron_tui.analysis.history import PredictorResults, sample
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
 from perceptron_tui.data.tables.choice import ChoiceNeeded
@@ -39,6 +39,7 @@ from perceptron_tui.work import Work
 
 MOVING = "moving"
 AT_ONCE_SIZE = 500_000  # cells or bytes; larger data are prepared while the app goes on
+_SCORING = ("training accuracy", "test accuracy")
 _AT_ONCE = 0.015  # seconds of a move that are done before the next key is read
 _NOTICE_SECONDS = 3  # while playing; a paused app keeps its notice
 _GAPS = (-1, -0.5, -0.2, 0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2)
@@ -173,7 +174,7 @@ class Session:
 
     def open(self, cursor: Cursor, said: str = "", edited: bool = False) -> None:
         self.controls.offers_lessons = False
-        for name in (MOVING, "predictors"):
+        for name in (MOVING, "predictors", *_SCORING):
             self.tasks.cancel(name)
         if cursor.run.problem.image != self.problem.image:
             self.controls.images = True
@@ -365,6 +366,17 @@ class Session:
 
         with suppress(StopIteration):
             self._solve(jobs.send(last_result), record)
+
+    def keep_accuracy_current(self) -> None:
+        """Where scoring every point would hold up a frame, it is done between the frames."""
+        scene = self.scene
+        for name, history in zip(_SCORING, (scene.history, scene.test_history)):
+            if history is None or not history.is_slow or name in self.tasks:
+                continue
+            history.is_deferred = True
+            wanted = [scene.frame.updates, *sample(scene.furthest_update, scene.history.samples)]
+            if any(history.nearest(update) != update for update in wanted):
+                self.tasks.start(name, history.work_out(wanted))
 
     def keep_predictors_current(self, plane: Plane | None = None) -> None:
         """With a plane, the votes are counted across it too."""

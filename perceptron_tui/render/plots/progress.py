@@ -34,11 +34,25 @@ def level_key(level: Level | None) -> list[tuple[Span, ...]]:
     return [] if level is None else [key("┄", Ink.SECOND, level.name)]
 
 
+def _accuracy_title(scene: Scene) -> tuple[str, str]:
+    """With large data the count lags behind the run, and then it says which update it is for."""
+    frame, history = scene.frame, scene.history
+    if (scored := history.nearest(frame.updates)) is None:
+        return "Accuracy", "counting…"
+    errors = history.errors(scored) if history.is_deferred else frame.errors
+    title = f"Accuracy {percent(1 - errors / len(scene.problem))}"
+    if scored != frame.updates:
+        return title, f"at update {scored:,}"
+    return title, f"{errors:,} misclassified" if frame.has_boundary else "all scores 0"
+
+
 def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
     frame, timeline, tested = scene.frame, scene.timeline, scene.test_history
-    title = f"Accuracy {percent(1 - frame.errors / len(scene.problem))}"
-    errors = f"{frame.errors:,} misclassified" if frame.has_boundary else "all scores 0"
-    legend = [key("•", Ink.MINUS, f"test {percent(tested.at(frame.updates))}")] if tested else []
+    title, errors = _accuracy_title(scene)
+    legend = []
+    if tested and (scored := tested.nearest(frame.updates)) is not None:
+        when = "" if scored == frame.updates else f" at update {scored:,}"
+        legend = [key("•", Ink.MINUS, f"test {percent(tested.at(scored))}{when}")]
     if canvas.measure(f"{title} · {errors}") + 4 <= canvas.width:
         title += f" · {errors}"
     else:

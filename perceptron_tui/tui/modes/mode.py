@@ -73,7 +73,10 @@ class Mode:
             advice = remedy_sentence(findings, interactive=True) or advice
         if scene.controls.activity:
             advice = "Press space to pause."
-        return Paragraph(f"{state_sentence(scene.frame, findings)} {advice}", Ink.TEXT)
+        frame = scene.frame
+        if scene.history.is_deferred and frame.status == "paused" and frame.cycle is None:
+            return Paragraph(advice, Ink.TEXT)  # the sentence would wait for a count of the errors
+        return Paragraph(f"{state_sentence(frame, findings)} {advice}", Ink.TEXT)
 
     def catch_up(self) -> None:
         """Bring the mode's own state into line with the session, before a key, click or frame."""
