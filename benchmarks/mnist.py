@@ -29,7 +29,7 @@ SIDE = 28
 DIGITS = Path(__file__).parent.parent / "datasets" / "digits.csv"
 INK = 20  # as in MNIST, the digit fills a box of this side, and the border is blank
 SHIFT = 2
-FAINTEST = 118  # fainter pixels become 0, which leaves about 19% that are not
+FAINTEST = 118  # fainter pixels become 0, which leaves about 18% that are not (MNIST has 19%)
 MISLABELLED = 0.02  # so that no class can be separated from the others
 
 
