@@ -15,6 +15,8 @@ from perceptron_tui.data.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import binary_file, check_size, read_within_limit
 
+_GZIP = b"\x1f\x8b"
+_DAMAGED = OSError, EOFError, zlib.error
 _PIECE = 2**20
 _SMALL = 32 * 2**20  # up to this size, the readers' own checks come soon enough
 _MAX_LINE_BYTES = 64 * 2**20
@@ -23,7 +25,7 @@ _MAX_LINE_FIELDS = max(MAX_ROWS, MAX_SPARSE_COLUMNS) + 2  # with --transpose, a 
 
 def unpacked(content: bytes, name: str) -> bytes:
     """The content itself, unless it is a gzip file."""
-    if not content.startswith(b"\x1f\x8b"):
+    if not content.startswith(_GZIP):
         if len(content) > _SMALL:
             _check(_pieces(io.BytesIO(content), name), name)
         return content
@@ -34,8 +36,19 @@ def unpacked(content: bytes, name: str) -> bytes:
             _check(_pieces(file, once_unpacked), name)
             file.seek(0)
             return read_within_limit(file, once_unpacked)
-    except (OSError, EOFError, zlib.error):
+    except _DAMAGED:
         raise InputError(f"{name} is a damaged gzip file. Fetch it again.") from None
+
+
+def first_bytes(content: bytes, size: int) -> bytes:
+    """The start of what `unpacked` gives, without the cost of the rest. Empty if it is damaged."""
+    if not content.startswith(_GZIP):
+        return content[:size]
+    try:
+        with gzip.open(io.BytesIO(content)) as file:
+            return file.read(size)
+    except _DAMAGED:
+        return b""
 
 
 def _pieces(file: io.BufferedIOBase, name: str) -> Iterator[bytes]:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.sizing import unpacked
+from perceptron_tui.data.formats.sizing import first_bytes
 from perceptron_tui.data.formats.table import Column
 from perceptron_tui.data.tables.choice import ChoiceNeeded, column_argument
 from perceptron_tui.data.texts.fields import find_shape
@@ -22,9 +22,8 @@ _OTHER_FORMAT = re.compile(r"\s*[\[{<]")  # JSON or a web page
 
 def first_lines(content: bytes) -> bytes:
     """As much of a file as the advice needs."""
-    if len(content) <= _SAMPLE_BYTES:
-        return content
-    return content[:_SAMPLE_BYTES].rpartition(b"\n")[0]
+    head = first_bytes(content, _SAMPLE_BYTES)
+    return head if len(head) < _SAMPLE_BYTES else head.rpartition(b"\n")[0]
 
 
 @contextmanager
@@ -51,7 +50,7 @@ def suggesting_text(content: bytes, name: str, options: ReadOptions) -> Iterator
 def _column_of_texts(content: bytes, name: str, options: ReadOptions) -> Column | None:
     """The column that holds most of the first lines, if that is sentences."""
     try:
-        text = decode(unpacked(content, name), name, options.encoding)[0]
+        text = decode(content, name, options.encoding)[0]
     except InputError:
         return None
     lines = text.split("\n", (options.skip_rows or 0) + _SAMPLE_LINES)[options.skip_rows or 0 :]
