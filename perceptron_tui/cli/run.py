@@ -185,7 +185,7 @@ def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]
         if problem.bias:
             shown = notation.weights(np.column_stack([state, np.ravel(biases)]))[:, notation.place]
             rows += weight_rows([(_bias_name(problem) + whose, [f"{b:.8g}" for b in shown])])
-        return [*rows, ["", f"--json has all {state.size:,} weights."]]
+        return [*rows, ["", f"--json has all {state.size:,} numbers."]]
     if problem.bias:
         state = np.column_stack([state, np.ravel(biases)])
     vectors = [[f"{v:.8g}" for v in w] for w in notation.weights(state)]

@@ -14,6 +14,7 @@ from perceptron_tui.learn.needs import Need, Unmet
 from perceptron_tui.learn.orders import MisclassifiedOrder, Order
 from perceptron_tui.work import batches
 
+LARGE_DATA = 10**7  # cells
 LARGEST_WEIGHT = 1e100  # a run with a larger weight has diverged
 
 # Adds up the predictions of a stack of states on some fixed points, given each state's votes.
@@ -129,7 +130,9 @@ class Learner(ABC):
 
     def _first_rows_are_due(self, state: Floats) -> bool:
         """With large data, a few rows usually show that the run goes on, and spare a full pass."""
-        if self.space.features.size < 10**7 or {Need.PERCEPTRON, Need.ONLINE} & set(self.unmet):
+        if self.space.features.size < LARGE_DATA or {Need.PERCEPTRON, Need.ONLINE} & set(
+            self.unmet
+        ):
             return False
         rows = np.arange(min(len(self.labels), 256))
         c = self.model.coefficients(self.rule, self.space.scores_of(state, rows), self.labels[rows])

@@ -13,8 +13,9 @@ from sklearn.pipeline import make_pipeline
 
 from perceptron_tui import Perceptron
 from perceptron_tui.data.sparse import SparsePoints
+from perceptron_tui.learn import schedules
 from perceptron_tui.options.setup import PREDICTORS
-from tests.helpers import textbook
+from tests.helpers import at_end, opened, textbook
 
 
 def shrinking(w, x, y):
@@ -115,3 +116,11 @@ def test_near_ties_in_long_rows_are_decided_by_the_plain_sum(seed):
     expected, _ = textbook(x, 2 * y - 1, list(range(30)) * 6, rate=0.1, bias=False)
     model = Perceptron(max_epochs=6, rate=0.1, no_bias=True).fit(sparse.csr_array(x), y)
     assert model.w.tolist() == expected[-1]
+
+
+@pytest.mark.parametrize("setup", ["blobs --n 600", "three-blobs --n 600", "xor", "and --no-bias"])
+def test_looking_at_the_first_rows_of_large_data_changes_no_run(setup, monkeypatch):
+    usual = at_end(opened(setup))
+    monkeypatch.setattr(schedules, "LARGE_DATA", 0)
+    quick = at_end(opened(setup))
+    assert (quick.status, quick.step, quick.updates) == (usual.status, usual.step, usual.updates)
