@@ -8,7 +8,7 @@ from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.sizing import first_bytes
 from perceptron_tui.data.formats.table import Column
-from perceptron_tui.data.tables.choice import ChoiceNeeded, column_argument
+from perceptron_tui.data.tables.choice import column_argument
 from perceptron_tui.data.texts.fields import find_shape
 from perceptron_tui.data.texts.file import read_texts
 from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
@@ -32,7 +32,7 @@ def suggesting_text(content: bytes, name: str, options: ReadOptions) -> Iterator
     try:
         yield
     except InputError as error:
-        if isinstance(error, ChoiceNeeded) or str(error).startswith("--"):
+        if str(error).startswith("--"):
             raise
         number = error.column if isinstance(error, FreeText) else None
         column = _column_of_texts(content, name, options)
