@@ -6,6 +6,7 @@ from typing import TextIO
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.numerals import is_word
 from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.text import count, exact, listing, printable, spreadsheet_text
 
 # A spreadsheet takes the first four for a formula, and the reader the rest for something else.
@@ -13,17 +14,18 @@ _SPECIAL_STARTS = tuple("=+-@'#%/`{")
 
 
 def write_points(dataset: Dataset, file: TextIO, zero_one: bool = False) -> None:
+    points = dataset.points.dense("A CSV file") if is_sparse(dataset.points) else dataset.points
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow([*(_header(dataset, j) for j in range(dataset.dim)), "label"])
     names = [spreadsheet_text(name) if is_word(name) else name for name in dataset.classes]
-    for point, label in zip(dataset.points, dataset.labels.clip(0) if zero_one else dataset.labels):
+    for point, label in zip(points, dataset.labels.clip(0) if zero_one else dataset.labels):
         writer.writerow([*map(exact, point), names[label] if dataset.multiclass else exact(label)])
 
 
 def _header(dataset: Dataset, j: int) -> str:
     """A leading apostrophe says, as in a spreadsheet, that the name is only a name."""
     name = printable(dataset.columns[j])
-    is_id = Column(j + 1, name, dataset.points[:, j]).is_id
+    is_id = not is_sparse(dataset.points) and Column(j + 1, name, dataset.points[:, j]).is_id
     return f"'{name}" if is_id or name.startswith(_SPECIAL_STARTS) or not is_word(name) else name
 
 

@@ -44,7 +44,8 @@ def test_a_figure_is_drawn_or_refused_in_a_sentence(cli, view):
 
 
 @pytest.mark.parametrize(
-    "line", ["analyze {}", "compare {}", "trials {} --order shuffle", "run {} --gram g.csv"]
+    "line",
+    ["analyze {}", "generate {}", "compare {}", "trials {} --order shuffle", "run {} --gram g.csv"],
 )
 def test_the_other_commands_take_text(cli, line):
     assert cli(line.format(TEXT)).status == 0
