@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.analysis.report import Report, evidence_report, run_report
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.work import finish
@@ -21,7 +22,7 @@ def app_report(
         "visit": visit
         and {
             "row": visit.row + 1,
-            "x": problem.features[visit.row].tolist(),
+            "x": problem.features[visit.row].tolist() if problem.has(Need.DENSE) else None,
             "y": problem.train.classes[visit.label] if problem.model.shape else int(visit.label),
             "score": np.asarray(visit.score).tolist(),
             "score_after": np.asarray(problem.space.score(visit.after, visit.row)).tolist(),

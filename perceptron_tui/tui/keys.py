@@ -48,8 +48,8 @@ def run_keys(host: Host) -> list[Key]:
         Key(("r", "end"), lambda: go(cursor.to_end()), "run to the end", "r"),
         Key(("0", "home"), lambda: back(cursor.rewind), "rewind"),
         Key(("g",), partial(_ask_update, host), "go to any update"),
-        Key(("f",), session.toggle_product, "x1·x2 on or off"),
-        Key(("z",), session.toggle_scaling, "standardise, or not"),
+        Key(("f",), partial(_if_dense, host, "The feature x1·x2", session.toggle_product), "x1·x2 on or off"),
+        Key(("z",), partial(_if_dense, host, "Standardising", session.toggle_scaling), "standardise, or not"),
         Key(("s",), session.new_sample, "a new sample"),
         Key(
             ("[",),
@@ -71,6 +71,12 @@ def run_keys(host: Host) -> list[Key]:
     ]
 
 
+def _if_dense(host: Host, subject: str, action: Callable[[], None]) -> None:
+    """One stray key must not write out every zero of sparse points. The options form still can."""
+    host.session.problem.require(subject, Need.DENSE)
+    action()
+
+
 def _ask_update(host: Host) -> None:
     session = host.session
 
@@ -85,6 +91,7 @@ def _ask_update(host: Host) -> None:
 
 def _choose_axes(host: Host) -> None:
     problem, controls = host.session.problem, host.session.controls
+    problem.require("A plot with axes", Need.DENSE)
     names = [axis_name(problem, j) for j in range(problem.train.dim)]
 
     def use(across: int, up: int) -> None:
@@ -116,6 +123,7 @@ def _choose_axes(host: Host) -> None:
 
 def _toggle_separator(host: Host) -> None:
     controls = host.session.controls
+    host.session.problem.require("Drawing the separator", Need.DENSE)
     if controls.hide_verdict:
         raise InputError("That would give the verdict away. Press h to reveal it first.")
     if not controls.show_separator and host.session.scene.findings.separable is False:

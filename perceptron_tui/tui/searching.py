@@ -46,9 +46,10 @@ _VIEW_WORDS = {
     "predict": "quiz practice exercise",
     "neuron": "network diagram activation",
     "lift": "3d",
+    "words": "text sentence review sentiment spam",
     "lessons": "tutorial course learn teach",
 }
-_DATA_WORDS = {"three-blobs": "3 multiclass", "digits": "mnist images multiclass"}
+_DATA_WORDS = {"three-blobs": "3 multiclass", "digits": "mnist images multiclass", "reviews": "text sentiment spam"}
 
 
 def everything(

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.learn.needs import Need
@@ -222,10 +223,24 @@ def mark_support(picture: Picture, scene: Scene) -> None:
             _ring(picture.plane, picture.area, scene, row, "[]", Ink.SECOND)
 
 
+def _draw_first_texts(canvas: Canvas, dataset: Dataset) -> None:
+    classes = classes_of(dataset)
+    title = f"{count(len(dataset), 'row')}, {count(dataset.dim, 'input')}"
+    inside = canvas.panel(title, class_keys(canvas, classes))
+    for y, text in enumerate((dataset.texts or ())[: inside.height]):
+        label = dataset.labels[y]
+        shape = classes.shapes(canvas.theme)[0][int(classes.numbers(label))]
+        words = " ".join(text[: 2 * inside.width].split())
+        inside.write_spans(1, y, [(shape, classes.ink(label)), (f" {words}", Ink.TEXT)])
+
+
 def draw_preview(canvas: Canvas, dataset: Dataset) -> None:
     """A dataset on its own, by its first two inputs."""
     if dataset.image is not None:
         draw_samples(canvas, dataset)
+        return
+    if dataset.texts is not None or is_sparse(dataset.points):
+        _draw_first_texts(canvas, dataset)
         return
     title = f"{count(len(dataset), 'point')}, {count(dataset.dim, 'input')}"
     if dataset.dim > 2:

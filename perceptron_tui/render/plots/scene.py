@@ -43,6 +43,7 @@ class Controls:
     predictor: str | None = None  # the one that is drawn; None until the user has chosen
     updates_only: bool = False  # in the trace
     chart_unit: str = "step"  # across the charts: "step", "update" or "epoch"
+    sentence: str = ""  # typed by the user, to be scored word by word
     swing: float = 1.0  # how far the drawn boundary has come from the previous weights
     activity: str = ""  # "playing" or "running"; empty while paused
     speed: str = ""
@@ -60,7 +61,7 @@ class Controls:
     def reset_picture(self) -> None:
         self.axes, self.along_w, self.images = (0, 1), None, True
         self.hide_verdict = self.show_separator = False
-        self.predictor = None
+        self.predictor, self.sentence = None, ""
         self.zoom, self.enlarged_panel = Zoom(), None
 
 
@@ -105,10 +106,15 @@ class Scene:
         )
 
     @property
+    def shows_words(self) -> bool:
+        """Sparse points are never plotted. Their picture names the inputs that count."""
+        return not self.problem.has(Need.DENSE)
+
+    @property
     def looks_along_w(self) -> bool:
         """A slice can put right points on the wrong side, so it is shown only for a reason."""
         controls, problem = self.controls, self.problem
-        if not problem.has(Need.TWO_CLASSES):
+        if not problem.has(Need.TWO_CLASSES | Need.DENSE):
             return False
         if controls.along_w is not None:
             return controls.along_w

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_tui.render.prose.words import row_terms, update_sentence
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
@@ -65,10 +66,12 @@ def score_line(problem: Problem, step: Step, most: int = MAX_TERMS) -> str:
     start = f"Row {step.row + 1:,}, y = {signed(step.label)}: score"
     if not problem.has(Need.WEIGHTS):
         return f"{start} {dual_sum(problem, np.abs(step.before), step.row, step.score)}"
+    if not problem.has(Need.DENSE):
+        return f"{start} {_sparse_sum(problem, step, most)}"
     notation = problem.notation
     w, x = notation.weights(step.before), problem.shown_point(step.row)
     if problem.train.layout and problem.train.layout.has_categories:
-        return f"{start} {_named_sum(problem, w, x, step.score, most)}"
+        return f"{start} {_named_sum(notation.names, w, x, np.flatnonzero(x), step.score, most)}"
     shown = shown_terms(len(w), most)
     terms = [(factor(w[j]) if j else number(w[j])) + times(notation, x, j) for j in shown]
     sign = equals(*w[shown], *x[shown], step.score)
@@ -80,9 +83,17 @@ def times(notation: Notation, x: Floats, j: int) -> str:
     return "" if j == notation.place and x[j] == 1 else f"·{factor(x[j])}"
 
 
-def _named_sum(problem: Problem, w: Floats, x: Floats, score: float, most: int) -> str:
-    """Most one-hot inputs are 0, so the others are named instead of counted off."""
-    names, used = problem.notation.names, np.flatnonzero(x)
+def _sparse_sum(problem: Problem, step: Step, most: int) -> str:
+    """The largest terms come first, since a text has more of them than a line can hold."""
+    names, w, x = row_terms(problem, step.row, step.before)
+    sizes = np.abs(w * x)
+    if problem.bias:
+        sizes[0 if problem.notation.place == 0 else -1] = -1
+    return _named_sum(names, w, x, np.argsort(-sizes, kind="stable"), step.score, most)
+
+
+def _named_sum(names: list[str], w: Floats, x: Floats, used: Ints, score: float, most: int) -> str:
+    """Most inputs are 0, so the others are named instead of counted off."""
     terms = []
     for j in used[shown_terms(len(used), most)]:
         product = factor(w[j]) if x[j] == 1 else f"{factor(w[j])}·{factor(x[j])}"
@@ -119,6 +130,10 @@ def update_lines(problem: Problem, step: Step, most: int = MAX_TERMS) -> list[Pa
         return [Paragraph(f"No update: {_what_stays(problem, step, most)}.")]
     if not problem.has(Need.WEIGHTS):
         return [Paragraph(_counts_line(problem, step), Ink.STRONG)]
+    if not problem.has(Need.DENSE):
+        many = problem.model.shape
+        said = _who_changed(problem, step) if many else update_sentence(problem, step, most)
+        return [Paragraph(said, Ink.STRONG)]
     changed = shown_changes(problem, step)
     if len(changed) > _CHANGES_SHOWN or (problem.image and problem.model.shape):
         return [Paragraph(_who_changed(problem, step), Ink.STRONG)]
@@ -136,6 +151,8 @@ def _what_stays(problem: Problem, step: Step, most: int) -> str:
         return "every α stays as it is"
     if problem.model.shape:
         return "every class keeps its weights"
+    if not problem.has(Need.DENSE):
+        return "every weight stays as it is"
     return f"w stays {vector(problem.notation.weights(step.before), most)}"
 
 
@@ -180,6 +197,10 @@ def _batch_lines(problem: Problem, step: Step, most: int) -> list[Paragraph]:
     which = count(len(rows), "row")
     if len(rows) <= 5:
         which = f"{'rows' if len(rows) > 1 else 'row'} {listing((rows + 1).tolist())}"
+    if not problem.has(Need.DENSE):  # the sum is too long to write, and the picture shows w
+        if is_last:
+            return [Paragraph(f"The weights gain the epoch's sum over {which}.", Ink.STRONG)]
+        return [Paragraph(f"So far the sum holds {which}. w is fixed until the epoch ends.")]
     totals, sums = problem.space.vectors(learner.space.summed(rows, c)), ""
     written = problem.notation.weights
     totals = written(totals)
@@ -262,7 +283,7 @@ def boundary_name(problem: Problem) -> str:
 def _distance_line(problem: Problem, step: Step) -> str:
     score = problem.space.score(step.after, step.row)
     start = f"Score now {'' if is_short(score) else '≈ '}{number(score)}"
-    if not problem.has(Need.WEIGHTS):
+    if not problem.has(Need.WEIGHTS | Need.DENSE):
         return f"{start}." if step.updated else ""
     name = boundary_name(problem)
     length = float(np.linalg.norm(step.after[: len(problem.feature_map)]))

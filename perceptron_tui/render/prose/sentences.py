@@ -34,9 +34,10 @@ def space(problem: Problem, with_classes: bool = True) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
     if not problem.has(Need.WEIGHTS):
         return f"in the {problem.setup.kernel} kernel's space"
-    names = [shorten(name, 14) for name in problem.feature_map.names]
+    names = problem.notation.features
     if len(names) + problem.bias > 4:
         names = [names[0], "…", names[-1]]
+    names = [shorten(name, 14) for name in names]
     classes = ""
     if with_classes and not problem.has(Need.TWO_CLASSES):
         each = "class by class " if problem.setup.one_vs_rest else "into {} classes "

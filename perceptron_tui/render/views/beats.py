@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from perceptron_tui.render.prose.words import class_name, its_terms, row_terms
 from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
@@ -58,6 +59,8 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
         to_press = f"Press m again to {_what_comes_next(scene, step)}.", "Press m again to update."
     else:
         row = f"row {step.row + 1:,}"
+        if scene.shows_words:
+            row = its_terms(problem, step.row).replace("its", f"{row}'s")
         done = _changes_in_words(problem, step, row, "added", "subtracted", "changed")
         headline, lines = f"The update {done}.", _update_lines(problem, step)
         meaning = _what_came_of_it(scene, step)
@@ -67,7 +70,7 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
     if below.height >= 3:
         sizes = np.abs(weights * x).sum(axis=0) + 1e-9 * np.abs(x)
         if problem.bias and problem.has(Need.WEIGHTS):
-            sizes[problem.notation.place] = math.inf
+            sizes[0 if problem.notation.place == 0 else -1] = math.inf
         # A few terms are shown in full, even if that leaves the notes little room.
         table = below.part(width=below.width - (_NOTES_WIDTH if len(names) > 4 else 18))
         used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes)
@@ -80,6 +83,9 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
 def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]:
     """Each term's name, each vector's weight for it, and its value at the point."""
     weights = problem.space.vectors(step.before)
+    if not problem.has(Need.DENSE):
+        names, weights, x = row_terms(problem, step.row, weights)
+        return [shorten(name, 12) for name in names], weights, x
     if problem.has(Need.WEIGHTS):
         notation = problem.notation
         names = notation.arranged(_shortened(notation.features), notation.noun)
@@ -112,11 +118,25 @@ def _score_lines(problem: Problem, step: Step, weights: Floats, x: Floats) -> li
     ]
 
 
+def _shown_changes(problem: Problem, step: Step) -> list[Change]:
+    """Of sparse points, only the terms that `_terms` names."""
+    if problem.has(Need.DENSE):
+        return shown_changes(problem, step)
+
+    def shown(values: Floats) -> Floats:
+        return row_terms(problem, step.row, values)[1]
+
+    return [
+        one._replace(before=shown(one.before), x=shown(one.x), after=shown(one.after))
+        for one in changes(problem, step)
+    ]
+
+
 def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
-    scores, changed = problem.space.score(step.after, step.row), shown_changes(problem, step)
+    scores, changed = problem.space.score(step.after, step.row), _shown_changes(problem, step)
     if problem.model.shape:
         return [
-            TableLine("point", problem.shown_point(step.row), ink=Ink.ACCENT),
+            TableLine("point", _terms(problem, step)[2], ink=Ink.ACCENT),
             *(
                 TableLine(f"new {vector_name(problem, c.vector)}", c.after, scores[c.vector])
                 for c in changed
@@ -166,6 +186,8 @@ def _class_name(canvas: Canvas, scene: Scene, label: float) -> str:
     """Its shape in the picture, if the picture has points."""
     classes, model = scene.classes, scene.problem.model
     shape = classes.shapes(canvas.theme)[0][int(classes.numbers(np.array(label)))]
+    if scene.shows_words:
+        return class_name(scene.problem, int(model.numbers(label)))
     if scene.shows_images:
         return f"class {model.label_name(label)}"
     return f"{shape} {model.label_name(label)}" if model.shape else shape
@@ -177,6 +199,8 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
     start = f"Row {step.row + 1:,} is {own}"
     if not model.shape and not scene.shows_images:
         start += f" (y = {signed(step.label)})"
+    if not scene.frame.has_boundary and scene.shows_words:
+        return f"{start}, but all the weights are still 0."
     if not scene.frame.has_boundary:
         return f"{start}, but there is no {line} yet: all the weights are 0."
     if not model.wrong(step.score, step.label):
@@ -187,9 +211,12 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
         if winner == NO_CLASS:
             return f"{start}, but no one class has the highest score."
         return f"{start}, but the weights predict {_class_name(canvas, scene, winner)}."
+    other = _class_name(canvas, scene, -step.label)
+    if scene.shows_words:
+        verdict = f"predict {other}" if step.score else "add up to exactly 0"
+        return f"{start}, but the weights for {its_terms(problem, step.row)} {verdict}."
     if step.score == 0:
         return f"{start}, but it lies exactly on the {line}."
-    other = _class_name(canvas, scene, -step.label)
     return f"{start}, but the {line} puts it on the {other} side."
 
 
@@ -212,7 +239,8 @@ def _what_comes_next(scene: Scene, step: Step) -> str:
         return f"update w by the sum over {count(len(scene.frame.summed_rows), 'row')}"
     if not problem.has(Need.WEIGHTS):
         return "add 1 to this row's count α"
-    return _changes_in_words(problem, step, "this point", "add", "subtract", "change")
+    point = its_terms(problem, step.row) if scene.shows_words else "this point"
+    return _changes_in_words(problem, step, point, "add", "subtract", "change")
 
 
 def _what_came_of_it(scene: Scene, step: Step) -> str:
@@ -243,5 +271,6 @@ def _changes_in_words(
     if gaining := [one for one in changed if one.verb == "gains"]:
         parts.append(f"{add} {point} to {target(gaining)}")
     if losing := [one for one in changed if one.verb == "loses"]:
-        parts.append(f"{subtract} {'it' if gaining else point} from {target(losing)}")
+        again = "it" if problem.has(Need.DENSE) else "the same"
+        parts.append(f"{subtract} {again if gaining else point} from {target(losing)}")
     return " and ".join(parts)

@@ -1,5 +1,7 @@
 """The main view: points, accuracy, mistakes, and this step's arithmetic."""
 
+from perceptron_tui.render.plots.words import draw_words
+from perceptron_tui.render.plotdata.reading import term_noun
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
@@ -45,7 +47,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 def _goal(canvas: Canvas, scene: Scene) -> str:
     problem = scene.problem
-    if problem.model.shape or scene.shows_images:
+    if problem.model.shape or scene.shows_images or scene.shows_words:
         return f"The perceptron learns to tell {len(problem.train.classes)} classes apart."
     minus, plus = list(scene.classes.shapes(canvas.theme)[0])
     return f"The perceptron looks for a {boundary_name(problem)} between {plus} and {minus}."
@@ -60,7 +62,9 @@ def _arrange(canvas: Canvas, scene: Scene) -> tuple[Canvas, Canvas, Canvas]:
 
 
 def draw_points(canvas: Canvas, scene: Scene) -> None:
-    if scene.shows_images:
+    if scene.shows_words:
+        draw_words(canvas, scene)
+    elif scene.shows_images:
         draw_images(canvas, scene)
     elif scene.looks_along_w:
         draw_along_w(canvas, scene)
@@ -81,7 +85,12 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
             f"Press i for {len(notes) - 2} more notes on the data.",
         ]
     paragraphs = [Paragraph(note) for note in notes]
-    if problem.has(Need.WEIGHTS):
+    if scene.shows_words:
+        origin = "" if frame.state.any() else ", which starts at 0"
+        whose = " for each class" if problem.model.shape else ""
+        start = f"Each {term_noun(problem)} has a weight{whose}{origin}."
+        paragraphs.append(Paragraph(start, optional=True))
+    elif problem.has(Need.WEIGHTS):
         notation = problem.notation
         where = f", with the {notation.noun} {notation.end}" if problem.bias else ""
         start = f"The weights start at w = {vector(notation.weights(frame.state))}{where}."

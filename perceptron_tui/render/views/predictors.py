@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.learn.models.model import NO_CLASS
@@ -125,7 +126,7 @@ def _answer(scene: Scene, grade: Grade) -> str:
 
 def _meaning(scene: Scene, results: PredictorResults, name: str) -> str:
     problem, state, said = scene.problem, results.of[name].grade.state, _MEANINGS[name]
-    if state is not None and problem.has(Need.ONE_VECTOR):
+    if state is not None and problem.has(Need.ONE_VECTOR | Need.DENSE):
         said += f": {vector(problem.notation.weights(state), 6)}"
     return f"{said}, from update {results.pocket_update:,}." if name == "pocket" else f"{said}."
 
@@ -134,11 +135,14 @@ def _draw_picture(
     canvas: Canvas, scene: Scene, results: PredictorResults | None, name: str, grade: Grade
 ) -> bool:
     """Gives False, with only the points drawn, while the votes are still being counted."""
-    if scene.shows_images:
+    if scene.shows_images or scene.shows_words:
+        title = f"{name.capitalize()} weights"
         if grade.state is None:
             Placeholder("Voted", "A vote has no one set of weights to draw.").draw(canvas)
+        elif scene.shows_words:
+            draw_top_words(canvas, scene, grade.state, title=title)
         else:
-            draw_weight_images(canvas, scene.problem, grade.state, f"{name.capitalize()} weights")
+            draw_weight_images(canvas, scene.problem, grade.state, title)
         return True
     is_test = scene.on_test is not None
     last = results.of["last"].grade.state if results and name != "last" else None

@@ -1,5 +1,6 @@
 """The convergence proof, live: kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k."""
 
+from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.analysis.report import proof_report
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
@@ -106,7 +107,9 @@ def _draw_values(canvas: Canvas, scene: Scene, curves: Curves) -> None:
 
 def _draw_separator(canvas: Canvas, scene: Scene) -> None:
     u = scene.findings.separator
-    if not scene.shows_images:
+    if scene.shows_words:
+        draw_top_words(canvas, scene, scene.frame.state, title="The weights w")
+    elif not scene.shows_images:
         draw_run(canvas, scene, "w and u", separator=True)
     elif u is not None and verdict_is_open(scene):
         draw_weight_images(canvas, scene.problem, u, "The separator u")

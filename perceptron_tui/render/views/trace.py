@@ -1,16 +1,17 @@
 """The working as a table, one line for each step or each update."""
 
+from perceptron_tui.render.plotdata.reading import non_zeros
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.numbers import number, vector
+from perceptron_tui.render.numbers import abridged, number, shown_terms, vector
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps
-from perceptron_tui.text import listing
+from perceptron_tui.text import listing, shorten
 
 FIRST_LINE = 2  # below the frame and the header
 
@@ -56,7 +57,7 @@ def _header(scene: Scene) -> list[str]:
         "step",
         *_row_header(scene),
         "update",
-        "new w" if problem.has(Need.WEIGHTS) else "new α",
+        "their new w" if scene.shows_words else "new w" if problem.has(Need.WEIGHTS) else "new α",
     ]
 
 
@@ -66,10 +67,24 @@ def _lists_sums(scene: Scene) -> bool:
 
 
 def _row_header(scene: Scene) -> list[str]:
-    return ["rows summed"] if _lists_sums(scene) else ["row", "x", "y", "score"]
+    x = "non-zeros" if scene.shows_words else "x"
+    return ["rows summed"] if _lists_sums(scene) else ["row", x, "y", "score"]
+
+
+def _point(problem: Problem, row: int, most: int) -> str:
+    if problem.has(Need.DENSE):
+        return vector(problem.features[row], most)
+    places, x = non_zeros(problem, row)
+    terms = [
+        shorten(problem.train.columns[places[k]], 12) + ("" if x[k] == 1 else f":{number(x[k])}")
+        for k in shown_terms(len(x), most)
+    ]
+    return f"({', '.join(abridged(terms, most))})"
 
 
 def _new_state(problem: Problem, step: Step, most: int) -> str:
+    if not problem.has(Need.DENSE):
+        return vector(step.after[non_zeros(problem, step.row)[0]], most)
     if problem.has(Need.WEIGHTS):
         return vector(problem.notation.weights(step.after), most)
     return number(abs(step.after[step.row]))
@@ -85,7 +100,7 @@ def _cells(scene: Scene, step: Step, most: int) -> list[str]:
         score, end = step.score, [_new_state(problem, step, most)]
     about = [
         f"{step.row + 1:,}",
-        vector(problem.features[step.row], most),
+        _point(problem, step.row, most),
         name(step.label),
         number(score),
     ]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.cells.theme import Ink
@@ -21,6 +22,9 @@ from perceptron_tui.text import shorten
 
 def draw(canvas: Canvas, scene: Scene, turns: int = 0) -> list[Paragraph]:
     """`turns` is how many times the page of pictures has been turned."""
+    if scene.shows_words:
+        draw_top(canvas, scene)
+        return step_paragraphs(scene)
     if scene.problem.image is not None:
         return _draw_pictures(canvas, scene, turns)
     if scene.problem.model.shape:

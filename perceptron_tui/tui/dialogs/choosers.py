@@ -132,6 +132,7 @@ def _choose_order(host: Host) -> None:
 
 def _choose_features(host: Host) -> None:
     session = host.session
+    session.problem.require("Adding features", Need.DENSE)
     setup = session.problem.setup
     entries: list[tuple[str, Callable[[], None]]] = [
         (text, partial(_use_features, host, *choice)) for choice, text in _FEATURES.items()

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from perceptron_tui.render.plotdata.reading import has_words
+from perceptron_tui.tui.dialogs.sentence import SentencePrompt
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
@@ -14,7 +16,38 @@ class PlotlessMode(Mode):
     can_zoom = False
 
 
-class MainMode(Mode):
+class _ReadingMode(Mode):
+    """On text, its picture can score a sentence of the user's."""
+
+    @property
+    def hints(self) -> Hints:  # type: ignore[override]
+        return [("T", "type")] if self.keys() else []
+
+    def keys(self) -> list[Key]:
+        if not has_words(self.session.problem):
+            return []
+        return [Key(("T",), self._ask, "type a sentence, and see it scored word by word")]
+
+    def _ask(self) -> None:
+        self.session.pause()
+        self.session.cursor.back_steps(0)  # a mistake that m stopped at would hide the sentence
+        self.host.show(SentencePrompt(self.session.controls))
+
+
+class WordsMode(_ReadingMode):
+    can_zoom = False
+    caption_lines = 5
+
+    @property
+    def unmet(self) -> str | None:
+        if self.session.scene.shows_words:
+            return None
+        if self.session.problem.train.texts is None:
+            return "This view needs text, such as the built-in reviews."
+        return "This view needs plain words, with no scaling, added features or kernel."
+
+
+class MainMode(_ReadingMode):
     @property
     def caption_lines(self) -> int:  # type: ignore[override]
         """Many classes have an update line for each of two vectors."""
@@ -140,7 +173,7 @@ class PredictorsMode(Mode):
 
     def keep_current(self) -> None:
         session, plane = self.session, None
-        is_drawn = self.predictor == "voted" and not session.scene.shows_images
+        is_drawn = self.predictor == "voted" and not (session.scene.shows_images or session.scene.shows_words)
         if is_drawn and (area := self.host.view_area()):
             plane = predictors.plane_in(area, session.scene, self._wants_matrix)
         session.keep_predictors_current(plane)

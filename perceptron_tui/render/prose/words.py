@@ -1,0 +1,79 @@
+"""The arithmetic of sparse points, which names each term in place of counting it off."""
+
+import numpy as np
+
+from perceptron_tui.arrays import Floats
+from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.render.numbers import equals, is_short, number, rounded
+from perceptron_tui.render.plotdata.reading import Reading, non_zeros, term_noun
+from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.simulation.trace import Step
+from perceptron_tui.text import count, listing, shorten
+
+_NAME_WIDTH = 20
+
+
+def with_sign(value: float) -> str:
+    return f"{'' if is_short(value) else '≈'}{'+' if value > 0 else ''}{number(value)}"
+
+
+def class_name(problem: Problem, k: int) -> str:
+    return shorten(problem.train.classes[k], 12)
+
+
+def row_terms(problem: Problem, row: int, w: Floats) -> tuple[list[str], Floats, Floats]:
+    """The names, weights and values of a row's non-zeros, and of its bias, as they are shown."""
+    notation, (places, x) = problem.notation, non_zeros(problem, row)
+    names = notation.arranged([problem.train.columns[j] for j in places.tolist()], notation.noun)
+    places = np.array(notation.arranged(places.tolist(), -1), int)
+    signs = np.array(notation.arranged([1] * len(x), notation.constant))
+    x = np.array(notation.arranged(x.tolist(), 1.0))
+    return names, w[..., places] * signs + 0.0, x * signs
+
+
+def named_terms(reading: Reading, terms: list[int], most: int) -> str:
+    """For example, "good (+2), plot (+1) and 3 more"."""
+    shown = [
+        f"{shorten(reading.names[k], _NAME_WIDTH)} ({with_sign(reading.products[k])})"
+        for k in terms[:most]
+    ]
+    return listing(shown + [f"{len(terms) - most:,} more"] * (len(terms) > most), most=most + 1)
+
+
+def misled_sentence(problem: Problem, reading: Reading, most: int = 3) -> str:
+    if len(reading.misleading):
+        return f"Misled by {named_terms(reading, reading.misleading.tolist(), most)}."
+    if reading.bias * reading.wanted < 0:
+        return f"Misled by the {problem.notation.noun} alone."
+    return f"No {term_noun(problem)} counts either way yet."
+
+
+def total_sentence(problem: Problem, reading: Reading) -> str:
+    """How the terms add up, and the class that this predicts."""
+    total = float(reading.products.sum())
+    winner = int(problem.model.predict(reading.scores))
+    outcome = "a tie" if winner == NO_CLASS else class_name(problem, winner)
+    name = "lead" if problem.model.shape else "score"
+    terms = f"{term_noun(problem).capitalize()}s {with_sign(total)}"
+    if problem.bias:
+        weight = with_sign(reading.bias * problem.notation.constant)
+        terms += f", {problem.notation.noun} {weight}"
+    score = total + reading.bias if problem.model.shape else float(reading.scores)
+    return f"{terms}: {name} {equals(score)} {number(score)}, so {outcome}."
+
+
+def update_sentence(problem: Problem, step: Step, most: int) -> str:
+    """For two classes: the weights that have changed, with the largest changes first."""
+    names, (before, after), _ = row_terms(problem, step.row, np.array([step.before, step.after]))
+    order = np.argsort(-np.abs(after - before), kind="stable")[: np.count_nonzero(after != before)]
+    moves = [
+        f"{shorten(names[k], _NAME_WIDTH)} {rounded(before[k])} → {rounded(after[k])}"
+        for k in order[: most - 1].tolist()
+    ]
+    if rest := len(order) - len(moves):
+        moves.append(f"{rest:,} more")
+    return f"Update: {listing(moves, most=most) or 'only the weights of other inputs change'}."
+
+
+def its_terms(problem: Problem, row: int) -> str:
+    return f"its {count(len(non_zeros(problem, row)[0]), term_noun(problem))}"
