@@ -13,6 +13,7 @@ from perceptron_tui.cli.main import main
 SHOTS = {
     "main": '--keys "n n n n"',
     "mistake": '--keys "n n m"',
+    "words": 'reviews --ngrams 2 --view words --size 100x28 --keys "e m m"',
     "large": 'moons --features poly:3 --test-fraction 0.25 --size 120x40 --keys "e e e e e e n"',
     "lift": 'xor --features product --view lift --keys "r"',
     "proof": '--view proof --keys "r"',

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from perceptron_tui.learn.needs import Need
 from perceptron_tui.analysis.report import Report, evidence_report, run_report
+from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.work import finish
 

@@ -18,6 +18,7 @@ _ABOUT = {
     "generalisation": "how well it does on new points",
     "classes": "flowers and handwritten digits",
     "delta": "the delta rule and gradient descent",
+    "text": "words, and pairs of words, as inputs",
 }
 
 

@@ -48,8 +48,16 @@ def run_keys(host: Host) -> list[Key]:
         Key(("r", "end"), lambda: go(cursor.to_end()), "run to the end", "r"),
         Key(("0", "home"), lambda: back(cursor.rewind), "rewind"),
         Key(("g",), partial(_ask_update, host), "go to any update"),
-        Key(("f",), partial(_if_dense, host, "The feature x1·x2", session.toggle_product), "x1·x2 on or off"),
-        Key(("z",), partial(_if_dense, host, "Standardising", session.toggle_scaling), "standardise, or not"),
+        Key(
+            ("f",),
+            partial(_if_dense, host, "The feature x1·x2", session.toggle_product),
+            "x1·x2 on or off",
+        ),
+        Key(
+            ("z",),
+            partial(_if_dense, host, "Standardising", session.toggle_scaling),
+            "standardise, or not",
+        ),
         Key(("s",), session.new_sample, "a new sample"),
         Key(
             ("[",),

@@ -49,7 +49,11 @@ _VIEW_WORDS = {
     "words": "text sentence review sentiment spam",
     "lessons": "tutorial course learn teach",
 }
-_DATA_WORDS = {"three-blobs": "3 multiclass", "digits": "mnist images multiclass", "reviews": "text sentiment spam"}
+_DATA_WORDS = {
+    "three-blobs": "3 multiclass",
+    "digits": "mnist images multiclass",
+    "reviews": "text sentiment spam",
+}
 
 
 def everything(

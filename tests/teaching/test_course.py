@@ -153,7 +153,7 @@ def test_enter_pressed_while_a_page_sets_itself_up_does_not_skip_it(app):
 
 def test_the_released_lessons_keep_the_fingerprints_that_records_hold(app):
     desk = app().app.controller.lessons
-    assert {name: desk.load(name).fingerprint for name in numbers()} == {
+    assert {name: desk.load(name).fingerprint for name in list(numbers())[:10]} == {
         "update": "c2206b24d3fcc201",
         "converge": "8ac353c5cbe8c6dc",
         "dimensions": "c8d2a16b052feee1",

@@ -56,6 +56,8 @@ SCREENS = {
     "classes-held-out": 'seven-blobs --multiclass --test-fraction 0.3 --view held-out --keys "e"',
     "classes-evidence": "iris --multiclass --view evidence",
     "classes-voted": 'iris --multiclass --view predictors --keys "e e e down down"',
+    "words": 'reviews --ngrams 2 --view words --keys "e m m"',
+    "words-main-ascii": 'reviews --ascii --keys "e e m"',
     "batch": 'blobs --batch --keys "e . . . . . . . . . . . . . . . . . ."',
     "digits": 'digits --hide-verdict --keys "g 3 0 enter"',
     "digits-weights": 'digits --view weights --theme light --keys "g 3 0 enter"',

@@ -94,6 +94,9 @@ BUILTIN: dict[str, Generated | Shipped] = {
         gap=0.2,
         classes=("a", "b", "c"),
     ),
+    "reviews": Shipped(
+        "Short invented reviews: each word is an input.", "reviews.csv", text="review"
+    ),
 }
 
 

@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink

@@ -61,7 +61,7 @@ def _draw_bars(
     values = [with_sign(w[j]) for j in places]
     digits = max(map(canvas.measure, values))
     # The names have a fixed width, so that the bars stay still as words come and go.
-    start = max(min(canvas.width - digits - 2, _NAME_WIDTH, max(canvas.width // 2, 11)), 1)
+    start = max(min(canvas.width - digits - 2, _NAME_WIDTH, max(canvas.width * 3 // 5, 12)), 1)
     bars = canvas.part(start + digits + 2)
     for y, (j, value) in enumerate(zip(places.tolist(), values)):
         arrow, ink = _arrow(w[j], before[j]), class_ink(w[j])
@@ -82,7 +82,10 @@ def _draw_classes(canvas: Canvas, scene: Scene, now: Floats, before: Floats) -> 
         x, y = block.write(0, 0, f"{class_name(problem, k)}:", scene.classes.ink(k)) + 1, 0
         places, _ = top_weights(now[k], max(lines * canvas.width // _CELLS_A_WORD, 1))
         for j in places.tolist():
-            name, arrow = shorten(problem.train.columns[j], _NAME_WIDTH), _arrow(now[k, j], before[k, j])
+            name, arrow = (
+                shorten(problem.train.columns[j], _NAME_WIDTH),
+                _arrow(now[k, j], before[k, j]),
+            )
             value = f" {with_sign(now[k, j])}"
             if x + block.measure(name + value + arrow) > block.width:
                 x, y = 2, y + 1

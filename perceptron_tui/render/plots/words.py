@@ -1,5 +1,7 @@
 """The picture of a run on sparse points, which no plot could show: the text, and the top words."""
 
+from dataclasses import replace
+
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.plotdata.reading import has_words, read_step, read_text
 from perceptron_tui.render.plots.reading import draw_reading
@@ -60,6 +62,8 @@ def _draw_visited(canvas: Canvas, scene: Scene) -> None:
         label, score = problem.train.labels.item(0), problem.space.score(state, 0)
         step = Step(0, 0, label, score, state, state, updated=False, updates=0)
     reading = read_step(problem, step)
+    if not step.number:
+        reading = replace(reading, wanted=0)
     title = f"Row {step.row + 1:,} is {class_name(problem, int(problem.model.numbers(step.label)))}"
     if step.number:
         title += " · a mistake" if reading.wanted else " · correct"

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from perceptron_tui.render.prose.words import row_terms, update_sentence
 from perceptron_tui.arrays import Floats, Ints
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
@@ -25,6 +24,7 @@ from perceptron_tui.render.numbers import (
     sum_of_vectors,
     vector,
 )
+from perceptron_tui.render.prose.words import row_terms, update_sentence
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.rounding import rounding_decided
 from perceptron_tui.simulation.trace import Step, changes, is_due, shown_changes

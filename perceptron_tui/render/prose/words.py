@@ -8,7 +8,7 @@ from perceptron_tui.render.numbers import equals, is_short, number, rounded
 from perceptron_tui.render.plotdata.reading import Reading, non_zeros, term_noun
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Step
-from perceptron_tui.text import count, listing, shorten
+from perceptron_tui.text import count, listing, quoted, shorten
 
 _NAME_WIDTH = 20
 
@@ -32,9 +32,9 @@ def row_terms(problem: Problem, row: int, w: Floats) -> tuple[list[str], Floats,
 
 
 def named_terms(reading: Reading, terms: list[int], most: int) -> str:
-    """For example, "good (+2), plot (+1) and 3 more"."""
+    """For example: "good" (+2), "plot" (+1) and 3 more."""
     shown = [
-        f"{shorten(reading.names[k], _NAME_WIDTH)} ({with_sign(reading.products[k])})"
+        f"{quoted(shorten(reading.names[k], _NAME_WIDTH))} ({with_sign(reading.products[k])})"
         for k in terms[:most]
     ]
     return listing(shown + [f"{len(terms) - most:,} more"] * (len(terms) > most), most=most + 1)
@@ -45,7 +45,7 @@ def misled_sentence(problem: Problem, reading: Reading, most: int = 3) -> str:
         return f"Misled by {named_terms(reading, reading.misleading.tolist(), most)}."
     if reading.bias * reading.wanted < 0:
         return f"Misled by the {problem.notation.noun} alone."
-    return f"No {term_noun(problem)} counts either way yet."
+    return f"No {term_noun(problem)} in it has a weight yet."
 
 
 def total_sentence(problem: Problem, reading: Reading) -> str:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.render.prose.words import class_name, its_terms, row_terms
 from perceptron_tui.arrays import Floats
 from perceptron_tui.learn.models.model import NO_CLASS
 from perceptron_tui.learn.needs import Need
@@ -24,6 +23,7 @@ from perceptron_tui.render.prose.arithmetic import (
     why_update,
 )
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
+from perceptron_tui.render.prose.words import class_name, its_terms, row_terms
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.simulation.trace import Change, Step, changes, shown_changes
 from perceptron_tui.text import count, listing, shorten
@@ -197,7 +197,7 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
     problem, model = scene.problem, scene.problem.model
     own, line = _class_name(canvas, scene, step.label), boundary_name(problem)
     start = f"Row {step.row + 1:,} is {own}"
-    if not model.shape and not scene.shows_images:
+    if not (model.shape or scene.shows_images or scene.shows_words):
         start += f" (y = {signed(step.label)})"
     if not scene.frame.has_boundary and scene.shows_words:
         return f"{start}, but all the weights are still 0."
@@ -213,8 +213,10 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
         return f"{start}, but the weights predict {_class_name(canvas, scene, winner)}."
     other = _class_name(canvas, scene, -step.label)
     if scene.shows_words:
-        verdict = f"predict {other}" if step.score else "add up to exactly 0"
-        return f"{start}, but the weights for {its_terms(problem, step.row)} {verdict}."
+        if step.score == 0:
+            return f"{start}, but its score is exactly 0."
+        terms = its_terms(problem, step.row)
+        return f"{start}, but {terms} predict{'' if terms.endswith('s') else 's'} {other}."
     if step.score == 0:
         return f"{start}, but it lies exactly on the {line}."
     return f"{start}, but the {line} puts it on the {other} side."

@@ -1,17 +1,17 @@
 """The main view: points, accuracy, mistakes, and this step's arithmetic."""
 
-from perceptron_tui.render.plots.words import draw_words
-from perceptron_tui.render.plotdata.reading import term_noun
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import percent, vector
+from perceptron_tui.render.plotdata.reading import term_noun
 from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plots.words import draw_words
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
 from perceptron_tui.render.prose.notes import with_keys
 from perceptron_tui.render.prose.sentences import promise_sentence

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.learn.models.model import NO_CLASS
@@ -21,6 +20,7 @@ from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, 
 from perceptron_tui.render.plots.progress import draw_accuracy
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.render.views.panels import columns, enlarged
 from perceptron_tui.render.views.view import Placeholder, padded
 from perceptron_tui.text import count, listing

@@ -1,6 +1,5 @@
 """The convergence proof, live: kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k."""
 
-from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.analysis.report import proof_report
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
@@ -12,6 +11,7 @@ from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.render.views.panels import enlarged
 from perceptron_tui.render.views.view import (
     HELD_BACK,

@@ -1,10 +1,10 @@
 """The working as a table, one line for each step or each update."""
 
-from perceptron_tui.render.plotdata.reading import non_zeros
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import abridged, number, shown_terms, vector
+from perceptron_tui.render.plotdata.reading import non_zeros
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.main import step_paragraphs

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.cells.theme import Ink
@@ -12,6 +11,7 @@ from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
+from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.views import class_weights
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
 from perceptron_tui.render.views.panels import two_panels

@@ -16,7 +16,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     if not has_words(scene.problem):
         draw_top(canvas, scene)
         return said
-    left, right = two_panels(canvas, scene, canvas.width * 11 // 20)
+    left, right = two_panels(canvas, scene, canvas.width // 2)
     draw_texts(left, scene)
     draw_top(right, scene)
     return [*said, Paragraph(_HOW, Ink.FAINT, optional=True)]

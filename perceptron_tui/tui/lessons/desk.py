@@ -14,7 +14,7 @@ from perceptron_tui.tui.modes.catalogue import VIEWS
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.saving import unless_unsaved
 
-_MENU_KEYS = "1234567890"
+_MENU_KEYS = "1234567890a"
 
 
 class LessonDesk:

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from perceptron_tui.render.plotdata.reading import has_words
-from perceptron_tui.tui.dialogs.sentence import SentencePrompt
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
 from perceptron_tui.render.views import predictors, proof, separability, trace, weights
+from perceptron_tui.render.plotdata.reading import has_words
 from perceptron_tui.render.views.screen import Hints
+from perceptron_tui.tui.dialogs.sentence import SentencePrompt
 from perceptron_tui.tui.modes.mode import Key, Mode
 
 
@@ -173,7 +173,9 @@ class PredictorsMode(Mode):
 
     def keep_current(self) -> None:
         session, plane = self.session, None
-        is_drawn = self.predictor == "voted" and not (session.scene.shows_images or session.scene.shows_words)
+        is_drawn = self.predictor == "voted" and not (
+            session.scene.shows_images or session.scene.shows_words
+        )
         if is_drawn and (area := self.host.view_area()):
             plane = predictors.plane_in(area, session.scene, self._wants_matrix)
         session.keep_predictors_current(plane)
