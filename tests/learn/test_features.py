@@ -31,7 +31,7 @@ def test_columns_that_use_the_usual_names_in_other_places_keep_their_own():
 
 def test_scaling_is_scikit_learns_even_with_a_constant_column():
     x = np.column_stack([X * 1e6, np.full(9, 0.1)])
-    assert np.allclose(Scaling.fit(x)(x), StandardScaler().fit_transform(x))
+    assert np.allclose(Scaling.to_z_scores(x)(x), StandardScaler().fit_transform(x))
 
 
 def test_kernels_are_scikit_learns():
