@@ -5,8 +5,8 @@ from functools import partial
 from perceptron_tui.options.setup import OPTIONS, PREDICTORS
 from perceptron_tui.options.values import OneOf
 from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.views import predictors, proof, separability, trace, weights
 from perceptron_tui.render.plotdata.reading import has_words
+from perceptron_tui.render.views import predictors, proof, separability, trace, weights
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.tui.dialogs.sentence import SentencePrompt
 from perceptron_tui.tui.modes.mode import Key, Mode
