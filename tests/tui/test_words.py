@@ -52,7 +52,7 @@ def test_pairs_of_words_help_on_held_out_reviews():
 @pytest.mark.parametrize("view", ["main", "words"])
 def test_the_two_beats_show_which_words_misled_and_how_they_change(app, view):
     user = app(texts(PAIR), view=view).press("n m")
-    assert user.sees("Row 2 is no, but its 3 words predict yes.")
+    assert user.sees("Row 2 is no, but the weights predict yes.")
     assert user.sees('Misled by "good" (+1).') and user.sees("Words +1, bias +1: score = 2")
     assert user.press("m").sees("0→-1 +1→0 0→-1") and user.sees("-1↓")
 
@@ -60,7 +60,7 @@ def test_the_two_beats_show_which_words_misled_and_how_they_change(app, view):
 def test_the_arithmetic_names_the_terms(app):
     user = app(texts(PAIR), size=(120, 40)).press("n n")
     assert user.sees("score 1 [good] + 0 [fun] + 0 [not] + 1 [bias] = 2, a mistake")
-    assert user.sees("Update: fun 0 → -1, good 1 → 0, not 0 → -1 and bias 1 → 0.")
+    assert user.sees("Update: [fun] 0 → -1, [good] 1 → 0, [not] 0 → -1 and [bias] 1 → 0.")
     user = app(f"{wide()} --notation threshold", size=(120, 40)).press("n n")
     assert user.sees("1 [x3] + 0·0.5 [x70] + (-1)·(-1) [threshold] = 2")
     assert user.sees("x900000 +2")
@@ -106,7 +106,8 @@ def test_every_view_works_on_sparse_points_or_says_what_it_needs(app, never_dens
         assert user.press(f"v {VIEWS[name].key}").state["view"] == name
         is_refused = user.sees("This view needs")
         assert is_refused == (name not in WORKING) or name == "proof"
-        for key in [entry.keys[0] for entry in user.app.controller.views.mode.keys()] + ["m", "m"]:
+        entries = user.app.controller.views.mode.keys()
+        for key in [entry.keys[0] for entry in entries] + ["m", "m"]:
             user.press(key)
             while user.app.has_dialog:
                 user.press("escape")

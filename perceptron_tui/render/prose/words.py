@@ -67,7 +67,7 @@ def update_sentence(problem: Problem, step: Step, most: int) -> str:
     names, (before, after), _ = row_terms(problem, step.row, np.array([step.before, step.after]))
     order = np.argsort(-np.abs(after - before), kind="stable")[: np.count_nonzero(after != before)]
     moves = [
-        f"{shorten(names[k], _NAME_WIDTH)} {rounded(before[k])} → {rounded(after[k])}"
+        f"[{shorten(names[k], _NAME_WIDTH)}] {rounded(before[k])} → {rounded(after[k])}"
         for k in order[: most - 1].tolist()
     ]
     if rest := len(order) - len(moves):

@@ -215,8 +215,7 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
     if scene.shows_words:
         if step.score == 0:
             return f"{start}, but its score is exactly 0."
-        terms = its_terms(problem, step.row)
-        return f"{start}, but {terms} predict{'' if terms.endswith('s') else 's'} {other}."
+        return f"{start}, but the weights predict {other}."
     if step.score == 0:
         return f"{start}, but it lies exactly on the {line}."
     return f"{start}, but the {line} puts it on the {other} side."
