@@ -67,7 +67,8 @@ def test_the_arithmetic_names_the_terms(app):
 
 
 def test_a_sentence_is_scored_as_it_is_typed_and_can_be_removed(app):
-    user = app(f"{texts(PAIR)} --ngrams 2", view="words").press("r T n o t space g o o d")
+    user = app(f"{texts(PAIR)} --ngrams 2", size=(120, 40), view="words")
+    user.press("r T n o t space g o o d")
     assert user.sees("[not good]") and user.sees("Terms -2, bias 0: score = -2, so no.")
     assert not user.press("escape").sees("Your sentence")
     assert user.press("T").enter("zebra").sees("Terms 0, bias 0: score = 0, so a tie.")
@@ -107,7 +108,7 @@ def test_every_view_works_on_sparse_points_or_says_what_it_needs(app, never_dens
         is_refused = user.sees("This view needs")
         assert is_refused == (name not in WORKING) or name == "proof"
         entries = user.app.controller.views.mode.keys()
-        for key in [entry.keys[0] for entry in entries] + ["m", "m"]:
+        for key in [e.keys[0] for e in entries if e.keys != ("p",)] + ["m", "m"]:  # p opens data
             user.press(key)
             while user.app.has_dialog:
                 user.press("escape")

@@ -34,7 +34,7 @@ def space(problem: Problem, with_classes: bool = True) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
     if not problem.has(Need.WEIGHTS):
         return f"in the {problem.setup.kernel} kernel's space"
-    names = problem.notation.features
+    names = problem.feature_map.names if problem.has(Need.DENSE) else problem.notation.features
     if len(names) + problem.bias > 4:
         names = [names[0], "…", names[-1]]
     names = [shorten(name, 14) for name in names]

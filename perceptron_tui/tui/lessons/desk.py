@@ -14,7 +14,7 @@ from perceptron_tui.tui.modes.catalogue import VIEWS
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.saving import unless_unsaved
 
-_MENU_KEYS = "1234567890a"
+_MENU_KEYS = "1234567890"
 
 
 class LessonDesk:
@@ -25,15 +25,15 @@ class LessonDesk:
         self.player: LessonPlayer | None = None
 
     def show_menu(self) -> None:
-        """Scripts count on this menu: it has the numbered lessons only, and never resumes."""
+        """Scripts count on this menu: it has the first ten lessons only, and never resumes."""
         entries = [(titles()[name], partial(self.open, name)) for name in numbers()]
-        text = "For a five-minute introduction, press esc and then 6."
-        self._host.show(Menu("Lessons", entries, text, keys=_MENU_KEYS))
+        text = "For a five-minute introduction, and later lessons, press esc and then 6."
+        self._host.show(Menu("Lessons", entries[: len(_MENU_KEYS)], text, keys=_MENU_KEYS))
 
     def search_entries(self) -> list[SearchEntry]:
         entries = [
-            SearchEntry(f"v n {key}", f"Lesson {n}: {titles()[name]}", partial(self.open, name))
-            for key, (name, n) in zip(_MENU_KEYS, numbers().items())
+            SearchEntry("6", f"Lesson {n}: {titles()[name]}", partial(self.open, name))
+            for name, n in numbers().items()
         ]
         text, words = f"Lesson: {titles()[START]}", "tutorial introduction beginner first"
         return [*entries, SearchEntry("6", text, partial(self.open, START), words, True)]

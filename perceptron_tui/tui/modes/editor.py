@@ -50,7 +50,8 @@ class EditorMode(Mode):
         return self._state
 
     def catch_up(self) -> None:
-        self._state, self._state_is_for = self.state, self._subject
+        if not self.unmet:
+            self._state, self._state_is_for = self.state, self._subject
 
     def keep_current(self) -> None:
         findings = self.session.scene.findings
@@ -84,6 +85,8 @@ class EditorMode(Mode):
         )
 
     def keys(self) -> list[Key]:
+        if not self.session.problem.has(Need.DENSE):
+            return []
         if self.unmet:
             return []
         return [
