@@ -14,7 +14,7 @@ from perceptron_tui.learn.needs import Need, Unmet
 from perceptron_tui.learn.orders import MisclassifiedOrder, Order
 from perceptron_tui.work import batches
 
-LARGE_DATA = 10**7  # cells
+LARGE_DATA = 10**6  # cells
 LARGEST_WEIGHT = 1e100  # a run with a larger weight has diverged
 
 # Adds up the predictions of a stack of states on some fixed points, given each state's votes.

@@ -108,7 +108,8 @@ def test_every_view_works_on_sparse_points_or_says_what_it_needs(app, never_dens
         is_refused = user.sees("This view needs")
         assert is_refused == (name not in WORKING) or name == "proof"
         entries = user.app.controller.views.mode.keys()
-        for key in [e.keys[0] for e in entries if e.keys != ("p",)] + ["m", "m"]:  # p opens data
+        opens_data = {"predict": "p", "weight-space": "tab"}.get(name)
+        for key in [entry.keys[0] for entry in entries if opens_data not in entry.keys] + ["m"] * 2:
             user.press(key)
             while user.app.has_dialog:
                 user.press("escape")

@@ -20,9 +20,9 @@ class Sparse(Primal):
     def unmet(self) -> Unmet:
         return {Need.DENSE: "a table of a few inputs, and these points are sparse"}
 
-    def terms(self, row: int, features: Any = None) -> tuple[Ints, Floats]:
+    def terms(self, row: int) -> tuple[Ints, Floats]:
         """The places in w of a row's non-zeros and of its constant, and their values."""
-        columns, values = (self.features if features is None else features).row(row)
+        columns, values = self.features.row(row)
         if self.bias:
             return np.append(columns, self.dim), np.append(values, 1.0)
         return (columns, values) if len(columns) else (np.zeros(1, int), np.zeros(1))
@@ -88,11 +88,17 @@ class Sparse(Primal):
         return np.moveaxis(scores, 0, state.ndim - 1)
 
     def _exact_scores(self, features: Any, w: Floats, close: tuple[Ints, ...]) -> Floats:
+        *moments, points = close
+        x = features.matrix[points]
+        owners = np.repeat(np.arange(len(points)), np.diff(x.indptr))
         scores = []
-        for *moment, point in zip(*close):
-            places, x = self.terms(point, features)
-            scores.append(dots(w[tuple(moment)][:, places], x))
-        return np.array(scores)
+        for k in range(w.shape[-2]):
+            own = w[..., k, :]
+            products = own[(*(moment[owners] for moment in moments), x.indices)] * x.data
+            # bincount adds each row's products one at a time and in order, as the plain sum does.
+            total = np.bincount(owners, products, len(points))
+            scores.append(total + (own[(*moments, -1)] if self.bias else 0.0))
+        return np.transpose(scores)
 
     def squared_lengths(self) -> Floats:
         matrix = self.features.matrix
