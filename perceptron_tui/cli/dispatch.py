@@ -7,6 +7,7 @@ from contextlib import redirect_stderr, redirect_stdout
 
 from perceptron_tui import __version__
 from perceptron_tui.cli.commands import COMMANDS
+from perceptron_tui.cli.importing import without_collecting
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.inputs import release_all
 from perceptron_tui.files.pipes import guarded
@@ -42,4 +43,6 @@ def _run(words: list[str]) -> int:
         return 0
     first = next((i for i, word in enumerate(words) if word not in ("--ascii", "--json")), 0)
     name = words.pop(first) if words and words[first] in COMMANDS else "simulator"
-    return importlib.import_module(f"perceptron_tui.cli.{name}").main(words)
+    with without_collecting():
+        command = importlib.import_module(f"perceptron_tui.cli.{name}")
+    return command.main(words)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from perceptron_tui.cli.commands import COMMANDS
+from perceptron_tui.cli.importing import without_collecting
 from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
 from perceptron_tui.cli.waiting import with_spinner
@@ -94,13 +95,15 @@ def start(launch: Launch, arguments: argparse.Namespace) -> int:
             if getattr(arguments, option):
                 raise InputError(f"--{option} goes with --headless. Add that, or see run --help.")
         require_terminal()
-    from perceptron_tui.tui.modes.catalogue import VIEWS
+    with without_collecting():
+        from perceptron_tui.tui.modes.catalogue import VIEWS
 
     if launch.view not in VIEWS:
         raise InputError(f"--view takes {listing(VIEWS, 'or', 20)}, not {quoted(launch.view)}.")
     if arguments.headless:
         return _headless(launch, arguments)
-    from perceptron_tui.tui.live import run_live
+    with without_collecting():
+        from perceptron_tui.tui.live import run_live
 
     reclaim_keyboard()
     theme = Theme.detect(sys.stderr, arguments.ascii, arguments.theme)
