@@ -8,6 +8,7 @@ from textual import events
 
 from perceptron_tui.teaching.lesson_file import numbers
 from perceptron_tui.tui.lessons.check import play_lesson
+from tests.teaching.test_record import FINGERPRINTS
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "lesson-v1.toml"
 THROUGH_START = "m m enter enter r enter r enter f r enter r"
@@ -153,15 +154,4 @@ def test_enter_pressed_while_a_page_sets_itself_up_does_not_skip_it(app):
 
 def test_the_released_lessons_keep_the_fingerprints_that_records_hold(app):
     desk = app().app.controller.lessons
-    assert {name: desk.load(name).fingerprint for name in list(numbers())[:10]} == {
-        "update": "c2206b24d3fcc201",
-        "converge": "8ac353c5cbe8c6dc",
-        "dimensions": "c8d2a16b052feee1",
-        "xor": "5d1011ebb92d7de6",
-        "bound": "c51b49ff3417cf91",
-        "kernels": "e8bd0c6533ec46cf",
-        "slack": "7bfde9c60df228ee",
-        "generalisation": "2a0428e8c6e17099",
-        "classes": "3b8a1d34d6625eb3",
-        "delta": "eb5337457bdbcc09",
-    }
+    assert {name: desk.load(name).fingerprint for name in list(numbers())[:10]} == FINGERPRINTS

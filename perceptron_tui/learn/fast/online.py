@@ -36,6 +36,10 @@ class Additive(Scanning):
 
     is_additive = True
 
+    @cached_property
+    def _thresholds(self) -> Floats:
+        return np.where(self.space.is_zero_row, -np.inf, self.rule.threshold(self.labels))
+
     @property
     def checkpoint_interval(self) -> int:
         size = len(self.start)

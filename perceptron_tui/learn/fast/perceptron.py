@@ -31,10 +31,6 @@ class FastPerceptron(Additive):
     def z(self) -> Floats:
         return self.labels[:, None] * with_constant(self.space.features, self.space.bias)
 
-    @cached_property
-    def _thresholds(self) -> Floats:
-        return np.where(self.space.is_zero_row, -np.inf, self.rule.threshold(self.labels))
-
     def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
         if len(rows) == 1:
             return Online.train(self, state, rows, done, most)

@@ -61,10 +61,6 @@ class SparsePerceptron(SparseOnline, Additive):
     def _most_terms(self) -> int:
         return int(np.diff(self.space.features.matrix.indptr).max()) + 1
 
-    @cached_property
-    def _thresholds(self) -> Floats:
-        return np.where(self.space.is_zero_row, -np.inf, self.rule.threshold(self.labels))
-
     def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
         if (loops := compiled_loops()) is None:
             return super().train(state, rows, done, most)

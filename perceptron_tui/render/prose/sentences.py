@@ -20,6 +20,7 @@ from perceptron_tui.render.numbers import (
     stated,
 )
 from perceptron_tui.render.prose.arithmetic import boundary_name
+from perceptron_tui.render.prose.settings import extra_features
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count, listing, shorten
@@ -46,26 +47,22 @@ def space(problem: Problem, with_classes: bool = True) -> str:
     return f"{classes}on ({', '.join(names)})"
 
 
-def describe_setup(problem: Problem, brief: bool = False) -> list[str]:
-    """Each choice that is not the default, in a word or two. Unless brief, the size and order."""
+def describe_setup(problem: Problem) -> list[str]:
+    """The size, the order, and each choice that is not the default, in a word or two."""
     setup = problem.setup
     order = "listed order" if problem.source.order_rows is not None else setup.order
-    features = "with x1·x2" if setup.features == "product" else setup.features
     return [
         text
         for text, applies in (
-            (count(len(problem), "point"), not brief),
+            (count(len(problem), "point"), True),
             (f"{len(problem.train.classes)} classes", problem.model.shape),
             ("one against the rest", setup.one_vs_rest),
             (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
             ("batch", setup.batch),
             (f"seed {setup.seed}", setup.seed),
             (f"gap {number(setup.gap or 0)}", setup.gap is not None),
-            (problem.scaling.name if problem.scaling else "", problem.scaling),
-            (features, setup.features != "none"),
-            (count(len(setup.add_feature), "formula"), setup.add_feature),
-            (f"{setup.kernel} kernel", setup.kernel != "none"),
-            (order, order != "cyclic" or not (brief or setup.batch)),
+            *((feature, True) for feature in extra_features(problem)),
+            (order, order != "cyclic" or not setup.batch),
             (f"from row {setup.start_row}", setup.start_row),
             (f"tie {setup.tie}", setup.tie != "mistake"),
             (f"η = {number(setup.learning_rate)}", setup.learning_rate != 1),
