@@ -77,7 +77,7 @@ def error_out_method(problem: Problem) -> str | None:
     """Where E_out comes from: "test", "exact" (an area), "fresh" (new points), or nowhere."""
     if problem.test is not None:
         return "test"
-    if not problem.generator:
+    if not (problem.generator and problem.generator.has_fresh_points):
         return None
     setup = problem.setup
     plain = problem.is_flat and problem.scaling is None

@@ -77,6 +77,7 @@ def test_a_seed_means_the_same_data_in_every_release():
         "worst-case": "fa3ce3fd8bd8e764",
         "paper": "f957b8152a40cf6d",
         "three-blobs": "f25d8608ac2f5c7a",
+        "exam": "e7823dc9207f2e09",
     }
 
 

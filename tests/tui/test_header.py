@@ -102,4 +102,4 @@ def test_typing_in_the_list_of_data_goes_to_that_name(app, typed, name):
 
 
 def test_typing_any_other_name_in_the_list_of_data_goes_to_the_browser(app):
-    assert app("three-blobs").press("d").enter("exam").sees("type to filter")
+    assert app("three-blobs").press("d").enter("essay").sees("type to filter")

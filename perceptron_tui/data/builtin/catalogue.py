@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from perceptron_tui.data.builtin import generators
+from perceptron_tui.data.builtin import exam, generators
 from perceptron_tui.data.builtin.generators import Recipe, Sample
 from perceptron_tui.data.dataset import Dataset, numbered_columns
 from perceptron_tui.data.limits import check_shape
@@ -29,6 +29,7 @@ class Generated:
     gap: float = 0.0
     random: bool = True
     classes: tuple[str, ...] = ()  # if there are more than two: its labels are places in this
+    has_fresh_points: bool = True  # more can be drawn, and the same rule labels them
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,9 @@ BUILTIN: dict[str, Generated | Shipped] = {
     ),
     "reviews": Shipped(
         "Short invented reviews: each word is an input.", "reviews.csv", text="review"
+    ),
+    "exam": Generated(
+        "As checkup, but new for each seed.", exam.exam, (), n=exam.ROWS, has_fresh_points=False
     ),
 }
 
