@@ -1,16 +1,17 @@
 """perceptron-tui diagnose"""
 
 import argparse
-import os
 from collections import Counter
 from collections.abc import Sequence
 
 from perceptron_tui.analysis.report import data_report
+from perceptron_tui.cli import gradebook
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress, with_spinner
+from perceptron_tui.diagnose.handed_in import files_in, holds_files
 from perceptron_tui.diagnose.reference import Reference
-from perceptron_tui.diagnose.submissions import Submission, check, check_all, files_in
+from perceptron_tui.diagnose.submissions import Submission, check, check_all
 from perceptron_tui.diagnose.vectors import UnclearPrintout
 from perceptron_tui.diagnose.verdict import Diagnosis, WhyUnchecked
 from perceptron_tui.errors import InputError
@@ -33,9 +34,10 @@ _EXAMPLES = [
     "generate checkup -o checkup.csv",
     "diagnose checkup.csv weights.txt    # what your code printed",
     "diagnose checkup.csv submissions/ --csv marks.csv",
+    "diagnose exam class.zip --roster roster.csv --gradebook marks.csv",
     "diagnose train.dat weights.txt --tie negative --strict",
 ]
-_COMMON = "--label --tie --rate --init --strict --csv --figure --json"
+_COMMON = "--label --tie --rate --init --strict --csv --roster --gradebook --allow --figure --json"
 _OUTCOMES = {0: "passed", 1: "failed"}
 _CSV_FIELDS = ("verdict", "checked", "updates", "first_difference")
 
@@ -46,40 +48,56 @@ def main(words: Sequence[str]) -> int:
         "--strict", action="store_true", help="exit with 0 only if the verdict is match"
     )
     parser.add_argument("--csv", metavar="FILE", help="write a table with a line for each file")
+    gradebook.add_options(parser)
     parser.add_figure("your last boundary beside this setup's")
     parser.add_data()
     parser.add_argument(
-        "weights", metavar="WEIGHTS", nargs="+", help="what was printed: files, a folder, or -"
+        "weights",
+        metavar="WEIGHTS",
+        nargs="+",
+        help="what was printed: files, a folder, a .zip, or -",
     )
     arguments = parser.parse(words)
     if arguments.data == STANDARD_INPUT and STANDARD_INPUT in arguments.weights:
         raise InputError("Only one of DATA and WEIGHTS can be piped in. Put the other in a file.")
-    is_class = len(arguments.weights) > 1 or os.path.isdir(arguments.weights[0])
+    gradebook.check_options(arguments)
+    is_class = arguments.roster or len(arguments.weights) > 1 or holds_files(arguments.weights[0])
     if is_class and arguments.figure:
-        raise InputError("--figure draws one submission. Name one file, or drop --figure.")
+        raise InputError(
+            "--figure draws one submission. Name one file and no roster, or drop --figure."
+        )
     figure = arguments.figure and check_figure_path(arguments.figure)
     table = arguments.csv and check_name(arguments.csv, ".csv")
     problem = _checked(with_dense_points(open_arguments(arguments), "diagnose").run.problem)
-    paths = files_in(arguments.weights, table)
-    check_outputs(arguments, table, figure)
+    roster = gradebook.open_roster(arguments.roster) if arguments.roster else None
+    files = files_in(arguments.weights, [table, arguments.gradebook])
+    check_outputs(arguments, table, figure, arguments.gradebook)
+    output = Output(arguments, table, figure, arguments.gradebook)
 
+    if roster:
+        book = gradebook.mark(arguments, problem, roster, files)
+        if table:
+            _write_table(table, book.submissions, arguments.strict)
+        gradebook.report(output, arguments, problem, book)
+        return book.status
     reference = Reference(problem)
     if is_class:
-        submissions = with_progress(check_all(reference, paths), "Checking")
+        submissions = with_progress(check_all(reference, files), "Checking")
     else:
-        submissions = [with_spinner(lambda: check(reference, paths[0]), "Replaying")]
+        submissions = [with_spinner(lambda: check(reference, files[0]), "Replaying")]
+    if not submissions:
+        raise InputError("There are only Blackboard's receipts here. Add the students' files.")
     if table:
-        _write_table(table, submissions, reference, arguments.strict)
+        _write_table(table, submissions, arguments.strict)
     if figure and submissions[0].diagnosis:
         from perceptron_tui.export.figures import diagnosis, style
 
         drawn = diagnosis.figure_of(submissions[0].diagnosis, problem, reference.last_weights)
         print_note(style.save(drawn, figure))
-    output = Output(arguments, table, figure)
     if is_class:
-        _report_class(output, arguments, submissions, reference)
+        _report_class(output, arguments, submissions, len(files) - len(submissions))
     else:
-        _report_one(output, arguments, submissions[0], reference)
+        _report_one(output, arguments, submissions[0])
     return max(submission.status(arguments.strict) for submission in submissions)
 
 
@@ -96,11 +114,9 @@ def _checked(problem: Problem) -> Problem:
     return problem
 
 
-def _report_one(
-    output: Output, arguments: argparse.Namespace, submission: Submission, reference: Reference
-) -> None:
+def _report_one(output: Output, arguments: argparse.Namespace, submission: Submission) -> None:
     if arguments.json:
-        print_json(submission.report(reference))
+        print_json(submission.report())
     if submission.diagnosis is None:
         name, lines = printable(display_name(submission.path)), [str(submission.error)]
         if name not in lines[0]:
@@ -109,8 +125,8 @@ def _report_one(
             lines += [prose.PRINT_ADVICE, *(f"  {line}" for line in prose.print_statements())]
         raise InputError("\n".join(lines))
     if not arguments.json:
-        _explain(output, submission.diagnosis, reference.problem)
-        for line in prose.unrevealed_sentences(submission.unrevealed(reference)):
+        _explain(output, submission.diagnosis, submission.reference.problem)
+        for line in prose.unrevealed_sentences(submission.unrevealed()):
             output.say(line)
 
 
@@ -149,25 +165,27 @@ def _report_class(
     output: Output,
     arguments: argparse.Namespace,
     submissions: list[Submission],
-    reference: Reference,
+    receipts: int,
 ) -> None:
+    reference = submissions[0].reference
     if arguments.json:
-        reports = [{"file": one.path, **one.report(reference)} for one in submissions]
+        reports = [{"file": one.path, **one.report()} for one in submissions]
         print_json({"data": data_report(reference.problem), "submissions": reports})
         return
     output.heading(reference.problem)
-    outcomes = {one.path: _outcome(one, arguments.strict) for one in submissions}
+    outcomes = [(_outcome(one, arguments.strict), one) for one in submissions]
     order = ["passed", "failed", "unchecked", "unreadable"]
     rows = [["file", "outcome", "verdict", "why"]]
-    for one in sorted(submissions, key=lambda one: order.index(outcomes[one.path])):
-        verdict = "" if one.verdict == outcomes[one.path] else one.verdict
-        rows.append(
-            [_short_name(one.path, arguments.weights), outcomes[one.path], verdict, _why(one)]
-        )
+    for outcome, one in sorted(outcomes, key=lambda pair: order.index(pair[0])):
+        verdict = "" if one.verdict == outcome else one.verdict
+        name = gradebook.short_name(one.path, arguments.weights)
+        rows.append([name, outcome, verdict, gradebook.in_brief(one)])
     output.table(rows, numbers=False)
-    totals = Counter(outcomes.values())
+    totals = Counter(outcome for outcome, _ in outcomes)
     tally = listing(f"{totals[outcome]:,} {outcome}" for outcome in order if totals[outcome])
     output.say(f"{count(len(submissions), 'file')}: {tally}.", "bold")
+    if receipts:
+        output.say(f"Left out {count(receipts, 'receipt')} from Blackboard.")
     if totals["unchecked"] or totals["unreadable"]:
         output.say("Unchecked and unreadable files may still be correct, so look at each one.")
     output.say("Give diagnose one file for its full report.")
@@ -175,25 +193,14 @@ def _report_class(
         output.say(line)
 
 
-def _short_name(path: str, given: Sequence[str]) -> str:
-    return os.path.relpath(path, given[0]) if len(given) == 1 else path
-
-
 def _outcome(submission: Submission, strict: bool) -> str:
     return _OUTCOMES.get(submission.status(strict), submission.verdict)
 
 
-def _why(submission: Submission) -> str:
-    diagnosis = submission.diagnosis
-    return str(submission.error) if diagnosis is None else prose.in_brief(diagnosis)
-
-
-def _write_table(
-    path: str, submissions: list[Submission], reference: Reference, strict: bool
-) -> None:
+def _write_table(path: str, submissions: list[Submission], strict: bool) -> None:
     rows = []
     for one in submissions:
-        report = one.report(reference)
+        report = one.report()
         said = prose.headline(one.diagnosis) if one.diagnosis else str(one.error)
         fields = [report[name] for name in _CSV_FIELDS]
         file, causes = spreadsheet_text(one.path), " ".join(report["causes"])

@@ -40,8 +40,12 @@ def weight_rows(named: Sequence[tuple[str, Sequence[str]]]) -> list[list[str]]:
     return [*rows, ["…" if len(named) > len(rows) else "", f"--json has all {total:,} numbers."]]
 
 
-def write_csv(path: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(
+    path: str, header: Sequence[str], rows: Iterable[Sequence[object]], for_excel: bool = False
+) -> None:
     with writing(path) as file:
+        if for_excel and not is_standard_output(path):
+            file.write("\ufeff")  # without this mark, Excel misreads accents
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
         writer.writerows(rows)

@@ -9,6 +9,7 @@ from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.roster import read_roster
 from perceptron_tui.errors import InputError
 from perceptron_tui.export.latex import fits_latex
 from perceptron_tui.export.worksheets.exercises import (
@@ -19,7 +20,6 @@ from perceptron_tui.export.worksheets.exercises import (
     set_exercises,
 )
 from perceptron_tui.export.worksheets.folder import FORMATS, Folder
-from perceptron_tui.export.worksheets.roster import read_roster
 from perceptron_tui.export.worksheets.sheets import final_weights
 from perceptron_tui.options import values
 from perceptron_tui.options.arguments import given_options

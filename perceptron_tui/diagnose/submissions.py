@@ -1,28 +1,23 @@
 """Students' files, each with its outcome. Nothing in one file can stop the others."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from perceptron_tui.analysis.report import Report, data_report
+from perceptron_tui.diagnose.handed_in import HandedIn
+from perceptron_tui.diagnose.platforms import attempt_of
 from perceptron_tui.diagnose.printout import read_printout
 from perceptron_tui.diagnose.reference import Reference
 from perceptron_tui.diagnose.verdict import Diagnosis, diagnose
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.inputs import is_input, is_same_file
-from perceptron_tui.files.reading import decode, display_name, read_bytes
 from perceptron_tui.work import Work
-
-MAX_PRINTOUT_BYTES = 10 * 2**20
-MAX_FILES = 5000
-_SOURCE_CODE = (".py", ".ipynb", ".r", ".rmd", ".m", ".java", ".c", ".cpp", ".h", ".js", ".jl")
 
 
 @dataclass(frozen=True)
 class Submission:
     path: str
+    reference: Reference  # what it was checked against
     diagnosis: Diagnosis | None
     error: InputError | None = None  # why it could not be read
 
@@ -37,20 +32,20 @@ class Submission:
         accepted = {"match"} if strict else {"match", "convention"}
         return 0 if self.verdict in accepted else 1
 
-    def unrevealed(self, reference: Reference) -> list[str]:
+    def unrevealed(self) -> list[str]:
         own = self.diagnosis.unrevealed if self.diagnosis else ()
-        return list(dict.fromkeys([*reference.unrevealed, *own]))
+        return list(dict.fromkeys([*self.reference.unrevealed, *own]))
 
-    def report(self, reference: Reference) -> Report:
+    def report(self) -> Report:
         diagnosis = self.diagnosis
         found = diagnosis and diagnosis.explanation
         return {
-            "data": data_report(reference.problem),
+            "data": data_report(self.reference.problem),
             "verdict": self.verdict,
             "first_difference": diagnosis.first_difference if diagnosis else None,
             "causes": list(diagnosis.causes) if diagnosis else [],
             "updates": found.outcome.last.updates if found else None,
-            "unrevealed": self.unrevealed(reference),
+            "unrevealed": self.unrevealed(),
             "checked": diagnosis.checked if diagnosis else None,
             "lines": spans(diagnosis.printout.lines_read) if diagnosis else [],
         }
@@ -62,56 +57,24 @@ def spans(lines: Sequence[int]) -> list[list[int]]:
     return [[run[0][1], run[-1][1]] for run in runs]
 
 
-def files_in(paths: Sequence[str], output: str | None) -> list[str]:
-    """A folder stands for the files under it, apart from hidden ones and the command's own."""
-    files: list[str] = []
-    for path in paths:
-        if not os.path.isdir(path):
-            files.append(path)
-            continue
-        before = len(files)
-        for file in _walk(path):
-            if not is_input(file) and not (output and _is_earlier_table(file, output)):
-                files.append(file)
-            if len(files) > MAX_FILES:
-                raise InputError(f"{path} has over {MAX_FILES:,} files. Name a smaller folder.")
-        if len(files) == before:
-            raise InputError(f"The folder {path} has no files to check. Name another.")
-    return list(dict.fromkeys(files))
-
-
-def _is_earlier_table(file: str, output: str) -> bool:
-    """A student's file of the same name is an input, and so is safe from being written over."""
-    with suppress(OSError):
-        if is_same_file(file, output):
-            with open(file, "rb") as opened:
-                return opened.readline(100).startswith(b"file,outcome,verdict,")
-    return False
-
-
-def _walk(folder: str) -> Iterator[str]:
-    locked: list[OSError] = []
-    for parent, folders, names in os.walk(folder, onerror=locked.append):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        paths = (os.path.join(parent, name) for name in sorted(names) if not name.startswith("."))
-        # Opening a pipe would wait for ever. A broken link stays in, to be reported.
-        yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
-    yield from (error.filename for error in locked)
-
-
-def check_all(reference: Reference, paths: Sequence[str]) -> Work[list[Submission]]:
+def check_all(reference: Reference, files: Sequence[HandedIn]) -> Work[list[Submission]]:
+    """A receipt is left out unless the student's work was typed into it."""
+    attempts = {attempt_of(file.path) for file in files if file.receipt is None}
     submissions = []
-    for path in paths:
-        submissions.append(check(reference, path))
-        yield len(submissions) / len(paths)
+    for done, file in enumerate(files, 1):
+        one = check(reference, file)
+        is_all_there_is = (
+            file.receipt and file.receipt.typed and attempt_of(file.path) not in attempts
+        )
+        if file.receipt is None or one.diagnosis or is_all_there_is:
+            submissions.append(one)
+        yield done / len(files)
     return submissions
 
 
-def check(reference: Reference, path: str) -> Submission:
+def check(reference: Reference, file: HandedIn) -> Submission:
     try:
-        if path.lower().endswith(_SOURCE_CODE):
-            raise InputError("It is a program, and no program is ever run. Give what it printed.")
-        text, _ = decode(read_bytes(path, MAX_PRINTOUT_BYTES), display_name(path))
-        return Submission(path, diagnose(reference, read_printout(text, reference.problem)))
+        printout = read_printout(file.text(), reference.problem)
+        return Submission(file.path, reference, diagnose(reference, printout))
     except InputError as error:
-        return Submission(path, None, error)
+        return Submission(file.path, reference, None, error)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.diagnose.classes import printed
 from tests.diagnose.programs import Program
 from tests.diagnose.sweep import LABELS, POINTS
 
@@ -20,10 +21,6 @@ OUTCOMES = {
     "mine.py": "unreadable",
     "sam/out.txt": "passed",
 }
-
-
-def printed(**habits):
-    return "\n".join(map(str, Program(epochs=30, **habits).run(POINTS, LABELS)[1]))
 
 
 @pytest.fixture

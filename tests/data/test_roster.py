@@ -5,8 +5,8 @@ import openpyxl
 import pytest
 
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.roster import MAX_NAMES, read_roster
 from perceptron_tui.errors import InputError
-from perceptron_tui.export.worksheets.roster import MAX_NAMES, read_roster
 
 NAMES = ["Müller, Zoë", "Lee, Ann"]
 PLAIN = "Müller, Zoë\nLee, Ann\n"
@@ -35,6 +35,15 @@ def read(text, columns=None, saved_as="utf-8", **options):
         "sep=;\nGroup 2;;\n;;\nName;Vorname;Nr\nMüller;Zoë;1\nLee;Ann;2\n",
         "Name,Surname\nZoë,Müller\nAnn,Lee\nTotal,\n",
         "Last,First\nMüller,Zoë\nLee,Ann\n",
+        'Student,ID\n    Points Possible,\n"Müller, Zoë",1\n"Student, Test",9\n"Lee, Ann",2\n',
+        "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n"
+        "#01,Müller,Zoë,#\n# left in May\n#02,Lee,Ann,#\n",
+        "Code;Nom de famille;Prénom;Fin de ligne\n#01;Müller;Zoë;#\n#02;Lee;Ann;#\n",
+        "Prénom,Nom de famille,Numéro d’identification\nZoë,Müller,1\nAnn,Lee,2\n",
+        "NOM;PRENOM\nMüller;Zoë\nLee;Ann\n",
+        "Nombre,Apellido(s)\nZoë,Müller\nAnn,Lee\n",
+        "Nome,Cognome\nZoë,Müller\nAnn,Lee\n",
+        "Last Name,First Name\nMüller,Zoë\nHall_PreviewUser,Sam\nLee,Ann\n",
     ],
 )
 def test_the_usual_forms_give_the_same_names(text):

@@ -20,25 +20,62 @@ MAX_NAMES = 2_000
 MAX_NAME_LENGTH = 200
 _MAX_TITLES = 10  # rows above the header
 
-# Headings, in small letters and without spaces or punctuation.
-_SURNAME = ["surname", "lastname", "familyname", "last", "nachname", "apellidos", "nom"]
+# Headings, in small letters and without accents, spaces or punctuation.
+_SURNAME = ["surname", "lastname", "familyname", "last", "nachname", "familienname", "apellidos"]
+_SURNAME += ["apellido", "nomdefamille", "nom", "cognome", "sobrenome", "achternaam"]
 _GIVEN = ["firstname", "givenname", "givennames", "given", "forename", "first"]
-_GIVEN += ["vorname", "nombre", "prénom"]
-_WHOLE = ["fullname", "studentname", "name", "names", "student", "students"]
+_GIVEN += ["vorname", "nombre", "prenom", "voornaam"]
+_EITHER_HALF = ["name", "nome", "naam"]
+_WHOLE = ["fullname", "studentname", "name", "names", "student", "students", "nomcomplet"]
+_WHOLE += ["vollstandigername", "nombrecompleto", "nomecompleto", "volledigenaam", "nome", "naam"]
 _IDS = ["username", "email", "emailaddress", "studentid", "studentnumber", "idnumber", "id"]
+_IDS += ["orgdefinedid", "sisloginid", "sisuserid", "login", "userid", "identifier"]
+_IDS += ["adressedecourriel", "numerodidentification", "nomdutilisateur", "identifiant"]
+_IDS += ["emailadresse", "matrikelnummer", "anmeldename", "benutzername", "direcciondecorreo"]
 _ALSO_SURNAMES = {"last", "first", "given"}  # "Last, Ann" is a student
-_NOT_STUDENTS = ("Points Possible", "Total", "Average", "Overall average")  # from gradebooks
+_D2L = {"orgdefinedid", "endoflineindicator"}
+# Rows that gradebooks add. Canvas and Blackboard each make up a student for the lecturer's trials.
+_NOT_STUDENTS = re.compile(
+    r"|points possible|total|average|overall average|student, test|test student|.*_previewuser\b.*",
+    re.IGNORECASE,
+)
+_ADD_HEADINGS = "Begin the file with a line of headings, such as Name,ID."
 
 Line = tuple[int, list[str]]  # its number, and its cells up to the last that is filled
 
 
 @dataclass(frozen=True)
+class Student:
+    name: str
+    line: int
+    cells: tuple[str, ...]  # one for each of the roster's headings
+    ids: tuple[tuple[str, str], ...]  # each login, address or number, after its plain heading
+    seed: str | None  # as it was written, if the roster has that column
+
+
+@dataclass(frozen=True)
 class Roster:
-    names: list[str]
+    headings: list[str]
+    students: list[Student]
     notes: list[str]  # each decision taken for the user
 
+    @property
+    def names(self) -> list[str]:
+        return [student.name for student in self.students]
 
-def read_roster(path: str, columns: str | None, options: ReadOptions) -> Roster:
+
+class UnclearRoster(InputError):
+    """It can be settled with an option or, in a command that lacks those, by editing the file."""
+
+    def __init__(self, cause: str, by_option: str, by_editing: str = _ADD_HEADINGS) -> None:
+        super().__init__(f"{cause} {by_option}")
+        self.without_options = f"{cause} {by_editing}"
+
+
+def read_roster(
+    path: str, columns: str | None, options: ReadOptions, namesakes: bool = False
+) -> Roster:
+    """With `namesakes`, two students may share a name if their ids differ."""
     file = display_name(path)
     lines, notes = _read_lines(read_bytes(path), file, options)
     wanted = [part.strip() for part in columns.split(",")] if columns else []
@@ -60,12 +97,25 @@ def read_roster(path: str, columns: str | None, options: ReadOptions) -> Roster:
     elif header and not wanted:  # every cell is part of a name, as in "Surname, Given, Jr."
         chosen += range(len(header), max(len(cells) for _, cells in body))
 
-    names = {number: _join(cells, chosen) for number, cells in body}
-    if nameless := [number for number, name in names.items() if name in ("", *_NOT_STUDENTS)]:
+    rows = [_student(line, header, chosen) for line in body]
+    if nameless := [row.line for row in rows if not row.name]:
         notes.append(f"Skipped line {listing(nameless)}: no name.")
-    names = {number: name for number, name in names.items() if number not in nameless}
-    _check_names(names, file)
-    return Roster(list(names.values()), notes)
+    for row in rows:
+        if row.name and _NOT_STUDENTS.fullmatch(row.name):
+            notes.append(f"Skipped line {row.line}: {quoted(row.name)} is not a student.")
+    students = [row for row in rows if not _NOT_STUDENTS.fullmatch(row.name)]
+    _check_names(students, file, namesakes)
+    return Roster(header, students, notes)
+
+
+def _student(line: Line, header: list[str], chosen: list[int]) -> Student:
+    number, cells = line
+    values = [cell.removeprefix("#") for cell in cells]  # D2L puts that before each id
+    by_heading = dict(zip(map(_word, header), [*values, *[""] * len(header)]))
+    ids = tuple((word, value) for word, value in by_heading.items() if word in _IDS and value)
+    name = _join(values, chosen)
+    own = [name] if len(header) == 1 else [*cells, *[""] * len(header)][: len(header)]
+    return Student(name, number, tuple(own), ids, by_heading.get("seed"))
 
 
 def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[Line], list[str]]:
@@ -79,11 +129,21 @@ def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[L
     text, encoding = decode(content, file, options.encoding)
     notes, lines = encoding_notes(encoding, options), filled_lines(text, file)
     skipped = {i for i, number in enumerate(lines.numbers) if number <= (options.skip_rows or 0)}
-    if comments := comment_like(lines, text) - skipped:
+    comments = comment_like(lines, text) - skipped
+    if _is_from_d2l(lines.texts):
+        comments = {i for i in comments if not re.match(r"#\S", lines.texts[i])}
+    if comments:
         numbers = sorted(lines.numbers[i] for i in comments)
         notes.append(f"Skipped line {listing(numbers)}: a comment.")
     lines = lines.without(skipped | comments)
     return _tidy(split_lines(lines, _separator(lines.texts[:50]), file), file), notes
+
+
+def _is_from_d2l(texts: list[str]) -> bool:
+    """Its lines begin with #, and are no comments. In any language, they end with # too."""
+    cells = (cell for text in texts[: _MAX_TITLES + 1] for cell in re.split(r"[,;\t]", text))
+    is_marked = len(texts) > 1 and all(re.fullmatch(r"#.*[,;\t]#\s*", t) for t in texts[1:])
+    return is_marked or not _D2L.isdisjoint(map(_word, cells))
 
 
 def _separator(texts: list[str]) -> str:
@@ -110,7 +170,7 @@ def _plain(cell: str) -> str:
 
 
 def _word(heading: str) -> str:
-    return re.sub(r"[\W_]", "", _plain(heading).casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFD", _plain(heading).casefold()))
 
 
 def _find_header(lines: list[Line], wanted: list[str], file: str) -> int | None:
@@ -124,10 +184,11 @@ def _find_header(lines: list[Line], wanted: list[str], file: str) -> int | None:
     at = max(places, key=lambda i: len(hits[i]))
     number, header = lines[at]
     if at and max(len(cells) for _, cells in lines[:at]) >= len(header):
-        raise InputError(
+        raise UnclearRoster(
             f"{file}, line {number}: {quoted(', '.join(header))} looks like a header, but the "
-            f"lines above it look like names. If they are not, add --skip-rows {number - 1}. "
-            "If they are, remove or reword that line."
+            "lines above it look like names. If they are, remove or reword that line.",
+            f"If they are not, add --skip-rows {number - 1}.",
+            "If they are not, remove them.",
         )
     return at
 
@@ -140,7 +201,7 @@ def _name_columns(header: list[str]) -> list[int]:
 
     surname, given = first_of(_SURNAME), first_of(_GIVEN)
     if surname or given:  # beside one half, "Name" is the other
-        surname, given = surname or first_of(["name"]), given or first_of(["name"])
+        surname, given = surname or first_of(_EITHER_HALF), given or first_of(_EITHER_HALF)
     if surname and given:
         return surname + given
     return first_of(_WHOLE) or surname or given or first_of(_IDS)
@@ -156,9 +217,9 @@ def _all_columns(body: list[Line], file: str) -> list[int]:
     if 2 * len(like_a_table) >= len(body):
         number, cells = like_a_table[0]
         fields = listing(map(quoted, cells), most=4)
-        raise InputError(
-            f"{file}, line {number}: it is not clear which of {fields} is the name. "
-            "Choose with --columns, by heading or by number, like --columns 2,1."
+        raise UnclearRoster(
+            f"{file}, line {number}: it is not clear which of {fields} is the name.",
+            "Choose with --columns, by heading or by number, like --columns 2,1.",
         )
     return list(range(max(len(cells) for _, cells in body)))
 
@@ -193,22 +254,28 @@ def _check_widths(body: list[Line], width: int, file: str) -> None:
             )
 
 
-def _check_names(names: dict[int, str], file: str) -> None:
-    if not names:
-        raise InputError(f"{file} has no names in that column. Choose another with --columns.")
-    if len(names) > MAX_NAMES:
+def _check_names(students: list[Student], file: str, namesakes: bool) -> None:
+    if not students:
+        cause = f"{file} has no names in that column."
+        raise UnclearRoster(cause, "Choose another with --columns.", "Fill them in.")
+    if len(students) > MAX_NAMES:
         raise _too_many(file)
-    seen: dict[str, int] = {}
-    for number, name in names.items():
+    seen: dict[object, int] = {}
+    for student in students:
+        name, number = student.name, student.line
         if len(name) > MAX_NAME_LENGTH:
             raise InputError(
                 f"{file}, line {number}: a name has a limit of {MAX_NAME_LENGTH} characters. "
                 "Put one name on each line."
             )
-        if (first := seen.setdefault(name.casefold(), number)) != number:
-            raise InputError(
+        if (
+            first := seen.setdefault((name.casefold(), namesakes and student.ids), number)
+        ) != number:
+            raise UnclearRoster(
                 f"{file}, lines {first} and {number}: {quoted(name)} is there twice. Remove one, "
-                "or if they are two people, add an initial to one or an id column to --columns."
+                "or if they are two people,",
+                "add an initial to one or an id column to --columns.",
+                "tell them apart in a column headed ID or Username.",
             )
 
 
