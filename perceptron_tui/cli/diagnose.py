@@ -70,7 +70,7 @@ def main(words: Sequence[str]) -> int:
     table = arguments.csv and check_name(arguments.csv, ".csv")
     problem = _checked(with_dense_points(open_arguments(arguments), "diagnose").run.problem)
     roster = gradebook.open_roster(arguments.roster) if arguments.roster else None
-    files = files_in(arguments.weights, [table, arguments.gradebook])
+    files = files_in(arguments.weights, [table, arguments.gradebook], bool(roster))
     check_outputs(arguments, table, figure, arguments.gradebook)
     output = Output(arguments, table, figure, arguments.gradebook)
 

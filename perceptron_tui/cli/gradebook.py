@@ -34,7 +34,7 @@ def add_options(parser: CommandParser) -> None:
     parser.add_argument(
         "--allow",
         metavar="CAUSES",
-        help=f"the differences that pass there, or none (default {','.join(DEFAULT_ALLOWED)})",
+        help=f"the differences that pass in a gradebook, or none (default {', '.join(DEFAULT_ALLOWED)})",
     )
 
 
@@ -44,10 +44,9 @@ def check_options(arguments: argparse.Namespace) -> None:
             raise InputError(f"--{option} needs the names of the class. Add --roster FILE.")
     if arguments.strict and arguments.allow is not None:
         raise InputError("--strict allows no difference. Drop either it or --allow.")
-    if arguments.roster == STANDARD_INPUT and STANDARD_INPUT in (
-        arguments.data,
-        *arguments.weights,
-    ):
+    if arguments.roster and STANDARD_INPUT in arguments.weights:
+        raise InputError("Piped weights belong to no student. Name a folder or a .zip archive.")
+    if arguments.roster == arguments.data == STANDARD_INPUT:
         raise InputError("Only one input can be piped in. Put the roster in a file.")
     if arguments.gradebook:
         check_name(arguments.gradebook, ".csv")
@@ -63,7 +62,8 @@ def open_roster(path: str) -> Roster:
 
 
 def _without_options(note: str) -> str:
-    return note.partition(". ")[0] + "." if " --" in note else note
+    note = note.replace("use --encoding", "save it as UTF-8")
+    return note.replace("use --sheet", "save that one as CSV")
 
 
 def mark(

@@ -113,7 +113,7 @@ def _student(line: Line, header: list[str], chosen: list[int]) -> Student:
     values = [cell.removeprefix("#") for cell in cells]  # D2L puts that before each id
     by_heading = dict(zip(map(_word, header), [*values, *[""] * len(header)]))
     ids = tuple((word, value) for word, value in by_heading.items() if word in _IDS and value)
-    name = _join(values, chosen)
+    name = _join(values if cells[0].startswith("#") else cells, chosen)
     own = [name] if len(header) == 1 else [*cells, *[""] * len(header)][: len(header)]
     return Student(name, number, tuple(own), ids, by_heading.get("seed"))
 

@@ -131,7 +131,7 @@ def _seeds(problem: Problem, students: Sequence[Student]) -> tuple[dict[Student,
 
 
 def _seed_of(student: Student) -> int:
-    text = student.seed or ""
+    text = (student.seed or "").removesuffix(".0")  # as pandas may write it
     # A spreadsheet shows a long number as 2.02E+11, and saves it so, without its last digits.
     if not (text.isdecimal() and len(text) < 19):
         has = f"the seed {quoted(text)}" if text else "no seed"

@@ -96,18 +96,25 @@ def holds_files(path: str) -> bool:
     return os.path.isdir(path) or _is_archive(path)
 
 
-def files_in(paths: Sequence[str], outputs: Sequence[str | None]) -> list[HandedIn]:
-    """A folder or archive stands for its files, apart from hidden ones and the command's own."""
+def files_in(
+    paths: Sequence[str], outputs: Sequence[str | None], for_a_roster: bool = False
+) -> list[HandedIn]:
+    """A folder or archive stands for its files, apart from hidden ones and the command's own.
+
+    For a roster, all that is named must open, or a whole class might seem to be missing.
+    """
     on_disk: dict[str, None] = {}
     for path in paths:
+        if for_a_roster and not os.path.exists(path):
+            raise InputError(f"There is no file or folder {path}. Check the name.")
         on_disk |= dict.fromkeys(_folder(path, outputs) if os.path.isdir(path) else [path])
     files: list[HandedIn] = []
     budget = _Budget(paths[0] if len(paths) == 1 else "What you named")
     for path in on_disk:
         protect(path)  # even if it is never read, as a program is not
         file = HandedIn(path, partial(read_bytes, path))
-        if path in paths and _is_archive(path) and len(paths) == 1:
-            files += _unpacked(file, budget, 1)  # if this fails, there is nothing to mark
+        if _is_archive(path) and path in paths and (len(paths) == 1 or for_a_roster):
+            files += _unpacked(file, _Budget(path, outer=budget), 1)
         else:
             files += _opened(file, budget, 1, is_a_class=path in paths)
     return _without_d2l_index(files)

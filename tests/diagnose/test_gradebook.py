@@ -33,6 +33,7 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (77)
 "Lee, Ann",3013,s3,alee,A,
 "Student, Test",3099,,x,A,
 """
+DATA = (ROOT / "datasets/checkup.csv").read_text()
 WHEN = "attempt_2025-10-05-14-30-00"
 
 
@@ -141,8 +142,8 @@ def test_a_receipt_gives_the_name_and_an_index_is_nobodys(cli):
 @pytest.mark.parametrize(
     ("files", "options", "outcome", "status"),
     [
-        ({"ann/a.txt": RIGHT, "ann/a.py": "", "ann/a.pdf": "", "other.txt": WRONG}, "", "passed", 0),
-        ({"ann/a.txt": RIGHT, "ann/d.csv": (ROOT / "datasets/checkup.csv").read_text()}, "", "passed", 0),
+        ({"ann/a.txt": RIGHT, "ann/a.py": "", "ann/a.pdf": "", "x.txt": WRONG}, "", "passed", 0),
+        ({"ann/a.txt": RIGHT, "ann/d.csv": DATA}, "", "passed", 0),
         ({"ann/a.txt": WRONG, "ann/a.py": "", "ann/b.txt": WRONG}, "", "failed", 1),
         ({"ann/a.txt": WRONG, "ann/a.pdf": ""}, "", "review", 2),
         ({"ann/a.txt": WRONG, "ann/b.txt": RIGHT}, "", "review", 2),
@@ -159,7 +160,7 @@ def test_a_receipt_gives_the_name_and_an_index_is_nobodys(cli):
         ({"ann.txt": printed(rate=0.5)}, "", "review", 2),
         ({"ann.txt": printed(rate=0.5)}, "--allow tie,rate", "passed", 0),
     ],
-)  # fmt: skip
+)
 def test_outcomes_and_statuses(cli, files, options, outcome, status):
     done = marked(cli, "Ann\n", files, f"{options} --json")
     assert (outcomes(done), done.status) == ([outcome], status)
@@ -220,13 +221,22 @@ def test_what_is_unclear_is_refused(cli, roster, options, message):
     assert message in done.err
 
 
+def test_a_mistyped_or_broken_part_of_the_class_leaves_the_gradebook_alone(cli):
+    marked(cli, "Ann\n", {"ann.txt": RIGHT}, "--gradebook marks.csv")
+    Path("late.zip").write_text("PK")
+    for given, message in (("clas", "no file or folder clas"), ("late.zip class.zip", "damaged")):
+        done = cli(f"diagnose checkup {given} --roster roster.csv --gradebook marks.csv")
+        assert message in done.err
+        assert "Ann,passed" in Path("marks.csv").read_text(encoding="utf-8")
+
+
 def test_the_options_need_a_roster(cli):
     for option in ("--gradebook marks.csv", "--allow none"):
         assert "Add --roster" in cli(f"diagnose checkup a.txt {option}").err
 
 
 def test_warnings_of_where_a_copy_would_pass(cli):
-    shared, files = "Name,Seed\nAnn,1\nBo,01\n", {"ann.txt": RIGHT}
+    shared, files = "Name,Seed\nAnn,1\nBo,01.0\n", {"x.txt": RIGHT}
     assert '"Ann" and "Bo" share the seed 1' in marked(cli, shared, files, data="blobs").out
     assert "checkup takes no seed" in marked(cli, shared, files).out
     assert "no seed column" in marked(cli, "Ann\n", files, data="blobs").out

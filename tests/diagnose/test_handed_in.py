@@ -146,9 +146,7 @@ def test_a_notebook_with_no_output_is_not_failed(cli, text):
 def test_typed_text_and_receipts(cli):
     lines = RIGHT.replace(" ", "&nbsp;").split("\n")
     title = "Lab 3 2025 1: Ann"
-    french = (
-        "Nom : Eve (eve)\nDate : 5 10 2025\n\nEnvoi :\nRien.\n\nNotes :\n1 2 3\n\nFichiers :\nx"
-    )
+    french = "Nom : Eve (eve)\nLe : 5 10 2025\n\nEnvoi :\nRien.\n\nNotes :\n1 2 3\n\nFichiers :\nx"
     other = {name: ATTEMPT.replace("alee", name) for name in ("bo", "cy", "di", "eve")}
     assert verdicts(
         cli,
