@@ -34,7 +34,7 @@ def add_options(parser: CommandParser) -> None:
     parser.add_argument(
         "--allow",
         metavar="CAUSES",
-        help=f"the differences that pass in a gradebook, or none (default {', '.join(DEFAULT_ALLOWED)})",
+        help=f"the differences that pass, or none (default {', '.join(DEFAULT_ALLOWED)})",
     )
 
 

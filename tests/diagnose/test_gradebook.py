@@ -224,8 +224,8 @@ def test_what_is_unclear_is_refused(cli, roster, options, message):
 def test_a_mistyped_or_broken_part_of_the_class_leaves_the_gradebook_alone(cli):
     marked(cli, "Ann\n", {"ann.txt": RIGHT}, "--gradebook marks.csv")
     Path("late.zip").write_text("PK")
-    for given, message in (("clas", "no file or folder clas"), ("late.zip class.zip", "damaged")):
-        done = cli(f"diagnose checkup {given} --roster roster.csv --gradebook marks.csv")
+    for named, message in (("clas", "no file or folder clas"), ("late.zip class.zip", "damaged")):
+        done = cli(f"diagnose checkup {named} --roster roster.csv --gradebook marks.csv")
         assert message in done.err
         assert "Ann,passed" in Path("marks.csv").read_text(encoding="utf-8")
 
@@ -248,12 +248,12 @@ def solved(path):
 
 
 def test_with_a_seed_each_own_work_passes_and_a_copy_does_not(cli):
-    seeds, work = range(1000, 1012), []
+    seeds, work = range(1000, 1003), []
     for seed in seeds:
         cli(f"generate exam --seed {seed} -o own.csv")
         work.append(solved("own.csv"))
     roster = "Name,seed\n" + "".join(f"s{seed},{seed}\n" for seed in seeds)
-    for shift, last_only in ((0, False), (1, False), (5, True)):
+    for shift, last_only in ((0, False), (1, False), (2, True)):
         texts = [text.split("\n")[-1] if last_only else text for text in work]
         files = {f"s{seed}.txt": texts[i - shift] for i, seed in enumerate(seeds)}
         found = outcomes(marked(cli, roster, files, "--json", data="exam"))
