@@ -78,6 +78,8 @@ def mark_class(
         marks.append(_mark(student, pile, own, allowed))
         submissions += own
         yield len(marks) / len(roster.students)
+    if seeds:
+        marks = _without_lucky_copies(marks)
     return Gradebook(
         roster.headings, marks, submissions, unmatched, roster.notes, warnings, bool(seeds)
     )
@@ -165,6 +167,28 @@ def _mark(student: Student, pile: _Pile, own: list[Submission], allowed: frozens
         barred = listing(cause for cause in shown.diagnosis.causes if cause not in allowed)
         return Mark(student, "review", shown, f"correct only if you allow {barred}")
     return Mark(student, outcomes[0], shown)
+
+
+def _without_lucky_copies(marks: list[Mark]) -> list[Mark]:
+    """Two seeds can end at the same weights, so those alone do not show whose work they are."""
+    seeds_that_end_at = defaultdict(set)
+    for mark in marks:
+        if one := mark.shown:
+            seed = one.reference.problem.setup.seed
+            seeds_that_end_at[tuple(one.reference.last_weights)].add(seed)
+            if one.diagnosis and mark.outcome == "passed":
+                seeds_that_end_at[tuple(one.diagnosis.printout.rows[-1])].add(seed)
+
+    def checked(mark: Mark) -> Mark:
+        found = mark.shown and mark.shown.diagnosis
+        if mark.outcome != "passed" or not found or found.checked != "final":
+            return mark
+        if len(seeds_that_end_at[tuple(found.printout.rows[-1])]) == 1:
+            return mark
+        remark = "final weights only, and they fit another student's data too"
+        return replace(mark, outcome="review", remark=remark)
+
+    return [checked(mark) for mark in marks]
 
 
 def _outcome(submission: Submission, allowed: frozenset[str]) -> str:

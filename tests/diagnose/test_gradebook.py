@@ -260,6 +260,17 @@ def test_with_a_seed_each_own_work_passes_and_a_copy_does_not(cli):
         assert found.count("passed") == (0 if shift else len(seeds))
 
 
+def test_final_weights_that_fit_two_seeds_do_not_pass(cli):
+    """The weights of the first seed are those of the second, with the bias negated."""
+    cli("generate exam --seed 20076 -o own.csv")
+    work = solved("own.csv")
+    roster, last = "Name,seed\nAnn,20076\nBo,20077\n", work.split("\n")[-1]
+    done = marked(cli, roster, {"ann.txt": work, "bo.txt": last}, "--json", data="exam")
+    assert outcomes(done) == ["passed", "review"]
+    assert "fit another student's data" in done.report["students"][1]["reason"]
+    assert outcomes(marked(cli, roster, {"ann.txt": last}, "--json", data="exam"))[0] == "passed"
+
+
 def test_the_manuals_recipe(cli):
     page = (ROOT / "docs/gradebook.md").read_text(encoding="utf-8")
     roster, generate, diagnose = re.findall(r"```\w+\n(.*?)\n *```", page, re.S)
