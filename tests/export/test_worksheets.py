@@ -289,6 +289,33 @@ def test_sheets_that_may_have_been_handed_out_are_not_replaced(cli):
     assert files("out") == before
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda _: "question,answer\n1,42\n",
+        lambda _: "\0" * 200_000,
+        lambda own: own.replace("\n", ",mark\n"),
+        lambda own: own.replace(",command", ",mark,command").replace(
+            ",perceptron", ",7,perceptron"
+        ),
+        lambda own: own + "Ask Sam about the resit\n",
+    ],
+)
+def test_an_answers_file_with_someone_elses_work_is_not_replaced(cli, edit):
+    cli(f"worksheet {roster(CLASS[:1])} -o out")
+    Path("out/answers.csv").write_text(edit(text("out/answers.csv")), encoding="utf-8")
+    before = files("out")
+    done = cli(f"worksheet {roster(CLASS[:2])} -o out")
+    assert done.status == 2 and "not written by worksheet" in done.err
+    assert files("out") == before
+
+
+@pytest.mark.parametrize("options", ["--notation threshold", "--notation bias-first", "--no-bias"])
+def test_its_own_answers_are_replaced_whatever_their_columns(cli, options):
+    for _ in range(2):
+        assert cli(f"worksheet {roster(AWKWARD)} -o out {options}").status == 0
+
+
 def test_the_roster_is_not_replaced_by_the_answers(cli):
     done = cli(f"worksheet {roster(CLASS[:2], 'answers.csv')} -o .")
     assert done.status == 2 and "is being read" in done.err

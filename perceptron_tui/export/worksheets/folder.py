@@ -1,6 +1,9 @@
 """The folder of worksheets. Its sheets may have been handed out, so none is ever changed."""
 
+import csv
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from perceptron_tui.errors import InputError
@@ -13,9 +16,11 @@ from perceptron_tui.export.worksheets.sheets import (
     question_sheet,
 )
 from perceptron_tui.files.writing import check_target, is_stream, writing
+from perceptron_tui.options.arguments import PROGRAM
 from perceptron_tui.work import Work, at_share
 
 FORMATS = ("md", "tex")
+_ANSWERS_HEADER = re.compile(r"name,sheet,updates,steps,((w\d+|bias|threshold),)+command\n")
 
 
 class Folder:
@@ -66,6 +71,24 @@ class Folder:
                 )
         if self.answers.exists():
             check_target(str(self.answers))
+            if not _is_own_table(self.answers):
+                raise InputError(
+                    f"{self.answers} was not written by worksheet, or has been edited, and would "
+                    "be replaced. Write to another folder, or move that file first."
+                )
         self.keys.mkdir(parents=True, exist_ok=True)
         self.questions.mkdir(exist_ok=True)
         return new
+
+
+def _is_own_table(path: Path) -> bool:
+    """Whether it is an earlier run's answers, with no column or line of someone's own."""
+    if not path.is_file():  # opening a pipe would wait for ever
+        return False
+    with path.open(encoding="utf-8", errors="replace") as file, suppress(csv.Error):
+        header = file.readline(10_000)
+        return bool(_ANSWERS_HEADER.fullmatch(header)) and all(
+            len(row) == header.count(",") + 1 and row[-1].startswith(PROGRAM)
+            for row in csv.reader(file)
+        )
+    return False
