@@ -36,7 +36,7 @@ class Constants:
             return list(dict.fromkeys([self._problem.rule.rate, 1, 0.5, 0.25, 0.2, 0.3, 0.1]))
         if hypothesis.printed != "updates":
             return self._rates_of_sums
-        if hypothesis.batch:
+        if hypothesis.batch and not hypothesis.prints_running_sums:
             return self._batch_rates
         rates = self._single_rates
         if hypothesis.overwrites:

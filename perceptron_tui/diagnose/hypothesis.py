@@ -22,6 +22,7 @@ class Hypothesis(NamedTuple):
     own_start: str = ""  # the first row is the start: "printed"; or comes after it: "hidden"
     printed: str = "updates"  # when: after "updates" or "epochs", or only the "final" weights
     is_blurred: bool = False  # printing rounded away much of each update
+    prints_running_sums: bool = False  # of a batch, as each mistake is added to it
     # Conventions
     bias_first: bool = False
     negated_bias: bool = False

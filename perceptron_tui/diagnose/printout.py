@@ -1,6 +1,6 @@
 """The weights that someone's program printed, and how exactly it printed them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 import numpy as np
@@ -28,6 +28,26 @@ class Printout:
     lines_read: list[int]  # with the repeats
     lacks_bias: bool = False  # its column then holds 0
     is_marked: bool = False  # with the statement that is meant to follow each update
+
+    def part(self, start: int, stop: int) -> "Printout":
+        rows = np.s_[start:stop]
+        return replace(
+            self,
+            rows=self.rows[rows],
+            noise=self.noise[rows],
+            rounding=self.rounding[rows],
+            lines=self.lines[rows],
+        )
+
+    @property
+    def different_changes(self) -> int:
+        """From one row to the next, as far as the digits show. The first few are enough."""
+        changes = np.diff(self.rows[:200], axis=0)
+        tolerance = 4 * (self.noise + self.rounding)[:200].max()
+        return sum(
+            not (np.abs(changes[:i] - change).max(axis=1) <= tolerance).any()
+            for i, change in enumerate(changes)
+        )
 
 
 def read_printout(text: str, problem: Problem) -> Printout:

@@ -142,6 +142,12 @@ class Program:
                     return
         yield moment._replace(step=step - done + n)
 
+    def running_sums(self, moment: Moment) -> Iterator[Floats]:
+        """Each way for the next batch to go: the new weights as each mistake is added to them."""
+        for due in self._batches(*self.due(moment)):
+            if len(rows := self.order[due[self.order]]):
+                yield moment.w + self.changes[rows].cumsum(axis=0)
+
     def _batches(self, surely: Bools, maybe: Bools) -> Iterator[Bools]:
         """Rounding decides a few ties one by one. Many are at w = 0, where their label does."""
         doubtful = np.flatnonzero(maybe & ~surely)

@@ -66,11 +66,30 @@ class Replay:
 
     def _follow(self, rows: int) -> tuple[Moment, int]:
         """The last moment that fits the first `rows`, and the number of them that fit."""
+        if self.hypothesis.prints_running_sums:
+            return self._follow_running_sums(rows)
         moment = self._start
         for i in range(self._first, rows):
             if (after := self._next(moment, i)) is None:
                 return moment, i
             moment = after
+        return moment, rows
+
+    def _follow_running_sums(self, rows: int) -> tuple[Moment, int]:
+        """A batch then takes several rows, and all of them must fit."""
+        moment, i = self._start, self._first
+        while i < rows:
+            for sums in self.program.running_sums(moment):
+                part = np.s_[i : i + len(sums)]
+                if (
+                    part.stop <= len(self.rows)
+                    and self._matches(sums, moment.uncertainty, part).all()
+                ):
+                    break
+            else:
+                return moment, i
+            step, i = moment.step + len(self.program.order), part.stop
+            moment = Moment(sums[-1], moment.uncertainty, step, moment.updates + 1)
         return moment, rows
 
     def _next(self, moment: Moment, i: int) -> Moment | None:
@@ -84,7 +103,7 @@ class Replay:
             return self._from_any_step(moment, i)
         return self._in_fixed_order(moment, i)
 
-    def _matches(self, w: Floats, uncertainty: Floats, i: int) -> Bools:
+    def _matches(self, w: Floats, uncertainty: Floats, i: int | slice) -> Bools:
         return (np.abs(w - self.rows[i]) <= self.error[i] + uncertainty).all(axis=-1)
 
     def _in_fixed_order(self, moment: Moment, i: int) -> Moment | None:

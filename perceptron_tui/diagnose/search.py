@@ -91,9 +91,14 @@ class Search:
 
     def correct(self, way: str) -> Iterator[Explanation]:
         """The correct programs that print these weights in that way, the plainest first."""
-        return self._explanations(
-            way, lambda base, known: variants(base, self.problem, known.thresholds)
-        )
+
+        def forms(base: Hypothesis, known: Constants) -> Iterator[Hypothesis]:
+            for form in variants(base, self.problem, known.thresholds):
+                yield form
+                if form.batch and way == "updates":
+                    yield form._replace(prints_running_sums=True)
+
+        return self._explanations(way, forms)
 
     def blurred(self, way: str) -> Iterator[Explanation]:
         """Those that do so if the numbers, which seemed exact, were rounded after all."""

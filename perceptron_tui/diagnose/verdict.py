@@ -1,16 +1,19 @@
 """Weighs the explanations: is the program shown right, shown wrong, or neither?"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from perceptron_tui.diagnose.printout import Printout
 from perceptron_tui.diagnose.reference import Reference
+from perceptron_tui.diagnose.runs import possible_ends
 from perceptron_tui.diagnose.search import Explanation, Search
 
 _ROWS_TO_ACCUSE = 3  # fewer can fit a fault by chance
 _ROWS_TO_BE_SURE = 8  # that they were printed after each update
 _LARGEST_START = 4  # of a random one, drawn from a standard normal
+_MOST_RUNS = 10  # in one printout
+_COMMON_CAUSES = {"tie", "rate", "start", "bias-first", "negated-bias", "swapped-labels"}
 
 
 class WhyUnchecked(Enum):
@@ -21,6 +24,7 @@ class WhyUnchecked(Enum):
     TOO_FEW_DECIMALS = auto()
     NO_BIAS_PRINTED = auto()
     UNKNOWN_RULE = auto()  # but it ends well
+    SEVERAL_RUNS = auto()  # and no one of them speaks for the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +37,13 @@ class Diagnosis:
     why_unchecked: WhyUnchecked | None = None
     closest: Explanation | None = None  # if nothing explains it: the program right for longest
     unrevealed: tuple[str, ...] = ()  # bugs that would print the same, and that these data allow
+    doubtful: tuple[str, ...] = ()  # causes that fit, but that the printout does not single out
+    runs: int = 1  # if there are more, `printout` holds the one that the verdict rests on
 
     @property
     def causes(self) -> tuple[str, ...]:
         found = self.rival if self.why_unchecked is WhyUnchecked.RIVAL else self.explanation
-        return found.causes if found else ()
+        return tuple(cause for cause in found.causes if cause not in self.doubtful) if found else ()
 
     @property
     def checked(self) -> str:
@@ -52,6 +58,72 @@ class Diagnosis:
 
 
 def diagnose(reference: Reference, printout: Printout) -> Diagnosis:
+    whole = _as_one_run(reference, printout)
+    if whole.explanation or printout.lacks_bias:
+        return whole
+    return _as_several_runs(reference, printout, whole) or whole
+
+
+def _as_several_runs(
+    reference: Reference, printout: Printout, whole: Diagnosis
+) -> Diagnosis | None:
+    """A program may train more than once. It passes only if every run does."""
+    runs: list[Diagnosis] = []
+    rest = printout
+    while len(rest.rows) and len(runs) < _MOST_RUNS:
+        ends = (end for end in possible_ends(reference, rest) if end < len(printout.rows))
+        parts = (_as_one_run(reference, rest.part(0, end)) for end in ends)
+        if (run := next(filter(_could_be_a_correct_run, parts), None)) is None:
+            return None
+        runs.append(run)
+        rest = rest.part(len(run.printout.rows), len(rest.rows))
+    oddest = max(runs, key=lambda run: len(run.causes))
+    if len(rest.rows) or not all(_is_covered_by(run, oddest) for run in runs):
+        return Diagnosis(
+            "unchecked", printout, whole.as_set_up, why_unchecked=WhyUnchecked.SEVERAL_RUNS
+        )
+    return replace(oddest, runs=len(runs))
+
+
+def _could_be_a_correct_run(run: Diagnosis) -> bool:
+    found = run.explanation
+    return bool(
+        found and found.finished and not found.hypothesis.bugs and found.outcome.rows_checked > 1
+    )
+
+
+def _is_covered_by(run: Diagnosis, other: Diagnosis) -> bool:
+    """Whether this run is shown right, on no condition that the other's verdict leaves out."""
+    assert run.explanation is not None and other.explanation is not None
+    found, rate = run.explanation, other.explanation.hypothesis.rate
+    # Runs that do not converge could be the epochs of a program that resets its weights.
+    is_right = run.why_unchecked is None and found.outcome.next_row is None
+    is_same_rate = "rate" not in run.causes or found.hypothesis.rate == rate
+    return is_right and is_same_rate and set(run.causes) <= set(other.causes)
+
+
+def _doubtful(found: Explanation, printout: Printout) -> tuple[str, ...]:
+    """The causes that fit, but that the printout does not single out.
+
+    The search tries so many programs that a cause can be fitted to any one thing that was seen.
+    In a fixed order, each row is such a thing. In a free order, only each different change is.
+    """
+    hypothesis, causes, seen = found.hypothesis, found.causes, found.outcome.rows_checked
+    if hypothesis.any_order:
+        seen = min(seen, printout.different_changes + 1)
+    fitted = sum(cause not in ("tie", "start") for cause in causes)
+    if hypothesis.bugs:
+        return causes if seen < fitted else ()
+    if found.finished:
+        # Many orders end at the same weights, so those alone show no other rule.
+        return () if seen > 1 else tuple(cause for cause in causes if cause not in _COMMON_CAUSES)
+    if fitted and seen <= fitted:
+        return causes
+    # A wrong test for mistakes also updates out of turn, and then stops too soon.
+    return ("order",) if "order" in causes else ()
+
+
+def _as_one_run(reference: Reference, printout: Printout) -> Diagnosis:
     search = Search(reference, printout)
     as_set_up = search.as_set_up
     if as_set_up.finished:
@@ -112,6 +184,8 @@ def _judge_a_pass(search: Search, found: Explanation, unfinished: Explanation | 
         rivals += [bug] if bug and bug.finished and len(bug.causes) < len(found.causes) else []
     if rivals:
         return Diagnosis("unchecked", printout, as_set_up, found, rivals[0], WhyUnchecked.RIVAL)
+    if _doubtful(found, printout):
+        return Diagnosis("unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.TOO_FEW_ROWS)
     unrevealed = tuple(dict.fromkeys(bug.hypothesis.bugs[0] for bug in alike))
     verdict = "convention" if found.causes else "match"
     return Diagnosis(verdict, printout, as_set_up, found, unrevealed=unrevealed)
@@ -154,12 +228,15 @@ def _judge_a_failure(
         )
     if blamed is None and len(printout.rows) == 1 and abs(printout.rows).max() <= _LARGEST_START:
         return Diagnosis("unchecked", printout, as_set_up, why_unchecked=WhyUnchecked.TOO_FEW_ROWS)
-    if blamed is None:
-        return Diagnosis("unexplained", printout, as_set_up, closest=search.closest)
+    doubtful = _doubtful(blamed, printout) if blamed else ()
+    if blamed is None or (blamed is bug and doubtful):
+        return Diagnosis(
+            "unexplained", printout, as_set_up, closest=search.closest, doubtful=doubtful
+        )
     if blamed is bug:
         return Diagnosis("bug", printout, as_set_up, bug)
     rival = bug if bug and bug.outcome.next_row is None else None
-    return Diagnosis("incomplete", printout, as_set_up, blamed, rival)
+    return Diagnosis("incomplete", printout, as_set_up, blamed, rival, doubtful=doubtful)
 
 
 def _plainest_bug(search: Search, way: str) -> Explanation | None:

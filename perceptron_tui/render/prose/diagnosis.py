@@ -1,5 +1,7 @@
 """What `diagnose` found, in sentences."""
 
+from dataclasses import replace
+
 from perceptron_tui.diagnose.hypothesis import Hypothesis
 from perceptron_tui.diagnose.search import Explanation
 from perceptron_tui.diagnose.submissions import spans
@@ -42,6 +44,29 @@ _CAUSES = {
     "truncation": "fractions are cut off. Keep the weights and the rate as floats",
     "label-mismatch": "predictions are 0 or 1, but labels are -1 or 1. Use one pair for both",
 }
+_CONDITIONS = {
+    "tie": "the rule for ties below",
+    "rate": "a rate of {rate}",
+    "order": "another order of the rows",
+    "start": "another start",
+    "bias-first": "the bias to come first",
+    "negated-bias": "a threshold in place of the bias",
+    "swapped-labels": "the other class to be +1",
+    "batch": "batch updates",
+    "threshold": "a threshold near {h.threshold:g}",
+    "bias-rate": "the bias to move by 1",
+    "decaying-rate": "a rate that shrinks",
+}
+_LOOKALIKES = {
+    "rate": "a rate that is applied twice",
+    "order": "a loop that skips rows",
+    "bias-rate": "a bias that is updated once for each input",
+}
+_TRY_CHECK = [
+    "If it is written in Python, check can tell more, as it calls your function:",
+    "  from perceptron_tui import check",
+    "  print(check(train))",
+]
 _WHY_UNCHECKED = {
     WhyUnchecked.TOO_FEW_ROWS: (
         "a correct program could print this, but too little is printed to show it."
@@ -51,6 +76,7 @@ _WHY_UNCHECKED = {
     ),
     WhyUnchecked.NO_BIAS_PRINTED: "the weights are printed without the bias. Print that too.",
     WhyUnchecked.UNKNOWN_RULE: "it ends well, but its steps fit no rule that diagnose knows.",
+    WhyUnchecked.SEVERAL_RUNS: "it seems to hold several runs, which could be right. Give one.",
 }
 
 
@@ -85,6 +111,8 @@ def headline(diagnosis: Diagnosis) -> str:
         return f"Unchecked: a correct program could print this, but so would {fault}."
     if diagnosis.why_unchecked is not None:
         return f"Unchecked: {_WHY_UNCHECKED[diagnosis.why_unchecked]}"
+    if found is None and diagnosis.doubtful:
+        return "Unexplained: no correct program that diagnose knows gives these weights."
     if found is None:
         return "Unexplained: no convention or bug that diagnose knows gives these weights."
     updates = count(found.outcome.last.updates, "update")
@@ -93,12 +121,20 @@ def headline(diagnosis: Diagnosis) -> str:
     if verdict == "match":
         return f"Match: {updates}, just as this setup gives."
     if verdict == "convention":
-        return f"Convention: a correct perceptron ({updates}) that differs from this setup."
+        return f"Convention: correct only if you meant {_conditions(found)} ({updates})."
     if verdict == "bug":
         return f"Bug: the fault below reproduces everything printed ({updates})."
     due = found.outcome.next_row
     still = "nothing was learned" if due is None else f"row {due + 1:,} would still cause one"
+    if diagnosis.doubtful:
+        return f"Incomplete: it stops after {updates}, while a row would still cause one."
     return f"Incomplete: right for {updates}, but then it stops while {still}."
+
+
+def _conditions(found: Explanation) -> str:
+    h = found.hypothesis
+    meant = [_CONDITIONS[cause].format(h=h, rate=number(h.rate)) for cause in found.causes]
+    return listing(meant, most=len(meant))
 
 
 def cause_lines(found: Explanation) -> list[str]:
@@ -118,19 +154,45 @@ def _meaning(cause: str, h: Hypothesis) -> str:
 
 def details(diagnosis: Diagnosis) -> list[str]:
     """The lines that go under the headline."""
+    lines, doubts = _findings(diagnosis), _doubts(diagnosis)
+    cannot_tell = doubts or diagnosis.verdict in ("unchecked", "unexplained")
+    return [*lines, *doubts, *(_TRY_CHECK if cannot_tell else [])]
+
+
+def _doubts(diagnosis: Diagnosis) -> list[str]:
+    """What else would print the same."""
+    if diagnosis.doubtful == ("order",):
+        return [
+            "The updates do not follow the rows' order. That could be another order and too few "
+            "epochs, or a wrong test for a mistake. The printout cannot tell which."
+        ]
+    if diagnosis.doubtful:
+        return ["The printout shows too little to single out a cause."]
+    slips = [_LOOKALIKES[cause] for cause in diagnosis.causes if cause in _LOOKALIKES]
+    if diagnosis.verdict == "convention" and slips:
+        return [f"A printout cannot tell this from a slip, such as {' or '.join(slips)}."]
+    return []
+
+
+def _findings(diagnosis: Diagnosis) -> list[str]:
     found, rival = diagnosis.explanation, diagnosis.rival
     if diagnosis.why_unchecked is WhyUnchecked.RIVAL:
         assert found is not None and rival is not None
         return _two_readings(found, rival)
     if found is None or diagnosis.why_unchecked:
         return []
-    lines = cause_lines(found)
+    lines = cause_lines(replace(found, causes=diagnosis.causes))
+    if diagnosis.runs > 1:
+        lines.append(
+            f"It prints {diagnosis.runs} runs, and each was checked. This report is about the "
+            f"one from line {diagnosis.printout.lines[0]:,}."
+        )
     if diagnosis.verdict == "incomplete" and not diagnosis.printout.rows.any():
         lines.append(
             "At w = 0 every score is 0, so a test of y·score < 0 is never true. Use ≤ 0. "
             "Weights also stay 0 if they are integers at a small rate, or if y is 0 for one class."
         )
-    elif rival is not None:
+    elif rival is not None and not diagnosis.doubtful:
         lines += ["It may need more epochs. This bug would also stop it there:"]
         lines += [line for line in cause_lines(rival) if line not in lines]
     if diagnosis.verdict in ("match", "convention"):
@@ -171,6 +233,8 @@ def _how_much_it_shows(found: Explanation) -> list[str]:
             "Only the final weights were printed. They are correct, but no update was seen, "
             "and final weights can be copied."
         )
+        if found.causes:
+            lines.append("Another order of the rows might also end at these weights.")
     if outcome.last.updates and outcome.next_row is not None:
         lines.append("It stops before converging. Use --max-updates to say where it should stop.")
     return lines
