@@ -11,6 +11,7 @@ from perceptron_tui.data.formats.lines import comment_like, filled_lines, split_
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import encoding_notes
+from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.xlsx import is_zip, open_sheet
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import decode, display_name, read_bytes
@@ -119,6 +120,7 @@ def _student(line: Line, header: list[str], chosen: list[int]) -> Student:
 
 
 def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[Line], list[str]]:
+    content = unpacked(content, file)
     if is_zip(content):
         if options.encoding:
             raise InputError(f"--encoding does not apply to {file}, which is a workbook. Drop it.")

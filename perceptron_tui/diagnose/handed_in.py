@@ -14,7 +14,7 @@ from perceptron_tui.diagnose.saved_output import (
     page_text,
 )
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.archives import Member, members
+from perceptron_tui.files.archives import Member, is_hidden, members
 from perceptron_tui.files.inputs import is_input, is_same_file, protect
 from perceptron_tui.files.reading import MAX_BYTES, decode, display_name, read_bytes
 
@@ -24,7 +24,6 @@ _MAX_INNER_FILES, _MAX_INNER_BYTES = 200, 50 * 2**20  # for an archive that a st
 _MAX_DEPTH = 3  # archives within archives
 _SOURCE_CODE = (".py", ".r", ".rmd", ".m", ".java", ".c", ".cpp", ".h", ".js", ".jl", ".pyc")
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".png", ".jpg", ".jpeg", ".heic")
-_CLUTTER = ("Thumbs.db", "desktop.ini")
 _OWN_HEADINGS = (b"file,outcome,verdict,", b"outcome,file,verdict,causes,")
 
 
@@ -133,11 +132,6 @@ def _is_archive(path: str) -> bool:
     return path.lower().endswith(".zip")
 
 
-def _is_hidden(parts: Sequence[str]) -> bool:
-    in_hidden_folder = any(folder.startswith((".", "__")) for folder in parts[:-1])
-    return not parts or in_hidden_folder or parts[-1].startswith(".") or parts[-1] in _CLUTTER
-
-
 def _folder(folder: str, outputs: Sequence[str | None]) -> list[str]:
     files = []
     for file in _walk(folder):
@@ -164,7 +158,7 @@ def _walk(folder: str) -> Iterator[str]:
     locked: list[OSError] = []
     for parent, folders, names in os.walk(folder, onerror=locked.append):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__")))
-        paths = (os.path.join(parent, name) for name in sorted(names) if not _is_hidden([name]))
+        paths = (os.path.join(parent, name) for name in sorted(names) if not is_hidden([name]))
         # Opening a pipe would wait for ever. A broken link stays in, to be reported.
         yield from (path for path in paths if os.path.isfile(path) or not os.path.exists(path))
     yield from (error.filename for error in locked)
@@ -192,7 +186,7 @@ def _unpacked(archive: HandedIn, budget: _Budget, depth: int) -> list[HandedIn]:
     if depth > _MAX_DEPTH:
         raise InputError(f"Archives are opened only {_MAX_DEPTH} deep. Unpack this one yourself.")
     found = members(archive.read(budget.size), budget.name)
-    shown = [member for member in found if not _is_hidden(member.parts)]
+    shown = [member for member in found if not is_hidden(member.parts)]
     if not shown:
         raise InputError(f"{budget.name} has no files to check. Name another.")
     budget.spend(len(shown), sum(map(_bytes_to_read, shown)))

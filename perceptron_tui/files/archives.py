@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from perceptron_tui.files.reading import check_size
 _MAX_ENTRIES = 100_000  # with folders and hidden files; listing many more would take long
 _ENTRY_MARK = b"PK\x01\x02"
 _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
+_CLUTTER = ("Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -28,17 +30,27 @@ class Member:
         return [part for part in name.replace("\\", "/").split("/") if part not in ("", ".", "..")]
 
     def read(self, limit: int) -> bytes:
+        return b"".join(self.pieces(2**22, limit))
+
+    def pieces(self, size: int, limit: int | None = None) -> Iterator[bytes]:
         check_size(self.info.file_size, "It", limit)
         if self.info.flag_bits & _ENCRYPTED:
-            raise InputError("It needs a password. Unpack the archive, and name the folder.")
+            raise InputError("It needs a password. Unpack the archive first.")
         # zipfile cannot limit how much the other methods unpack at once.
         if self.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError("It is compressed in an unusual way. Unpack the archive first.")
         try:
             with self.archive.open(self.info) as file:
-                return file.read(self.info.file_size + 1)  # the stated size may be false
+                while piece := file.read(size):  # it stops at the stated size, even a false one
+                    yield piece
         except Exception:  # damage can show anywhere in zipfile or zlib
             raise InputError("It is damaged in the archive. Download that again.") from None
+
+
+def is_hidden(parts: Sequence[str]) -> bool:
+    """Whether a system added this file, as macOS adds the folder __MACOSX."""
+    in_hidden_folder = any(folder.startswith((".", "__")) for folder in parts[:-1])
+    return not parts or in_hidden_folder or parts[-1].startswith(".") or parts[-1] in _CLUTTER
 
 
 def members(content: bytes, name: str) -> list[Member]:
@@ -52,5 +64,5 @@ def members(content: bytes, name: str) -> list[Member]:
         ) from None
     infos = [info for info in archive.infolist() if not info.filename.endswith(("/", "\\"))]
     if infos and all(info.flag_bits & _ENCRYPTED for info in infos):
-        raise InputError(f"{name} needs a password. Unpack it, and name the folder.")
+        raise InputError(f"{name} needs a password. Unpack it, and name what it holds.")
     return sorted((Member(archive, info) for info in infos), key=lambda member: member.parts)

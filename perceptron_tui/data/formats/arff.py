@@ -68,7 +68,9 @@ def read_arff(text: str, name: str) -> Table:
     table = table_of_rows(name, header, rows(), len(header), POINT, (), converters)
     # A nominal of 0 and 1 is the same input whether it is taken as numbers or as categories.
     columns = [
-        replace(column, is_nominal=bool(set(attribute.values) - {"-1", "0", "1"}))
+        replace(column, is_nominal=True)
+        if set(attribute.values) - {"-1", "0", "1"}
+        else replace(column, is_coded=bool(attribute.values))
         for column, attribute in zip(table.columns, attributes)
     ]
     notes = ["Ignored the instance weights: each row counts once."] if weighted else []

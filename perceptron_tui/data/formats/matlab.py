@@ -2,17 +2,37 @@
 
 import io
 import math
+import re
+import struct
 import subprocess
 import sys
+import zlib
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_tui.data.limits import MAX_CELLS
 from perceptron_tui.errors import InputError
+from perceptron_tui.files.reading import MAX_BYTES
 
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.convert()"
 _TOO_LARGE = 3
 _NOT_ARRAYS = ("cell", "struct", "object", "function", "opaque", "unknown")
+_COMPRESSED = 15  # the type of a part of the file
+_OCTAVE_VARIABLE = re.compile(r"^[#%] name: .*\n[#%] type: (.*)\n([#%] rows)?", re.M)
+
+
+def refuse_octave_text(text: str, name: str) -> None:
+    """One plain matrix is a table below some comments. Anything more would be misread as one."""
+    if not _OCTAVE_VARIABLE.search(text[:1000]):
+        return
+    [(kind, has_rows), *others] = _OCTAVE_VARIABLE.findall(text)
+    if others or kind.removeprefix("global ") != "matrix" or not has_rows:
+        raise InputError(
+            f"{name} is in Octave's text format. In Octave, load it and save it again with "
+            "save -v7 data.mat"
+        )
 
 
 def as_npz(content: bytes, name: str) -> bytes:
@@ -24,7 +44,10 @@ def as_npz(content: bytes, name: str) -> bytes:
     if done.returncode == _TOO_LARGE:
         raise InputError(f"{name} is over the limit of {MAX_CELLS:,} cells. Save fewer arrays.")
     if done.returncode:
-        raise InputError(f"{name} is not a readable .mat file. Save it again, or as CSV.")
+        raise InputError(
+            f"{name} is not a readable .mat file. It is damaged, or holds a table, string or "
+            "categorical. Save it again with only matrices and cell arrays of text, or as CSV."
+        )
     return done.stdout
 
 
@@ -34,14 +57,66 @@ def convert() -> None:
     import scipy.sparse
 
     file = io.BytesIO(sys.stdin.buffer.read())
+    variables = scipy.io.whosmat(file)
     shapes = {
-        name: shape for name, shape, kind in scipy.io.whosmat(file) if kind not in _NOT_ARRAYS
+        name: shape
+        for name, shape, kind in variables
+        if kind not in _NOT_ARRAYS and name != "__function_workspace__"
     }
     if sum(map(math.prod, shapes.values())) > 2 * MAX_CELLS:  # room for a test set too
         sys.exit(_TOO_LARGE)
-    loaded = scipy.io.loadmat(file, variable_names=list(shapes))
+    # Only a list with a cell for each point can hold labels.
+    lengths = {length for shape in shapes.values() for length in shape if length > 1}
+    lists = [
+        name
+        for name, shape, kind in variables
+        if kind == "cell" and math.prod(shape) in lengths.intersection(shape)
+    ]
+    if lists and _unpacked_size(file.getvalue()) > 2 * MAX_BYTES:  # a cell may hold anything
+        sys.exit(_TOO_LARGE)
+    loaded = scipy.io.loadmat(file, variable_names=[*shapes, *lists])
     arrays = {name: loaded[name] for name in shapes}
     arrays = {name: a.toarray() if scipy.sparse.issparse(a) else a for name, a in arrays.items()}
+    numbers = list(arrays.values())
+    for name in lists:
+        labels = _labels(loaded[name])
+        if labels is not None and not any(_are_same_classes(labels, a) for a in numbers):
+            arrays[name] = labels
     # With the suffix, no array's name can be taken for one of savez's own arguments.
     np.savez(packed := io.BytesIO(), **{f"{name}.npy": array for name, array in arrays.items()})
     sys.stdout.buffer.write(packed.getvalue())
+
+
+def _labels(cells: NDArray[Any]) -> NDArray[Any] | None:
+    """A cell array as text, if each cell holds one word or number, or nothing."""
+    if not all(isinstance(cell, np.ndarray) and cell.size <= 1 for cell in cells.flat):
+        return None
+    if any(cell.size and cell.dtype.kind not in "Ubiuf" for cell in cells.flat):
+        return None
+    texts = [str(cell.item()) if cell.size else "" for cell in cells.flat]
+    are_names = len(set(texts)) == len(texts)  # of the columns or the points
+    if are_names or len(texts) * max(map(len, texts)) > MAX_CELLS:
+        return None
+    return np.array(texts).reshape(cells.shape)
+
+
+def _are_same_classes(labels: NDArray[Any], other: NDArray[Any]) -> bool:
+    """A file may give its classes both by number and by name. Then there is nothing to ask."""
+    if labels.size != other.size:
+        return False
+    pairs = set(zip(labels.flat, other.flat))
+    return len(pairs) == len(set(labels.flat)) == len(set(other.flat))
+
+
+def _unpacked_size(content: bytes) -> int:
+    """Each variable begins with its type and its size, also inside a compressed part."""
+    layout = "<II" if content[126:128] == b"IM" else ">II"
+    total, start = 0, 128
+    while start < len(content):
+        kind, size = struct.unpack_from(layout, content, start)
+        head = content[start + 8 : start + 1000]
+        start += 8 + size
+        if kind == _COMPRESSED:
+            _, size = struct.unpack(layout, zlib.decompressobj().decompress(head, 8))
+        total += size
+    return total

@@ -9,6 +9,7 @@ from perceptron_tui.data.formats.arff import is_arff, read_arff
 from perceptron_tui.data.formats.delimited import read_delimited
 from perceptron_tui.data.formats.idx import is_idx, read_idx
 from perceptron_tui.data.formats.libsvm import is_libsvm, read_libsvm
+from perceptron_tui.data.formats.matlab import refuse_octave_text
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.table import Table
@@ -48,6 +49,7 @@ def _read(content: bytes, name: str, options: ReadOptions) -> Table:
             f"{name} holds JSON, and is not a saved run. JSON records cannot be read as points: "
             "save them as CSV, with a column for each input and one for the label."
         )
+    refuse_octave_text(text, name)
     if is_arff(text):
         takes("ARFF", "encoding")
         table = read_arff(text, name)

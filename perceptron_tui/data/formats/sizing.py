@@ -1,22 +1,18 @@
 """Refuses a file that is over the limits from a look at each piece, before the whole is held."""
 
-import gzip
 import io
-import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from perceptron_tui.data.formats import arrays, idx
+from perceptron_tui.data.formats.packing import refuse_other_containers, unpacker
 from perceptron_tui.data.formats.xlsx import is_zip
 from perceptron_tui.data.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells, check_shape
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import binary_file, check_size, read_within_limit
+from perceptron_tui.files.reading import binary_file, check_size
 
-_GZIP = b"\x1f\x8b"
-_DAMAGED = OSError, EOFError, zlib.error
 _PIECE = 2**20
 _SMALL = 32 * 2**20  # up to this size, the readers' own checks come soon enough
 _MAX_LINE_BYTES = 64 * 2**20
@@ -24,41 +20,42 @@ _MAX_LINE_FIELDS = max(MAX_ROWS, MAX_SPARSE_COLUMNS) + 2  # with --transpose, a 
 
 
 def unpacked(content: bytes, name: str) -> bytes:
-    """The content itself, unless it is a gzip file."""
-    if not content.startswith(_GZIP):
+    """The content itself, unless it is compressed or is a zip archive of one file."""
+    unpack = unpacker(content, name)
+    if unpack is None:
         if len(content) > _SMALL:
-            _check(_pieces(io.BytesIO(content), name), name)
+            _check((content[i : i + _PIECE] for i in range(0, len(content), _PIECE)), name)
         return content
-    once_unpacked = f"{name}, once unpacked,"
-    try:
-        # Unpacking twice takes little time, and a file that is refused then costs no memory.
-        with gzip.open(io.BytesIO(content)) as file:
-            _check(_pieces(file, once_unpacked), name)
-            file.seek(0)
-            return read_within_limit(file, once_unpacked)
-    except _DAMAGED:
-        raise InputError(f"{name} is a damaged gzip file. Fetch it again.") from None
+    # It is unpacked twice, so that a file that is refused costs no memory.
+    _check(_within_limit(unpack(_PIECE), f"{name}, once unpacked,"), name)
+    whole = io.BytesIO()  # it grows in place, where joining pieces would hold the file twice
+    whole.writelines(unpack(_PIECE))
+    content = whole.getvalue()
+    if unpacker(content, name):
+        raise InputError(f"{name} holds another compressed file. Unpack it, and name that file.")
+    return content
 
 
 def first_bytes(content: bytes, size: int) -> bytes:
-    """The start of what `unpacked` gives, without the cost of the rest. Empty if it is damaged."""
-    if not content.startswith(_GZIP):
-        return content[:size]
+    """The start of what `unpacked` gives, without the cost of the rest. Empty if it is refused."""
     try:
-        with gzip.open(io.BytesIO(content)) as file:
-            return file.read(size)
-    except _DAMAGED:
+        unpack = unpacker(content, "")
+        return next(unpack(size), b"") if unpack else content[:size]
+    except InputError:
         return b""
 
 
-def _pieces(file: io.BufferedIOBase, name: str) -> Iterator[bytes]:
-    for piece in iter(partial(file.read, _PIECE), b""):
-        check_size(file.tell(), name)
+def _within_limit(pieces: Iterable[bytes], name: str) -> Iterator[bytes]:
+    size = 0
+    for piece in pieces:
+        size += len(piece)
+        check_size(size, name)
         yield piece
 
 
 def _check(rest: Iterator[bytes], name: str) -> None:
     head = next(rest, b"")
+    refuse_other_containers(head, name)
     pieces = chain([head], rest)
     if idx.is_idx(head):
         _check_idx(idx.read_header(head, name), pieces, name)

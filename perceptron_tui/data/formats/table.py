@@ -41,6 +41,7 @@ class Column:
     words: NDArray[Any] | None = None  # the text cells, with "" elsewhere; None if there are none
     is_marked_input: bool = False  # by an apostrophe before its name: see writing.py
     is_nominal: bool = False  # declared to be categories, although they are written as numbers
+    is_coded: bool = False  # declared to be categories, whose -1, 0 and 1 serve as numbers
     origin: str | None = None  # where it came from, if it is no column of the file
 
     @property

@@ -1,12 +1,12 @@
 """Excel workbooks, through openpyxl."""
 
 import io
-import re
 import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -14,6 +14,7 @@ from perceptron_tui.data.formats.grid import table_of_grid, table_of_transposed
 from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.sheet_xml import SheetXml, with_merged_cells
 from perceptron_tui.data.formats.table import Row, Table
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.errors import InputError
@@ -27,8 +28,17 @@ def is_zip(content: bytes) -> bool:
 
 def read_xlsx(content: bytes, name: str, options: ReadOptions) -> Table:
     make_table = table_of_transposed if options.transpose else table_of_grid
-    with open_sheet(content, name, options) as (rows, notes):
-        return make_table(name, rows, False, notes)
+    with _opened(content, name, options) as (sheet, notes):
+        table = make_table(name, _rows_of_points(content, sheet, name, options, notes), False, [])
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def cells_as_written(content: bytes, table: Table, column: int) -> list[str]:
+    """One column of a table that was read from this workbook. Here NA is not a missing value."""
+    with _opened(content, table.name, table.options) as (sheet, notes):
+        rows = _rows_of_points(content, sheet, table.name, table.options, notes)
+        found = {line: cells[column - 1] for line, cells in rows if len(cells) >= column}
+    return [found.get(line, "").strip() for line in table.lines.tolist()]
 
 
 @contextmanager
@@ -36,6 +46,32 @@ def open_sheet(
     content: bytes, name: str, options: ReadOptions
 ) -> Iterator[tuple[Iterator[Row], list[str]]]:
     """The rows that hold anything, and any note on which sheet they are from."""
+    with _opened(content, name, options) as (sheet, notes):
+        yield _unskipped(_rows(sheet, name, options.transpose), options), notes
+
+
+def _rows_of_points(
+    content: bytes, sheet: Any, name: str, options: ReadOptions, notes: list[str]
+) -> Iterator[Row]:
+    """It adds to `notes` once the last row has been taken."""
+    xml = SheetXml(content, sheet)
+    if unsaved := xml.unsaved_formulas(options.skip_rows or 0):
+        raise InputError(
+            f"{name}: no value is saved for the formula in {listing(unsaved, most=4)}. Open the "
+            "workbook in a spreadsheet program, recalculate it and save it."
+        )
+    rows = _rows(sheet, name, options.transpose)
+    if merged := xml.merged_ranges():
+        rows = with_merged_cells(rows, merged, options.transpose, notes)
+    return _unskipped(rows, options)
+
+
+def _unskipped(rows: Iterator[Row], options: ReadOptions) -> Iterator[Row]:
+    return (row for row in rows if row[0] > (options.skip_rows or 0))
+
+
+@contextmanager
+def _opened(content: bytes, name: str, options: ReadOptions) -> Iterator[tuple[Any, list[str]]]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
@@ -46,17 +82,17 @@ def open_sheet(
             )
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which are not read
-            yield _read_sheet(content, name, options)
+            yield _choose_sheet(content, name, options)
     except InputError:
         raise
     except Exception:  # a damaged archive can fail anywhere in zipfile, the XML parser or openpyxl
         raise InputError(
-            f"{name} is not a readable .xlsx workbook or .npz file. If it is a zip archive, "
-            "unpack it. Otherwise save it again as .xlsx or CSV."
+            f"{name} is not a readable .xlsx workbook or zip archive. It may be damaged or cut "
+            "short. Fetch it again, or save it again as .xlsx or CSV."
         ) from None
 
 
-def _read_sheet(content: bytes, name: str, options: ReadOptions) -> tuple[Iterator[Row], list[str]]:
+def _choose_sheet(content: bytes, name: str, options: ReadOptions) -> tuple[Any, list[str]]:
     import openpyxl
 
     book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
@@ -76,10 +112,7 @@ def _read_sheet(content: bytes, name: str, options: ReadOptions) -> tuple[Iterat
         sheet = max(visible, key=lambda sheet: _likeness_to_data(sheet, name))
         if len(sheets) > 1:
             notes.append(f"Read the sheet {quoted(sheet.title)}. For another, use --sheet.")
-    rows = (
-        row for row in _rows(sheet, name, options.transpose) if row[0] > (options.skip_rows or 0)
-    )
-    return rows, notes
+    return sheet, notes
 
 
 def _likeness_to_data(sheet: Any, name: str) -> int:
@@ -109,5 +142,6 @@ def _rows(sheet: Any, name: str, may_be_wide: bool) -> Iterator[Row]:
 def _text(value: object) -> str:
     if isinstance(value, float):
         # With a fourth decimal it cannot be mistaken for a number with grouped thousands.
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(value))
+        text = repr(value)
+        return text + "0" if text[-4:-3] == "." and "e" not in text else text
     return "" if value is None else unicodedata.normalize("NFC", str(value))

@@ -27,7 +27,8 @@ def choose_inputs(
     if all_text:
         numbers = [c for c in numbers if c.is_boolean or not is_categorical(c)]
     notes = []
-    if all_text or not (numbers or asked):
+    has_measurements = any(c.is_numeric and not c.is_coded for c in numbers)
+    if all_text or not (has_measurements or asked):
         text = [c for c in pool if c not in numbers and (wanted or is_categorical(c))]
         asked = [*asked, *text]
         if text and not all_text:

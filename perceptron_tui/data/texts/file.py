@@ -15,7 +15,7 @@ from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import encoding_notes, read_table
 from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Row, Table, table_of_rows
-from perceptron_tui.data.formats.xlsx import is_zip
+from perceptron_tui.data.formats.xlsx import cells_as_written, is_zip
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.data.tables.choice import find_column
 from perceptron_tui.data.tables.layout import Field
@@ -37,12 +37,12 @@ def read_texts(
     """`wanted` is the text's column, as it was typed or as it stood in the training file."""
     content = unpacked(content, name)
     if is_arrays(content) or is_zip(content) or options.sheet or options.arrays:
-        return _with_text(read_table(content, name, options), wanted)
+        return _with_text(read_table(content, name, options), wanted, content)
     if options.transpose:
         raise InputError("--transpose does not apply to texts. Drop it.")
     text, encoding = _decoded(content, name, options)
     if is_arff(text):
-        return _with_text(read_table(content, name, options), wanted)
+        return _with_text(read_table(content, name, options), wanted, content)
     skipped = options.skip_rows or 0
     text = "".join(text.split("\n", skipped)[skipped:]).rstrip("\n") + "\n"
     check_shape(name, text.count("\n") // 2, 1)
@@ -131,7 +131,7 @@ def _has_header(rows: list[Row], place: int) -> bool:
     return is_header
 
 
-def _with_text(table: Table, wanted: str | Field) -> Table:
+def _with_text(table: Table, wanted: str | Field, content: bytes) -> Table:
     """For formats that have cells of their own, such as a workbook."""
     typed = wanted if isinstance(wanted, str) else wanted.header or str(wanted.number)
     column = find_column(table, typed, "--text")
@@ -139,5 +139,8 @@ def _with_text(table: Table, wanted: str | Field) -> Table:
         raise InputError(f"--text: {column.title} of {table.name} holds no text. Name another.")
     cells = zip(column.words, column.values)
     texts = [word or ("" if np.isnan(value) else exact(value)) for word, value in cells]
+    if "" in texts and is_zip(content) and not (is_arrays(content) or table.options.transpose):
+        written = cells_as_written(content, table, column.number)
+        texts = [text or cell for text, cell in zip(texts, written)]
     table.columns[column.number - 1] = text_column(column.number, column.header, texts)
     return replace(table, text_number=column.number)

@@ -1,0 +1,223 @@
+"""Compressed files, archives, workbooks, .mat files and ARFF: read rightly, or refused by name."""
+
+import bz2
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+import scipy.io
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.reading import read_table
+from perceptron_tui.data.formats.sizing import unpacked
+from perceptron_tui.errors import InputError
+from tests.helpers import opened
+
+CSV = b"x,z,kind\n2,3,big\n3,4,big\n0,1,small\n1,0,small\n"
+POINTS, LABELS = [[2, 3], [3, 4], [0, 1], [1, 0]], [-1, -1, 1, 1]
+KINDS = ["big", "big", "small", "small"]
+ROWS = [["x", "z", "kind"], *([*point, kind] for point, kind in zip(POINTS, KINDS))]
+
+
+def zip_of(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, method)
+    return file.getvalue()
+
+
+def mac_zip(content):
+    return zip_of({"d/": "", "d/a": content, "d/.DS_Store": "x", "__MACOSX/d/._a": "x"})
+
+
+def tar_of(content):
+    with tarfile.open(fileobj=(file := io.BytesIO()), mode="w") as archive:
+        (info := tarfile.TarInfo("a.csv")).size = len(content)
+        archive.addfile(info, io.BytesIO(content))
+    return file.getvalue()
+
+
+def with_password(archive):
+    flags = archive.index(b"PK\1\2") + 8
+    return archive[:flags] + b"\1" + archive[flags + 1 :]
+
+
+def workbook(rows, *merged):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def edited(book, old, new):
+    with zipfile.ZipFile(io.BytesIO(book)) as archive:
+        parts = {
+            name: archive.read(name).replace(b"<v></v>", b"<v />") for name in archive.namelist()
+        }
+    assert any(old in part for part in parts.values())
+    return zip_of({name: part.replace(old, new) for name, part in parts.items()})
+
+
+def trained_on(content, options=""):
+    Path("a.data").write_bytes(content)
+    train = opened(f"a.data {options}").run.problem.train
+    return train.points.tolist(), train.labels.tolist()
+
+
+PACKERS = pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress, mac_zip])
+
+
+@PACKERS
+def test_each_kind_of_data_file_may_be_packed(cli, pack):
+    files = {"all": CSV, "in": b"2 3\n3 4\n", "out": b"0 1\n1 0\n", "y": b"1\n-1\n"}
+    files["texts"] = b"good fun\t1\nbad plot\t0\n"
+    lines = ["all --test all", "in --label-file y", "in --negative-file out"]
+    lines.append("texts --text 1 --test texts")
+    reports = []
+    for packing in (bytes, pack):
+        for name, content in files.items():
+            Path(name).write_bytes(packing(content))
+        reports.append([cli(f"run {line} --json").report for line in lines])
+    assert all(reports[0]) and reports[0] == reports[1]
+    assert trained_on(pack(workbook(ROWS))) == (POINTS, LABELS)
+
+
+def test_a_zip_may_hold_an_npz_file_and_opens_in_the_app(app):
+    np.savez(file := io.BytesIO(), X=POINTS, y=LABELS)
+    assert trained_on(zip_of({"a.npz": file.getvalue()}, zipfile.ZIP_STORED)) == (POINTS, LABELS)
+    assert app().press("d home enter").enter("a.data").state["data"]["rows"] == 4
+
+
+@PACKERS
+def test_the_size_limit_holds_for_each_packing(monkeypatch, pack):
+    monkeypatch.setattr("perceptron_tui.files.reading.MAX_BYTES", 2**16)
+    with pytest.raises(InputError, match="over the limit"):
+        unpacked(pack(b"1,1\n" * 2**15), "a")
+
+
+@PACKERS
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(place=st.integers(0, 10_000), bit=st.integers(0, 7))
+def test_damage_never_changes_the_points(pack, place, bit):
+    flipped = bytearray(whole := pack(CSV))
+    flipped[place % len(whole)] ^= 1 << bit
+    for content in (bytes(flipped), whole[: place % len(whole)]):
+        with suppress(InputError):
+            assert unpacked(content, "a") in (CSV, content)  # unchanged if its signature is lost
+
+
+def test_damage_in_a_later_stream_is_not_taken_for_the_end():
+    later = bz2.compress(np.random.default_rng(0).bytes(50_000))
+    with pytest.raises(InputError, match="damaged bzip2"):
+        unpacked(bz2.compress(CSV) + b"X" + later[1:], "a")
+
+
+OCTAVE = b"# Created by Octave\n# name: X\n# type: matrix\n# rows: 2\n# columns: 2\n 3 1\n 4 -1\n\n"
+REFUSED = {
+    'of 2 files: "a" and "b"': zip_of({"a": CSV, "b": CSV}),
+    "no files in it": zip_of({}),
+    "with no files": zip_of({"__MACOSX/._a": CSV}),
+    "needs a password": with_password(zip_of({"a": CSV})),
+    "is empty": bz2.compress(b""),
+    "cut short": zip_of({"a": CSV})[:-30],
+    "damaged xz": lzma.compress(CSV)[:-9],
+    "is a tar archive": tar_of(CSV),
+    "a tar archive. Unpack": gzip.compress(tar_of(CSV)),
+    "another compressed file": zip_of({"a.gz": gzip.compress(CSV)}),
+    "such as .xls": b"\xd0\xcf\x11\xe0" + bytes(100),
+    "such as .ods": zip_of({"mimetype": "application/vnd.oasis.x"}, zipfile.ZIP_STORED),
+    "Octave's text format": OCTAVE + OCTAVE,
+    "save -v7": OCTAVE.replace(b"matrix", b"sparse matrix"),
+}
+
+
+@pytest.mark.parametrize("said", REFUSED)
+def test_a_refusal_names_the_cause(said):
+    with pytest.raises(InputError, match=said):
+        read_table(REFUSED[said], "a")
+
+
+def test_one_matrix_from_octave_is_a_table():
+    assert trained_on(OCTAVE) == ([[3], [4]], [1, -1])
+
+
+@pytest.mark.parametrize(
+    ("rows", "merged", "options"),
+    [
+        (ROWS, "C2:C3 C4:C5", ""),
+        (ROWS, "C2:C3 C4:C900", ""),
+        ([["Sizes"], [], *ROWS], "A1:C2 C4:C5", ""),
+        ([["Place", None, "kind"], *ROWS], "A1:B1 C1:C2", "--label kind"),
+        ([["Sizes"], *zip(*ROWS)], "A1:E1 B4:C4 D4:E4", "--transpose"),
+    ],
+)
+def test_a_merged_cell_holds_for_each_point_that_it_spans(rows, merged, options):
+    assert trained_on(workbook(rows, *merged.split()), options) == (POINTS, LABELS)
+
+
+def test_merged_cells_are_noted_unless_they_are_a_title():
+    notes = read_table(workbook([["Sizes"], *ROWS], "A1:C1", "C3:C4", "A6:B6"), "a").notes
+    assert notes[:2] == (
+        "Merged cells hold for each of their rows: C3:C4.",
+        "Merged cells fill only their first column: A6:B6.",
+    )
+
+
+def test_a_formula_needs_a_saved_value():
+    book = workbook([*ROWS[:3], ["=1-1", 1, "small"], ROWS[4]])
+    placeholder = edited(book, b"<v />", b"<v>0</v>")
+    shared = edited(book, b"<f>1-1</f><v />", b'<f t="shared" si="0"/>')
+    for unsaved in (book, placeholder, shared):
+        with pytest.raises(InputError, match="no value is saved for the formula in A4"):
+            read_table(unsaved, "a")
+    assert trained_on(edited(placeholder, b'fullCalcOnLoad="1"', b"")) == (POINTS, LABELS)
+    assert trained_on(edited(book, b"<v />", b"<v>7</v>"))[0][2] == [7, 1]
+    empty_text = edited(book, b'<c r="A4">', b'<c r="A4" t="str">')
+    assert len(trained_on(empty_text)[0]) == 3
+    assert len(read_table(workbook([["=NOW()"], *ROWS]), "a", ReadOptions(skip_rows=1))) == 4
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        workbook([["text", "label"], ["good", 1], ["NA", 0], [None, 1], ["null", 0]]),
+        b"@attribute text string\n@attribute label {0,1}\n@data\ngood,1\nNA,0\n?,1\nnull,0\n",
+    ],
+    ids=["xlsx", "arff"],
+)
+def test_na_is_a_word_in_a_text(cli, content):
+    Path("a").write_bytes(content)
+    assert cli("run a --text text --json").report["data"]["columns"] == ["good", "na", "null"]
+
+
+@pytest.mark.parametrize(
+    "arrays",
+    [
+        {"kind": np.array(KINDS, object)[:, None], "names": np.array(["x", "z"], object)},
+        {"kind": np.array(LABELS, object)},
+        {"kind": np.array(KINDS)},  # a char matrix, padded with spaces
+        {"kind": np.array(KINDS, object), "y": LABELS},
+    ],
+)
+def test_matlab_labels_may_be_text(arrays):
+    scipy.io.savemat(file := io.BytesIO(), {"meas": POINTS, **arrays}, do_compression=True)
+    assert trained_on(file.getvalue()) == (POINTS, LABELS)
+
+
+@pytest.mark.parametrize(("no", "yes"), [("FALSE", "TRUE"), ("0", "1")])
+def test_an_attribute_of_two_values_does_not_stop_the_categories(no, yes):
+    text = f"@attribute sky {{a,b}}\n@attribute wind {{{yes},{no}}}\n@attribute go {{n,y}}\n@data\n"
+    text += f"a,{no},y\nb,{yes},n\na,{yes},y\nb,{no},n\n"
+    assert trained_on(text.encode())[0] == [[0, 0], [1, 1], [0, 1], [1, 0]]
