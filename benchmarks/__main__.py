@@ -18,7 +18,7 @@ BENCHMARKS = [
     *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
     *(results.figures, results.history),
     *(mnist.mnist_memory, mnist.mnist_app),
-    marking.marking,
+    *(marking.marking, marking.checking),
 ]
 
 known = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}

@@ -27,3 +27,26 @@ def marking() -> Iterator[Row]:
         alone = mean(best_times(*(partial(_diagnose, file) for file in files), repeats=2))
     what, ratio = "30 submissions, against the mean of one", together / alone
     yield Row(what, f"{ratio:.1f}× ({ms(together)})", "≤ 5×", ratio <= 5)
+
+
+_CHECK = """
+import time
+from perceptron_tui import check
+from tests.checking.trainers import lists
+
+def train(X, y, epochs):
+    *w, b = lists(X, y, epochs)
+    return w, b * {factor}
+
+began = time.perf_counter()
+assert check(train).passed == {passes}
+print(time.perf_counter() - began)
+"""
+
+
+def checking() -> Iterator[Row]:
+    """Each is the first call in a new process, so it includes drawing the data."""
+    for what, factor in (("a correct function", 1), ("one with an unknown bug", 3)):
+        command = [sys.executable, "-c", _CHECK.format(factor=factor, passes=factor == 1)]
+        seconds = min(float(subprocess.check_output(command)) for _ in range(5))
+        yield Row(f"`check` on {what}, in plain Python", ms(seconds), "≤ 1 s", seconds <= 1)

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from perceptron_tui.checking import check
     from perceptron_tui.estimator import Perceptron
 
 __version__ = "1.0.0"
-__all__ = ["Perceptron", "__version__"]
+__all__ = ["Perceptron", "__version__", "check"]
 
 
 def __getattr__(name: str) -> object:
@@ -15,4 +16,8 @@ def __getattr__(name: str) -> object:
         from perceptron_tui.estimator import Perceptron
 
         return Perceptron
+    if name == "check":
+        from perceptron_tui.checking import check
+
+        return check
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

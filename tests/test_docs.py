@@ -38,11 +38,28 @@ def test_links_lead_somewhere(name):
 @pytest.mark.parametrize("name", ["README.md", "commands.md", "lecturers.md"])
 def test_python_examples_pass_their_own_assertions(name, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-    [example] = blocks(name, "python")
+    example = blocks(name, "python")[-1]
     assert "assert " in example
     exec(example, names := {})
     for test in (value for key, value in names.items() if key.startswith("test_")):
         test(tmp_path)
+
+
+def test_the_example_of_check_prints_its_report(capsys):
+    exec(blocks("check-my-code.md", "python")[0], {})
+    assert capsys.readouterr().out == blocks("check-my-code.md", "text")[0]
+
+
+def test_the_example_of_marking_passes_only_the_right_function():
+    wrong = blocks("check-my-code.md", "python")[0].replace("+ y[i]", "+ 0.5 * y[i]")
+    Path("submissions").mkdir()
+    Path("submissions/a.py").write_text(wrong.replace("range(1, ", "range("))
+    Path("submissions/b.py").write_text(wrong)
+    exec(blocks("lecturers.md", "python")[0], names := {})
+    right, wrong = names["test_homework"].pytestmark[0].args[1]
+    names["test_homework"](right)
+    with pytest.raises(AssertionError, match="skips-row"):
+        names["test_homework"](wrong)
 
 
 @pytest.mark.parametrize("number", [1, 2, 3])

@@ -396,7 +396,7 @@ class Perceptron:
             given["multiclass"] = True
         if not isinstance(given.get("init", ""), str):
             has_rows = given.get("multiclass") or given.get("one_vs_rest")
-            given["init"] = _init_as_text(given["init"], classes if has_rows else None)
+            given["init"] = init_as_text(given["init"], classes if has_rows else None)
         if callable(rule := given.get("rule")):
             given["rule"] = UserCode(getattr(rule, "__name__", "update"), rule)
         return Setup(**{name: OPTIONS[name].read(value) for name, value in given.items()})
@@ -407,7 +407,7 @@ _PARAMETERS = {
 }
 
 
-def _init_as_text(init: Any, classes: int | None) -> str:
+def init_as_text(init: Any, classes: int | None) -> str:
     try:
         rows = np.asarray(init) if classes else np.ravel(init)[None]
     except ValueError:

@@ -138,10 +138,10 @@ def _conditions(found: Explanation) -> str:
 
 
 def cause_lines(found: Explanation) -> list[str]:
-    return [f"  {cause}: {_meaning(cause, found.hypothesis)}." for cause in found.causes]
+    return [f"  {cause}: {meaning(cause, found.hypothesis)}." for cause in found.causes]
 
 
-def _meaning(cause: str, h: Hypothesis) -> str:
+def meaning(cause: str, h: Hypothesis) -> str:
     if cause == "tie" and h.half_step_at_ties:
         return "a score of exactly 0 makes half an update, as w ← w + (y - sign(score))·x does"
     if cause == "sign" and h.wrong_sign in ("weights", "bias"):
