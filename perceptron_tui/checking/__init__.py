@@ -74,7 +74,7 @@ def check(
             rate=rate, tie=tie, order=order, init=init, no_bias=no_bias,
             update_margin=update_margin, batch=batch, seed=seed,
         )  # fmt: skip
-        allowed, trainer = allowed_causes(allow), _trainer(train, labels, timeout)
+        allowed, trainer = allowed_causes(allow or ()), _trainer(train, labels, timeout)
     try:
         returns = Returns(trainer, cases_for(setup, trainer.takes_epochs))
     except CallFailed as failure:
@@ -99,13 +99,13 @@ def _small_case(
         return None
     readings = list(plain_readings(returns, returns.setup.order))
     if found.verdict == "convention":
-        readings = [r for r in readings if allowed.issuperset(r.hypothesis.causes(returns.base))]
+        readings = [r for r in readings if allowed.issuperset(returns.causes(r))]
     if found.reading is None:
         return counterexample(returns, returns.closest(readings))
     theirs = found.reading.hypothesis
 
     def differences(reading: Reading) -> tuple[int, int]:
-        return len(reading.hypothesis.causes(theirs)), len(reading.hypothesis.causes(returns.base))
+        return len(reading.hypothesis.causes(theirs)), len(returns.causes(reading))
 
     return counterexample(returns, min(readings, key=differences))
 
@@ -130,7 +130,7 @@ def _setup(**given: Any) -> Setup:
 
 def _trainer(train: Any, labels: Any, timeout: Any) -> Trainer:
     if not callable(train):
-        raise InputError("check takes the function itself. Write check(train), without calling it.")
+        raise InputError("check takes a function, as in check(train). It calls train itself.")
     if np.shape(labels) != (2,) or labels[0] == labels[1]:
         raise InputError("labels takes the negative label, then the positive one, such as (0, 1).")
     if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:

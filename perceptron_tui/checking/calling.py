@@ -32,8 +32,8 @@ _WHAT_TO_RETURN = "Return the weights with the bias last, or (w, b), and nothing
 class CallFailed(Exception):
     """The function raised an error, returned something other than weights, or was stopped."""
 
-    def __init__(self, case: Case, *lines: str, was_stopped: bool = False) -> None:
-        self.case, self.lines, self.was_stopped = case, lines, was_stopped
+    def __init__(self, case: Case, *lines: str) -> None:
+        self.case, self.lines = case, lines
 
 
 class Trainer:
@@ -41,6 +41,7 @@ class Trainer:
         self.function, self.labels, self.timeout = function, np.array(labels), timeout
         name = getattr(function, "__name__", "")
         self.name = name if name.isidentifier() else "train"
+        self.inputs_handled: set[int] = set()  # by the calls that gave weights
         self.signature = inspect.signature(function)
         self.epochs_keyword, self.takes_epochs = _place_of_epochs(self.signature)
 
@@ -63,7 +64,7 @@ class Trainer:
             raise CallFailed(
                 case,
                 f"{self.name} cannot be called with X, y and epochs alone ({error}).",
-                f"Wrap it, as in check(lambda X, y, epochs: {self.name}(X, y, 1.0, epochs)).",
+                "Give that argument a default value, or wrap the function in a lambda.",
             ) from None
         try:
             with (
@@ -81,24 +82,26 @@ class Trainer:
                 f"{self.name} was stopped after {self.timeout:g} s. These points are separable, "
                 "so look for a loop that never ends. It was here:",
                 *_own_line(error),
-                was_stopped=True,
             ) from None
         except (Exception, SystemExit) as error:
             message = printable(shorten(f"{type(error).__name__}: {error}".strip(" :"), 300))
             raise CallFailed(case, f"{self.name} raised {message}", *_own_line(error)) from None
-        return self._as_weights(returned, case)
+        weights = self._as_weights(returned, case)
+        self.inputs_handled.add(case.inputs)
+        return weights
 
     def _as_weights(self, returned: Any, case: Case) -> Floats:
         try:
             weights = _flattened(returned)
         except (TypeError, ValueError, RuntimeError):
             what = "nothing" if returned is None else printable(shorten(repr(returned), 60))
-            raise CallFailed(case, f"{self.name} returned {what}.", _WHAT_TO_RETURN) from None
+            wrap = "If the weights are kept in an object, write a function that returns them."
+            raise CallFailed(case, f"{self.name} returned {what}.", _WHAT_TO_RETURN, wrap) from None
         size = len(case.problem.learner.start)
         if len(weights) != size:
             advice = [_WHAT_TO_RETURN]
-            if abs(len(weights) - size) == 1 and len(weights) == case.inputs:
-                advice.append("If it is meant to have no bias, give check no_bias=True.")
+            if len(weights) == case.inputs:
+                advice.append("If it is meant to have no bias, add no_bias=True to check.")
             raise CallFailed(
                 case,
                 f"{self.name} returned {count(len(weights), 'number')} for "

@@ -1,9 +1,9 @@
 """The data on which a student's function is called, from the smallest to the largest."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import cycle, islice
 
 import numpy as np
@@ -22,7 +22,7 @@ from perceptron_tui.work import finish
 TINY_ROWS = 4  # so few that every order of them can be tried
 MOST_ROWS = 16
 MOST_EPOCHS = 40  # that the textbook rule needs on any case
-_SLOW_EPOCHS = 21  # that it needs, at least, on one of them
+_SLOW_EPOCHS = 22  # that it needs, at least, on one of them
 _FEWEST_CASES = 30
 
 
@@ -50,7 +50,7 @@ class Case:
         """A correct function may object to one class, or take a constant input for its bias."""
         return len(set(self.labels)) == 2 and bool(np.ptp(self.points, axis=0).all())
 
-    @property
+    @cached_property
     def has_fractions(self) -> bool:
         return bool((self.points % 1).any())
 
@@ -105,9 +105,19 @@ class _Drawing:
         return [*self._tiny(), *self._tied(), *self._scaled(), *self._full(), *self._long()]
 
     def _tiny(self) -> Iterator[Case]:
-        for rows, inputs, epochs in [(3, 2, 1), (2, 1, 1), (3, 2, 2), (4, 3, 1), (4, 2, 3)]:
+        """Each still makes an update in its last epoch, so stopping early shows."""
+        for rows, inputs, epochs in [
+            (3, 2, 1),
+            (2, 1, 1),
+            (3, 2, 2),
+            (4, 3, 1),
+            (3, 2, 3),
+            (4, 2, 3),
+        ]:
             for _ in range(5):
-                yield self._draw(rows, inputs, epochs, most_epochs=8)[0]
+                yield self._needing(
+                    epochs, partial(self._draw, rows, inputs, epochs, most_epochs=8)
+                )
 
     def _tied(self) -> Iterator[Case]:
         """Once the weights have moved, a point of each class gets a score of exactly 0."""
@@ -125,7 +135,7 @@ class _Drawing:
 
     def _scaled(self) -> Iterator[Case]:
         """Fractions show a test such as score < 1, and large numbers show clipping."""
-        for unit, largest in [(1 / 4, 8), (1 / 64, 3), (1 / 64, 3), (50, 4)]:
+        for unit, largest in [(1 / 4, 8), (1 / 256, 3), (50, 4)]:
             yield self._draw(4, 2, 2, unit, largest)[0]
             yield self._draw(3, 1, 5, unit, largest)[0]
 
@@ -142,12 +152,19 @@ class _Drawing:
                 return
 
     def _long(self) -> Iterator[Case]:
-        """One case needs many epochs, and three are given enough for any order."""
-        draws = (self._draw(7, 2, 3 * MOST_EPOCHS, 1 / 4, 24) for _ in range(400))
-        yield from islice((case for case, run in draws if _is_slow(run)), 1)
-        for inputs in (1, 3, 5):
-            case, _ = self._draw(12, inputs, 1, 1 / 8, 24, margin=1)
-            yield replace(case, epochs=2 * self._most_updates(case, margin=1), is_long=True)
+        """One case needs many epochs, and the others are given enough for any order."""
+        yield self._needing(_SLOW_EPOCHS, partial(self._draw, 7, 2, 3 * MOST_EPOCHS, 1 / 4, 24))
+        for inputs in (1, 2, 2, 2, 3, 3, 4, 5):
+            case = self._needing(3, partial(self._draw, 8, inputs, 1, margin=0.5))
+            yield replace(case, epochs=self._most_updates(case, margin=0.5), is_long=True)
+
+    def _needing(self, epochs: int, draw: Callable[[], tuple[Case, Run]]) -> Case:
+        """A case that needs so many epochs. With one input and no bias, there is none."""
+        for _ in range(10 * epochs):
+            case, run = draw()
+            if run.log.step_of(len(run.log)) > (epochs - 1) * len(case):
+                break
+        return case
 
     def _most_updates(self, case: Case, margin: float) -> int:
         """The convergence bound, widened for a start and an update margin."""
@@ -177,7 +194,3 @@ class _Drawing:
             is_usable = len(case) == rows and case.is_ordinary
             if is_usable and (run := _converged_run(case, self.textbook, most_epochs)):
                 return case, run
-
-
-def _is_slow(run: Run) -> bool:
-    return run.log.step_of(len(run.log)) > _SLOW_EPOCHS * len(run.problem)

@@ -55,13 +55,14 @@ class Returns:
         self, reading: Reading, case: Case, w: Floats, epochs_run: EpochsRun = as_asked
     ) -> bool:
         w = reading.hypothesis.as_ours(w)
-        if not reading.can_list(case):
+        endings = self.expected.endings(reading, case, epochs_run(case.epochs))
+        if endings is None:
             return not case.must_converge or (bool(w.any()) and is_settled(reading, case, w))
         step = reading.hypothesis.rate * np.abs(case.problem.z).max()
         return any(
             np.abs(w - ending.w).max()
             <= _DRIFT * max(np.abs(ending.w).max(), step) + self._rounding * ending.updates
-            for ending in self.expected.endings(reading, case, epochs_run(case.epochs))
+            for ending in endings
         )
 
     def readings(self, order: str, forms: Forms) -> Iterator[Reading]:
@@ -77,14 +78,15 @@ class Returns:
                             yield Reading(form, order)
 
     def closest(self, readings: Iterable[Reading]) -> Reading:
-        """The one that fits the most tiny cases, and of those the plainest."""
+        """The one that fits the most tiny cases. A few fit any cause by chance."""
+        return max(readings, key=lambda r: self.share_fitted(r) - len(self.causes(r)) / 10)
+
+    def share_fitted(self, reading: Reading) -> float:
         tiny = [(case, w) for case, w in self.pairs if len(case) <= TINY_ROWS]
+        return sum(self.fits(reading, case, w) for case, w in tiny) / len(tiny)
 
-        def credit(reading: Reading) -> float:
-            fitted = sum(self.fits(reading, case, w) for case, w in tiny)
-            return fitted - 2.5 * len(reading.hypothesis.causes(self.base))  # a few fit by chance
-
-        return max(readings, key=credit)
+    def causes(self, reading: Reading) -> tuple[str, ...]:
+        return reading.hypothesis.causes(self.base)
 
     def start_elsewhere(self) -> bool:
         """Whether the weight of an input that is always 0 comes back as a number of its own."""
@@ -109,6 +111,7 @@ class Returns:
         """Half of the last decimal place, if the function rounds far more finely than it steps."""
         numbers = np.concatenate(self.first)
         for places in range(2, 9):
-            if 10.0**-places <= self.base.rate / 50 and (numbers.round(places) == numbers).all():
+            is_rounded = np.allclose(numbers.round(places), numbers, rtol=1e-6, atol=0)
+            if is_rounded and 10.0**-places <= self.base.rate / 50:
                 return 0.5 * 10.0**-places
         return 0.0

@@ -13,6 +13,7 @@ from perceptron_tui.diagnose.program import Moment, Program
 
 _EPOCHS_TO_CONVERGE = 30 * MOST_EPOCHS  # some conventions take far longer than the textbook rule
 _EPOCHS_FOR_A_BUG = 20  # most bugs never converge
+_MOST_FOLLOWED = 200  # weights at the start of an epoch, in all the orders of one case
 
 
 class Reading(NamedTuple):
@@ -25,10 +26,6 @@ class Reading(NamedTuple):
     def has_random_order(self) -> bool:
         return self.order not in ("cyclic", "first")
 
-    def can_list(self, case: Case) -> bool:
-        """Whether the possible results are few enough to list."""
-        return not self.has_random_order or len(case) <= TINY_ROWS
-
     def on(self, case: Case) -> Hypothesis:
         """A skipped row is the first or the last, and the last depends on the case."""
         is_last = self.hypothesis.skips_row > 1
@@ -39,8 +36,13 @@ class Expectations:
     def __init__(self) -> None:
         self._endings = cache(_endings)
 
-    def endings(self, reading: Reading, case: Case, epochs: int | None) -> list[Moment]:
-        """There are several if the order is random, or if rounding could decide a tie."""
+    def endings(self, reading: Reading, case: Case, epochs: int | None) -> list[Moment] | None:
+        """There are several if the order is random, or if rounding could decide a tie.
+
+        None if there are too many to list.
+        """
+        if reading.has_random_order and len(case) > TINY_ROWS:
+            return None
         hypothesis = reading.on(case)._replace(bias_first=False, negated_bias=False)
         return self._endings(hypothesis, reading.order, case, epochs)
 
@@ -51,14 +53,19 @@ def is_settled(reading: Reading, case: Case, w: Floats) -> bool:
     return not program.due(Moment(w, 1e-6 * np.abs(w)))[0].any()
 
 
-def _endings(hypothesis: Hypothesis, order: str, case: Case, epochs: int | None) -> list[Moment]:
+def _endings(
+    hypothesis: Hypothesis, order: str, case: Case, epochs: int | None
+) -> list[Moment] | None:
     start = case.problem.learner.start
     program = Program(case.problem, hypothesis, start)
     limit = _EPOCHS_FOR_A_BUG if hypothesis.bugs else _EPOCHS_TO_CONVERGE
     if epochs is None and order not in ("cyclic", "first"):
         order = "misclassified"  # with no epochs to count, any row may cause the next update
-    going, ended = [Moment(start, 0 * start)], []
+    going, ended, followed = [Moment(start, 0 * start)], [], 0
     for _ in range(limit if epochs is None else epochs):
+        followed += len(going)
+        if order not in ("cyclic", "first") and followed > _MOST_FOLLOWED:
+            return None
         due = [program.due(moment) for moment in going]
         if not hypothesis.resets:
             ended += [moment for moment, (surely, _) in zip(going, due) if not surely.any()]

@@ -28,7 +28,7 @@ def judge(returns: Returns) -> Judgement:
     if returns.never_move:
         return Judgement("incomplete")
     if found := _plainest(returns, _correct(returns, order)):
-        causes = found[0].hypothesis.causes(returns.base)
+        causes = returns.causes(found[0])
         return Judgement("convention" if causes else "match", causes, found[0])
     return (
         _known_bug(returns)
@@ -51,7 +51,7 @@ def _plainest(returns: Returns, readings: Iterable[Reading]) -> list[Reading]:
     """Those with the fewest causes, among the readings that explain every result."""
 
     def causes(reading: Reading) -> int:
-        return len(reading.hypothesis.causes(returns.base))
+        return len(returns.causes(reading))
 
     found: list[Reading] = []
     for reading in sorted(readings, key=causes):
@@ -63,6 +63,8 @@ def _plainest(returns: Returns, readings: Iterable[Reading]) -> list[Reading]:
 
 
 def _can_happen(returns: Returns, reading: Reading) -> bool:
+    if reading.has_random_order and reading.hypothesis.decay:
+        return False  # no two orders would ever meet, so there are too many to follow
     fractions = next(case for case in returns.cases if case.has_fractions)
     forms: list[Hypothesis] = [reading.hypothesis._replace(any_order=reading.order != "cyclic")]
     if not returns.train.takes_epochs:
@@ -78,20 +80,20 @@ def _known_bug(returns: Returns) -> Judgement | None:
     found = _plainest(returns, readings)
     if len({tuple(reading.hypothesis.bugs) for reading in found}) != 1:
         return None  # a bug is named only if no other fits as well
-    return Judgement("bug", found[0].hypothesis.causes(returns.base), found[0])
+    return Judgement("bug", returns.causes(found[0]), found[0])
 
 
 def _miscounted_epochs(returns: Returns) -> Judgement | None:
     for reading in _plain_first(returns):
         for verdict, what, epochs_run in _ways_to_miscount(returns.train.takes_epochs):
             if returns.explain(reading, epochs_run):
-                return Judgement(verdict, reading.hypothesis.causes(returns.base), reading, what)
+                return Judgement(verdict, returns.causes(reading), reading, what)
     return None
 
 
 def _plain_first(returns: Returns) -> list[Reading]:
     readings = plain_readings(returns, returns.setup.order)
-    return sorted(readings, key=lambda reading: len(reading.hypothesis.causes(returns.base)))
+    return sorted(readings, key=lambda reading: len(returns.causes(reading)))
 
 
 def _ways_to_miscount(takes_epochs: bool) -> Iterator[tuple[str, str, EpochsRun]]:
@@ -119,10 +121,16 @@ def _own_start_or_order(returns: Returns) -> Judgement | None:
         if returns.start_elsewhere():
             return Judgement("unchecked", ("start",))
     if returns.setup.order == "cyclic" and not returns.setup.batch:
-        orders = ["first", "shuffle"] + ["misclassified", "random"] * (not returns.are_repeatable)
-        for order in orders:
+        for order in _likely_orders(returns):
             if found := _plainest(returns, plain_readings(returns, order)):
-                causes = ("order", *found[0].hypothesis.causes(returns.base))
-                return Judgement("unchecked", causes, found[0])
+                return Judgement("unchecked", ("order", *returns.causes(found[0])), found[0])
     is_fixed = returns.setup.order in ("cyclic", "first")
     return Judgement("unchecked") if is_fixed and not returns.are_repeatable else None
+
+
+def _likely_orders(returns: Returns) -> list[str]:
+    if not returns.are_repeatable:
+        return ["shuffle", "misclassified", "random"]
+    # A fault that is rare, in the rows' own order, can look like another order by chance.
+    in_order = max(map(returns.share_fitted, plain_readings(returns, "cyclic")))
+    return ["first"] if in_order > 0.8 else ["first", "shuffle"]

@@ -35,6 +35,12 @@ def error_report(train: Trainer, failure: CallFailed) -> str:
     lines = [*_said(f"Error: {first}", ascii=False)]
     for line in rest:
         lines += [line] if line.startswith(" ") else _said(line, ascii=False)
+    if train.inputs_handled == {2} and failure.case.inputs != 2:
+        zeros = [0] * (2 + failure.case.problem.bias)
+        lines += _said(
+            f"It worked with 2 inputs, and this call has {failure.case.inputs}. Take the number "
+            f"from X.shape[1]. If it is meant for 2 inputs only, add init={zeros} to check."
+        )
     return "\n".join([*lines, "", "It was called like this:", *_call(train, failure.case)])
 
 
@@ -109,18 +115,22 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
     if found.verdict == "unchecked":
         if found.reading:
             order = found.reading.order
-            return [f'If that is meant, give check order="{order}". If not, take them in order.']
+            return [f'If that is meant, add order="{order}" to check. If not, take them in order.']
         if found.causes:
-            return ["Start every weight and the bias at 0 while you check it."]
+            return [
+                "Start every weight and the bias at 0, or add your first weights to check as init."
+            ]
         return [
             "Start every weight and the bias at 0 inside the function, and keep nothing between "
-            'calls. If it shuffles the rows, give check order="shuffle".'
+            'calls. If it shuffles the rows, add order="shuffle" to check.'
         ]
     if returns.never_move:
         return [
             "At w = 0 every score is 0, so a test of y·score < 0 is never true. If you have that "
             "test, use ≤ 0. Check too that the loop runs, and that you return what it updates."
         ]
+    if "label-mismatch" in found.causes:
+        return ["If it is meant for the labels 0 and 1, add labels=(0, 1) to check."]
     if found.verdict != "convention" or found.reading is None:
         return []
     hypothesis, sentences = found.reading.hypothesis, []
@@ -129,7 +139,7 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
             "With labels -1 and 1, y - prediction is 2 or -2, so an update that uses it doubles "
             "the rate."
         )
-    return [*sentences, f"If you did, give check {_keywords(found.causes, hypothesis, allowed)}."]
+    return [*sentences, f"If you did, add {_keywords(found.causes, hypothesis, allowed)} to check."]
 
 
 def _keywords(causes: tuple[str, ...], hypothesis: Hypothesis, allowed: frozenset[str]) -> str:
@@ -151,14 +161,17 @@ def _small_case(returns: Returns, shown: Counterexample) -> list[str]:
     if not expected:
         lines += _said("These points are separable, and those weights do not separate them.", "  ")
     elif len(expected) == 1:
-        lines.append(f"  The rule gives  {expected[0]}")
+        in_any_order = " in any order" * shown.reading.has_random_order
+        lines.append(f"  The rule gives  {expected[0]}{in_any_order}")
     else:
         why = "the order" if shown.reading.has_random_order else "rounding"
         gives = listing(expected, "or", _MOST_LISTED)
         lines += _said(f"The rule gives  {gives}, depending on {why}", "  ")
     if assumed := hypothesis.causes(returns.base):
         conventions = "; ".join(_meaning(cause, shown.reading) for cause in assumed)
-        lines += _said(f"The rule was run in your way: {conventions}.")
+        lines += _said(
+            f"To come closest to your results, the rule was run like this: {conventions}."
+        )
     elif case.problem.bias:
         lines.append("The last number is the bias.")
     return [

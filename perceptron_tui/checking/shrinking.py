@@ -23,9 +23,8 @@ def counterexample(returns: Returns, reading: Reading) -> Counterexample:
     failures = {case: w for case, w in returns.pairs if not returns.fits(reading, case, w)}
 
     def expected(case: Case) -> list[Floats]:
-        if not reading.can_list(case):
-            return []
-        return [ending.w for ending in returns.expected.endings(reading, case, case.epochs)]
+        endings = returns.expected.endings(reading, case, case.epochs)
+        return [ending.w for ending in endings or []]
 
     def still_fails(case: Case) -> bool:
         if len(expected(case)) > max(len(expected(first)), 1):
@@ -36,13 +35,15 @@ def counterexample(returns: Returns, reading: Reading) -> Counterexample:
         failures[case] = w
         return True
 
-    first = min(failures, key=lambda case: (len(expected(case)) != 1, *_difficulty(case)))
+    first = min(failures, key=lambda case: (len(expected(case)) != 1, _effort(case)))
     case = _shrunk(first, still_fails)
     return Counterexample(case, failures[case], reading, expected(case))
 
 
-def _difficulty(case: Case) -> tuple[float, ...]:
-    return case.has_fractions, case.inputs != 2, len(case) * (case.epochs or 1)
+def _effort(case: Case) -> int:
+    """Of working it by hand. Two inputs are preferred, since the app can draw them."""
+    steps = len(case) * (case.epochs or 1)
+    return steps * (3 if case.has_fractions else 1) * (1 if case.inputs == 2 else 2)
 
 
 def _shrunk(case: Case, still_fails: Callable[[Case], bool]) -> Case:

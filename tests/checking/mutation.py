@@ -130,16 +130,16 @@ def compiled(source):
     return train
 
 
-def trials(tiny):
+def trials(tiny, margin):
     """Separable data that `check` never uses: more rows, more inputs and other numbers."""
     random = np.random.RandomState(99)
     for trial in itertools.count():
         n, d = random.randint(2, 5 if tiny else 30), random.randint(1, 7)
         X = random.randint(-40, 41, (n, d)) / 16 if trial % 2 else random.randint(-2, 3, (n, d))
         scores = X @ random.standard_normal(d) + random.standard_normal()
-        X, y = X[np.abs(scores) > 0.3].astype(float), np.sign(scores[np.abs(scores) > 0.3])
+        X, y = X[np.abs(scores) > margin].astype(float), np.sign(scores[np.abs(scores) > margin])
         if len(set(y)) == 2:
-            yield X, y.astype(int), int(random.choice([1, 2] if tiny else [1, 2, 3, 6, 15]))
+            yield X, y.astype(int), int(random.choice([1, 2] if tiny else [1, 2, 3, 6, 25]))
 
 
 def textbook(X, y, visits, tie):
@@ -157,7 +157,9 @@ def is_a_perceptron(train, rate=1, labels=(-1, 1), order="cyclic"):
     """Whether one tie rule and one layout give its weights on every trial."""
     takes_epochs = len(inspect.signature(train).parameters) == 3
     ways = set(itertools.product((0, 1, -1), (False, True), (1, -1)))
-    for X, y, epochs in itertools.islice(trials(order == "shuffle"), 150):
+    for X, y, epochs in itertools.islice(
+        trials(order == "shuffle", 0 if takes_epochs else 0.3), 150
+    ):
         try:
             with np.errstate(all="ignore"):
                 returned = train(X.copy(), np.array(labels)[(y + 1) // 2], *[epochs] * takes_epochs)

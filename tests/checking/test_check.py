@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import Perceptron as Peer
 
@@ -66,7 +66,7 @@ def test_scikit_learns_perceptron_matches():
     assert check(train, labels=("no", "yes")).verdict == "match"
 
 
-@settings(max_examples=8)
+@settings(max_examples=8, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 2**32),
     rate=st.sampled_from([0.1, 0.3, 0.01, 1 / 3, 7]),
@@ -154,7 +154,7 @@ def test_only_allowed_conventions_pass():
 
 def test_the_keywords_that_a_report_suggests_make_it_pass():
     train = trainer(ties_positive, rate=0.25, bias_steps=lambda _: 4)
-    keywords = re.search(r"give check (.*?)\. Here", said(check(train)))[1]
+    keywords = re.search(r"add (.*?) to check", said(check(train)))[1]
     assert eval(f"check(train, {keywords})", {"check": check, "train": train}), keywords
 
 
@@ -213,6 +213,40 @@ def test_labels_that_are_not_shuffled_with_their_points_fail():
     assert not check(lambda X, y, epochs: lists(X[rows(len(X))], y, epochs), order="shuffle")
 
 
+def until_errors_cancel(X, y, epochs):
+    w = np.zeros(X.shape[1])
+    for _ in range(epochs):
+        total = 0
+        for x, label in zip(X, y):
+            error = label - (w @ x > 0)
+            w, total = w + error * x, total + error
+        if total == 0:
+            break
+    return w
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stopping_early_is_not_taken_for_another_order(seed):
+    keywords = {"no_bias": True, "labels": (0, 1), "init": [0, 0], "seed": seed}
+    assert check(until_errors_cancel, **keywords).verdict == "unexplained"
+    assert not check(until_errors_cancel, order="shuffle", **keywords)
+
+
+def test_half_steps_at_ties_in_a_random_order():
+    def train(X, y):
+        points, w = np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+        while len(wrong := np.flatnonzero(np.sign(points @ w) != y)):
+            i = random.choice(wrong)
+            w += (y[i] - np.sign(points[i] @ w)) * points[i]
+        return w
+
+    assert check(train, order="misclassified").causes == ["tie", "rate"]
+
+
+def test_code_for_two_inputs_passes_with_the_start_that_the_report_suggests():
+    assert check(two_inputs_only, init=[0, 0, 0]).verdict == "match"
+
+
 def test_weights_that_are_kept_between_calls_never_pass():
     kept = {}
     train = trainer(start=lambda d: kept.get(d, np.zeros(d)))
@@ -249,6 +283,7 @@ def endless(X, y):
     ("train", "words"),
     [
         (two_inputs_only, ": return np.dot(X, w)[0] + lists(X, y, epochs)"),
+        (two_inputs_only, "If it is meant for 2 inputs only, add init=[0, 0, 0] to check."),
         (lambda X, y, epochs: None, "returned nothing"),
         (lambda X, y, epochs: "w", "returned 'w'"),
         (lambda X, y, epochs: X[0], "no_bias=True"),
