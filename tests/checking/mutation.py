@@ -7,6 +7,8 @@ import ast
 import copy
 import inspect
 import itertools
+import json
+import re
 import warnings
 from collections import Counter
 
@@ -153,13 +155,28 @@ def textbook(X, y, visits, tie):
     return w, had_tie
 
 
-def is_a_perceptron(train, rate=1, labels=(-1, 1), order="cyclic"):
+def small_case(report):
+    """The case that a report shows, if any. The plain judge tries that too."""
+    found = re.search(
+        r"np.array\((.*?),\s+dtype.*?np.array\((.*?)\)\s+train\(X, y,? ?(\d*)", report, re.S
+    )
+    if found is None or len(y := json.loads(found[2])) > 4:
+        return []
+    return [
+        (
+            np.array(json.loads(found[1]), float),
+            np.where(np.array(y) > 0, 1, -1),
+            int(found[3] or 0),
+        )
+    ]
+
+
+def is_a_perceptron(train, report="", rate=1, labels=(-1, 1), order="cyclic"):
     """Whether one tie rule and one layout give its weights on every trial."""
     takes_epochs = len(inspect.signature(train).parameters) == 3
     ways = set(itertools.product((0, 1, -1), (False, True), (1, -1)))
-    for X, y, epochs in itertools.islice(
-        trials(order == "shuffle", 0 if takes_epochs else 0.3), 150
-    ):
+    own = itertools.islice(trials(order == "shuffle", 0 if takes_epochs else 0.3), 150)
+    for X, y, epochs in itertools.chain(own, small_case(report)):
         try:
             with np.errstate(all="ignore"):
                 returned = train(X.copy(), np.array(labels)[(y + 1) // 2], *[epochs] * takes_epochs)
@@ -195,7 +212,8 @@ def all_mutants():
 if __name__ == "__main__":
     counts = Counter()
     for source, train, keywords in all_mutants():
-        result, is_right = check(train, **keywords), is_a_perceptron(train, **keywords)
+        result = check(train, **keywords)
+        is_right = is_a_perceptron(train, result, **keywords)
         counts["right" if is_right else "wrong", result.verdict, result.passed] += 1
         if result.passed != is_right:
             print(source, result, sep="\n", end="\n\n")

@@ -335,6 +335,5 @@ def test_a_result_shows_its_whole_report_in_a_failed_assert_and_survives_picklin
 @pytest.mark.parametrize("part", range(4))
 def test_a_mutant_passes_only_if_it_still_is_a_perceptron(part):
     for source, train, keywords in random.Random(part).sample(list(mutation.all_mutants()), 10):
-        assert check(train, **keywords).passed == mutation.is_a_perceptron(train, **keywords), (
-            source
-        )
+        result = check(train, **keywords)
+        assert result.passed == mutation.is_a_perceptron(train, result, **keywords), source
