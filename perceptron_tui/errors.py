@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
 
 
 class InputError(ValueError):
@@ -14,27 +13,16 @@ class RuleProblem(InputError):
     """A user's own rule has failed, or cannot be loaded."""
 
 
-class FreeText(InputError):
-    """A file holds sentences where numbers or categories were expected."""
+class UnclearFile(InputError):
+    """A file may be sound if it is read another way. Tried advice replaces the general way out."""
 
-    def __init__(self, name: str, column: int | None = None) -> None:
-        way = f"To make each word an input, add --text {column or 'COLUMN'}."
-        super().__init__(f"{name} holds free text. {way}")
-        self.column = column
-
-
-class Suggestion(NamedTuple):
-    text: str
-    option: str  # of the setup
-    value: str | bool | None  # None if the user must type it
+    def __init__(self, fact: str, way_out: str) -> None:
+        super().__init__(f"{fact} {way_out}")
+        self.fact = fact
 
 
-class OptionNeeded(InputError):
-    """A file needs one more option. A command gives the advice, and the app offers the answers."""
-
-    def __init__(self, fact: str, advice: str, *answers: Suggestion) -> None:
-        super().__init__(f"{fact} {advice}")
-        self.fact, self.answers = fact, answers
+class NoLabels(UnclearFile):
+    """No column of a table can be its label."""
 
 
 _in_python = ContextVar("in_python", default=False)

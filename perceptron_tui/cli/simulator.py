@@ -11,15 +11,15 @@ from perceptron_tui.cli.importing import without_collecting
 from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
 from perceptron_tui.cli.waiting import with_spinner
-from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import InputError, OptionNeeded
-from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_text
+from perceptron_tui.errors import InputError
+from perceptron_tui.files.reading import display_name, read_text
 from perceptron_tui.files.writing import is_standard_output
 from perceptron_tui.options import values
 from perceptron_tui.options.arguments import command_line_options
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.theme import Theme, speaks_utf8
 from perceptron_tui.render.plots.scene import Controls
+from perceptron_tui.simulation.advice.suggestions import OptionNeeded
 from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.teaching import script
 from perceptron_tui.text import listing, printable, quoted, suggestion
@@ -78,9 +78,8 @@ def main(words: Sequence[str]) -> int:
     try:
         cursor = with_spinner(lambda: open_data(arguments.data, texts), "Loading")
         launch = Launch(cursor, controls=controls)
-    except (ChoiceNeeded, OptionNeeded) as question:
-        cannot_reread = isinstance(question, OptionNeeded) and arguments.data == STANDARD_INPUT
-        if cannot_reread or not (arguments.headless or sys.stdout.isatty()):
+    except OptionNeeded as question:
+        if not (arguments.headless or sys.stdout.isatty()):
             raise
         setup = Setup(arguments.data).with_texts(texts)
         launch = Launch(open_data("blobs", {}), controls=controls, question=question, setup=setup)

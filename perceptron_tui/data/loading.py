@@ -51,6 +51,9 @@ class Request:
 def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table | None]:
     """The points, and the table that they came from. Give `table` if it has been read already."""
     entry, choice = BUILTIN.get(request.data), request.choice
+    for option, value in (vars(choice) | vars(request.reading)).items():
+        if value == "":  # as an unset variable in a shell script gives
+            raise InputError(f"{flag(option)} is empty. Give it a value, or leave it out.")
     if isinstance(entry, Generated):
         return draw_sample(request), None
     if entry is not None:
@@ -118,8 +121,7 @@ def load_table(request: Request, content: bytes) -> Table:
     return table
 
 
-def load_test(training: Dataset, path: str, label_file: str | None) -> Dataset:
-    table = table_like(training, path, labelled=label_file is None)
+def match_test(table: Table, training: Dataset, label_file: str | None) -> Dataset:
     return extract_like(_with_label_file(table, label_file) if label_file else table, training)
 
 

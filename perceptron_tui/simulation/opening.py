@@ -1,15 +1,14 @@
 """Opens data by name, with options, and returns a cursor on the run."""
 
+import os
 from collections.abc import Mapping
-from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
-from perceptron_tui.data.loading import load_table, read_data
-from perceptron_tui.data.texts.advice import first_lines, suggesting_text
+from perceptron_tui.data.loading import load, load_table, read_data
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import STANDARD_INPUT, display_name
+from perceptron_tui.files.reading import STANDARD_INPUT
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.options.setup import (
     OPTIONS,
@@ -17,6 +16,8 @@ from perceptron_tui.options.setup import (
     SHAPING_OPTIONS,
     Setup,
 )
+from perceptron_tui.simulation.advice.suggestions import OptionNeeded
+from perceptron_tui.simulation.advice.trials import with_advice
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem
@@ -25,6 +26,7 @@ from perceptron_tui.simulation.run import Run
 from perceptron_tui.simulation.saved import is_saved_run, open_saved_run
 from perceptron_tui.simulation.source import (
     Source,
+    check_options_apply,
     load_source,
     with_side_files,
 )
@@ -34,15 +36,18 @@ def begin(setup: Setup, source: Source) -> Cursor:
     return Cursor(Run(Problem(setup, source)))
 
 
-def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) -> Cursor:
+def open_data(
+    data: str, texts: Mapping[str, Any], base: Setup | None = None, piped: bytes | None = None
+) -> Cursor:
     """Open a built-in set, a file or a saved run. `texts` are options, as typed.
 
     A saved run opens at its saved moment, unless options change the run. Other data take the
-    remaining options from `base`, except any that do not fit those data.
+    remaining options from `base`, except any that do not fit those data. `piped` is what
+    a pipe gave on an earlier attempt.
     """
     content = None
     if data not in BUILTIN:
-        content = read_data(data)
+        content = piped or read_data(data)
         if is_saved_run(content):
             cursor = open_saved_run(content, data, texts.get("rule"))
             saved = cursor.run.problem
@@ -53,12 +58,19 @@ def open_data(data: str, texts: Mapping[str, Any], base: Setup | None = None) ->
                 return _same_moment(cursor.frame, setup)
             return change_setup(saved, setup)
     setup = (base or Setup()).with_data(data).with_texts(texts)
-    head = first_lines(content or b"")
-    advice = suggesting_text(head, display_name(data), setup.request.reading)
-    with advice if head and setup.text is None else nullcontext():
+    check_options_apply(setup)
+    piped, table = None if os.path.isfile(data) and data != STANDARD_INPUT else content, None
+    try:
         table = None if content is None else load_table(setup.request, content)
-        del content  # a large file and its points need not be held together
-        source = load_source(setup, table)
+        content = piped  # a large file and its points need not be held together
+        dataset, table = load(setup.request, table)
+    except InputError as error:
+        raise with_advice(error, setup, table, content, piped) from None
+    try:
+        source = with_side_files(Source(dataset, table=table), setup)
+    except OptionNeeded as question:
+        question.piped = piped
+        raise
     return begin(setup, source) if base is None else Cursor(Run(fitted(setup, source)[0]))
 
 

@@ -6,7 +6,7 @@ from perceptron_tui.arrays import Ints
 from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, Shipped, generator
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.loading import load, load_order, load_test
+from perceptron_tui.data.loading import load, load_order
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import display_name
 from perceptron_tui.options.setup import (
@@ -18,6 +18,7 @@ from perceptron_tui.options.setup import (
     WORD_OPTIONS,
     Setup,
 )
+from perceptron_tui.simulation.advice.held_out import load_test
 from perceptron_tui.text import listing
 
 
@@ -39,7 +40,7 @@ class Source:
 
 def load_source(setup: Setup, table: Table | None = None) -> Source:
     """`table` is the setup's file, if it has been read already."""
-    _check_options_apply(setup)
+    check_options_apply(setup)
     dataset, table = load(setup.request, table)
     return with_side_files(Source(dataset, table=table), setup)
 
@@ -62,7 +63,7 @@ def applicable_options(data: str) -> tuple[str, ...]:
     return (*TABLE_OPTIONS, *CLASS_OPTIONS, *READ_OPTIONS, *WORD_OPTIONS)
 
 
-def _check_options_apply(setup: Setup) -> None:
+def check_options_apply(setup: Setup) -> None:
     allowed = applicable_options(setup.data)
     for name in SHAPING_OPTIONS:
         if getattr(setup, name) is not OPTIONS[name].default and name not in allowed:

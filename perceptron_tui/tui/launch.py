@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import OptionNeeded
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.render.plots.scene import Controls
+from perceptron_tui.simulation.advice.suggestions import OptionNeeded
 from perceptron_tui.simulation.cursor import Cursor
 
 DEFAULT_FPS = 30
@@ -23,5 +22,5 @@ class Launch:
     record: str | None = None  # the file that keeps the lesson's record
     only_reads_record: bool = False
     student_seed: int | None = None  # in place of this student's own
-    question: ChoiceNeeded | OptionNeeded | None = None  # about a file that needs it to open
+    question: OptionNeeded | None = None  # about a file that needs it to open
     setup: Setup = field(default_factory=Setup)  # to open that file with

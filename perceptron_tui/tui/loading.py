@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
-from perceptron_tui.options.setup import Setup
+from perceptron_tui.errors import InputError
+from perceptron_tui.files.reading import display_name
+from perceptron_tui.options.setup import READ_OPTIONS, Setup
 from perceptron_tui.render.prose.settings import extra_features
+from perceptron_tui.simulation.advice.suggestions import OptionNeeded, Suggestion
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.simulation.problem import Problem
@@ -18,31 +19,32 @@ from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.session import AT_ONCE_SIZE
 
 
-def open_named(host: Host, data: str, texts: Mapping[str, Any]) -> None:
+def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | None = None) -> None:
     """The rule and features in use carry over, if the new data allow them."""
     session = host.session
-    setup, scene = session.problem.setup, session.scene
+    setup, scene, name = session.problem.setup, session.scene, display_name(data)
 
     def load() -> Cursor | InputError:
         try:
-            return open_data(data, texts, setup)
+            return open_data(data, texts, setup, piped)
         except InputError as error:
             return error
 
     def show(result: Cursor | InputError) -> None:
         if session.scene is not scene:  # the user has moved on meanwhile
             return
-        if isinstance(result, ChoiceNeeded | OptionNeeded):
+        if isinstance(result, OptionNeeded):
             session.controls.notice = None
             ask_about(host, result, setup.with_data(data).with_texts(texts))
         elif isinstance(result, InputError):
             raise result
         else:
-            session.open(result, f"Opened {data}. {_what_carried_over(result.run.problem)}".strip())
+            session.open(result, f"Opened {name}. {_what_carried_over(result.run.problem)}".strip())
             session.unanswered = None
 
-    if os.path.isdir(data) or (os.path.isfile(data) and os.path.getsize(data) > AT_ONCE_SIZE):
-        session.say(f"Reading {data}…")
+    size = os.path.getsize(data) if os.path.isfile(data) else len(piped or b"")
+    if os.path.isdir(data) or size > AT_ONCE_SIZE:
+        session.say(f"Reading {name}…")
         host.in_thread(load, lambda result: host.perform(partial(show, result)))
     else:
         show(load())
@@ -56,29 +58,36 @@ def _what_carried_over(problem: Problem) -> str:
     return "The run starts again."
 
 
-def ask_about(host: Host, question: ChoiceNeeded | OptionNeeded, setup: Setup) -> None:
+def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:
     """Ask what the setup's file needs, and then open it."""
-    if isinstance(question, ChoiceNeeded):
-        ColumnQuestions(host, question.table, setup).ask()
+    table, answers = question.table, question.answers
+    if table is not None and not any(answer.options.keys() & READ_OPTIONS for answer in answers):
+        ColumnQuestions(host, table, setup).ask()  # its questions cover every such answer
         return
 
-    def reopen(option: str, value: object) -> None:
-        open_named(host, setup.data, setup.texts(Setup(rule=setup.rule)) | {option: value})
+    def reopen(options: Mapping[str, Any]) -> None:
+        texts = {**setup.texts(Setup(rule=setup.rule)), **options}
+        open_named(host, setup.data, texts, question.piped)
 
-    def ask_for_file(option: str) -> None:
+    def pick(answer: Suggestion) -> None:
+        if (option := answer.file_option) is None:
+            reopen(answer.options)
+            return
+
         def accept(typed: str) -> Callable[[], None]:
             path = os.path.expanduser(typed)
             if not os.path.isfile(path):
                 raise InputError("There is no such file. Give its name, with any folder.")
-            return partial(reopen, option, path)
+            return partial(reopen, {**answer.options, option: path})
 
         folder = os.path.join(os.path.dirname(setup.data), "")
         host.show(Prompt("Which file?", accept, value=folder))
 
-    def action(answer: Suggestion) -> Callable[[], None]:
-        if answer.value is None:
-            return partial(ask_for_file, answer.option)
-        return partial(reopen, answer.option, answer.value)
-
-    entries = [(answer.text, action(answer)) for answer in question.answers]
+    entries: list[tuple[str, Callable[[], None]]] = [
+        (answer.as_choice, partial(pick, answer)) for answer in answers
+    ]
+    if table is not None:
+        entries.append(
+            ("Choose the label and the inputs…", ColumnQuestions(host, table, setup).ask)
+        )
     host.show(Menu("How should it be read?", entries, question.fact))

@@ -11,8 +11,7 @@ from perceptron_tui.analysis.findings import Findings, Jobs
 from perceptron_tui.analysis.history import PredictorResults, sample
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
-from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import InputError, OptionNeeded, RuleProblem
+from perceptron_tui.errors import InputError, RuleProblem
 from perceptron_tui.learn.rules.own import load_rule_file
 from perceptron_tui.options.setup import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
 from perceptron_tui.render.cells.canvas import Paragraph
@@ -21,6 +20,7 @@ from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.simulation.advice.suggestions import OptionNeeded
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.opening import begin, change_setup
 from perceptron_tui.simulation.problem import Problem
@@ -76,7 +76,7 @@ class Session:
         self.tasks = Tasks(self.complain)
         self.scene = Scene(cursor, controls, Findings(cursor.run.problem))
         self.editor = Editor(self.problem.source.dataset)
-        self.unanswered: ChoiceNeeded | OptionNeeded | None = None  # about the first file
+        self.unanswered: OptionNeeded | None = None  # about the first file
         self.recorder: Recorder | None = None
         self.is_changing = False  # a big setup is being applied
         self._solve, self._in_thread = solve, in_thread

@@ -16,7 +16,7 @@ from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import Table, table_of_numbers, table_of_rows
 from perceptron_tui.data.limits import check_cells, check_shape
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.files.reading import check_size
 from perceptron_tui.text import listing, printable, quoted
 
@@ -35,10 +35,15 @@ def check_header(head: bytes, name: str) -> None:
         check_cells(name, math.prod(map(int, re.findall(rb"\d+", shape[1]))))
 
 
-def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
+def load_arrays(content: bytes, name: str) -> Arrays:
+    """All that could hold points or labels."""
     if content.startswith(b"MATLAB"):
         content = matlab.as_npz(content, name)
-    arrays = {key: a for key, a in _load(content, name).items() if a.size > 1}
+    return {key: array for key, array in _load(content, name).items() if array.size > 1}
+
+
+def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
+    arrays = load_arrays(content, name)
     first, *rest = _chosen(arrays, name, options)
     inputs = arrays[first]
     table = table_of_array(inputs.T if options.transpose and inputs.ndim == 2 else inputs, name)
@@ -46,17 +51,20 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
         return table
     [second] = rest
     other = arrays[second]
-    if _is_one_hot(other) and len(other) == len(table):
-        labels = table_of_array(other.argmax(axis=1), name)
-        return with_labels(table, labels, f"the place of the 1 in each row of {printable(second)}")
-    if _is_vector(other) and other.size == len(table):
+    for way, hot in [("column", other.T)] * options.transpose + [("row", other)]:
+        if is_one_hot(hot) and len(hot) == len(table):
+            origin = f"the place of the 1 in each {way} of {printable(second)}"
+            return with_labels(table, table_of_array(hot.argmax(axis=1), name), origin)
+    if is_vector(other) and other.size == len(table):
         labels = table_of_array(other.ravel(), name)
         return with_labels(table, labels, f"the array {printable(second)}")
-    if _is_vector(other) and other.size == len(table.columns) > len(table):
-        raise OptionNeeded(
-            f"{name}: {printable(second)} has a value for each column of {printable(first)}.",
-            "If each column is a point, add --transpose.",
-            Suggestion("Take each column as a point", "transpose", True),
+    # Points that are only zeros and ones can look one-hot by chance.
+    are_labels = is_vector(other) or (is_one_hot(other.T) and not np.isin(inputs, (0, 1)).all())
+    width = other.size if is_vector(other) else other.shape[1]
+    if are_labels and width == len(table.columns) > len(table):
+        raise UnclearFile(
+            f"{name}: {printable(second)} has a label for each column of {printable(first)}.",
+            "Save a row for each point.",
         )
     if options.arrays is None:
         raise _which_arrays(arrays, name)
@@ -99,51 +107,27 @@ def _chosen(arrays: Arrays, name: str, options: ReadOptions) -> list[str]:
             f"--arrays takes one or two of {listing(map(quoted, arrays))}, "
             f"not {quoted(options.arrays or '')}."
         )
-    matrices = [key for key, array in arrays.items() if not _is_vector(array)]
+    matrices = [key for key, array in arrays.items() if not is_vector(array)]
     if len(arrays) == 1 or (len(arrays) == 2 and len(matrices) == 1):
         return sorted(arrays, key=lambda key: key not in matrices)
     raise _which_arrays(arrays, name)
 
 
 def _which_arrays(arrays: Arrays, name: str) -> InputError:
-    answers = []
-    largest = sorted(arrays.items(), key=lambda item: -item[1].size)[:30]
-    for first, a in largest:
-        for second, b in largest:
-            if first == second:
-                continue
-            if _could_label(b, a):
-                text = f"{first} holds the inputs, and {second} the labels"
-            elif a.shape[1:] == b.shape[1:] and not _is_vector(a):
-                text = f"{first} holds the +1 points, and {second} the -1 points"
-            else:
-                continue
-            answers.append(Suggestion(text, "arrays", f"{first},{second}"))
-    answers.sort(key=lambda answer: "labels" not in answer.text)
-    answers += [Suggestion(f"{key} is the whole table", "arrays", key) for key in arrays]
     shapes = (f"{printable(key)} ({'×'.join(map(str, a.shape))})" for key, a in arrays.items())
-    return OptionNeeded(
+    return UnclearFile(
         f"{name} holds the arrays {listing(shapes, most=12)}.",
-        f"Name the inputs and the labels, or the +1 and the -1 points, as in "
-        f"--arrays {printable(str(answers[0].value))}.",
-        *answers[:40],
+        "With --arrays, name the inputs and the labels, or the +1 and the -1 points.",
     )
 
 
-def _could_label(labels: NDArray[Any], inputs: NDArray[Any]) -> bool:
-    if not _is_vector(labels):
-        return _is_one_hot(labels) and len(labels) == len(inputs)
-    values = len(np.unique(labels.ravel()[:1000]))
-    return labels.size in inputs.shape[:2] and 1 < values <= min(0.7 * labels.size, 100)
-
-
-def _is_one_hot(array: NDArray[Any]) -> bool:
-    if array.ndim != 2 or array.dtype.kind not in "biuf" or _is_vector(array):
+def is_one_hot(array: NDArray[Any]) -> bool:
+    if array.ndim != 2 or array.dtype.kind not in "biuf" or is_vector(array):
         return False
     return bool(np.isin(array, (0, 1)).all() and (array.sum(axis=1) == 1).all())
 
 
-def _is_vector(array: NDArray[Any]) -> bool:
+def is_vector(array: NDArray[Any]) -> bool:
     return array.size == max(array.shape, default=1)
 
 

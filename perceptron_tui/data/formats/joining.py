@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import count
 
 
@@ -31,14 +31,11 @@ def with_labels(inputs: Table, labels: Table, origin: str) -> Table:
             "a label for each point, in the order of the points. Save it that way."
         )
     if len(label.values) != len(inputs):
-        fact = (
+        raise UnclearFile(
             f"{inputs.name} has {count(len(inputs), 'row')}, and {labels.name} has "
-            f"{count(len(label.values), 'label')}."
+            f"{count(len(label.values), 'label')}.",
+            "Give one label for each row.",
         )
-        if len(label.values) == len(inputs.columns):
-            answer = Suggestion("Take each column as a point", "transpose", True)
-            raise OptionNeeded(fact, "If each column is a point, add --transpose.", answer)
-        raise InputError(f"{fact} Give one label for each row.")
     return _labelled(inputs, inputs.columns, label, origin)
 
 

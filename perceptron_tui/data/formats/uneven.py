@@ -5,7 +5,7 @@ from itertools import groupby, islice
 
 from perceptron_tui.data.formats.numerals import is_number, is_word
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import count
 
 
@@ -16,21 +16,22 @@ def several_tables(name: str, line: int) -> InputError:
     )
 
 
+def free_text(name: str) -> InputError:
+    return UnclearFile(f"{name} holds free text.", "To read it as words, name it with --text.")
+
+
 def explain_uneven(name: str, rows: Iterable[Row], width: int) -> InputError | None:
     """None if it is only a line or two that are at fault."""
     some = list(islice(rows, 100_000))
     odd = [row for row in some if len(row[1]) != width]
     words = [word for _, cells in some[:200] for word in " ".join(cells).split()]
     if sum(map(is_word, words)) > 0.6 * len(words) and 4 * len(odd) > len(some) > 2:
-        return FreeText(name)
-    cells = [cell.strip() for _, cells in odd[:3] for cell in cells]
-    are_counts = all(cell.isdecimal() or is_word(cell) for cell in cells)
-    if 0 < len(odd) <= 3 and odd == some[: len(odd)] and are_counts:
-        line, lines = odd[-1][0], "line" if len(odd) == 1 else "lines"
-        return OptionNeeded(
-            f"{name}, line {line}: {count(len(odd[-1][1]), 'field')} where {width} were expected.",
-            f"If it is a title or gives counts, add --skip-rows {line}.",
-            Suggestion(f"Skip the first {lines}: a title or counts", "skip_rows", str(line)),
+        return free_text(name)
+    if 0 < len(odd) <= 3 and odd == some[: len(odd)]:
+        line, cells = odd[-1]
+        return UnclearFile(
+            f"{name}, line {line}: {count(len(cells), 'field')} where {width} were expected.",
+            "Give every line the same fields, with NA for a missing value.",
         )
     runs = [list(run) for _, run in groupby(some, key=lambda row: len(row[1]))]
     for before, run in zip(runs, runs[1:]):  # noqa: RUF007

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
+from xml.etree import ElementTree
 
 from perceptron_tui.data.formats.grid import table_of_grid, table_of_transposed
 from perceptron_tui.data.formats.heading import filled_width
@@ -90,6 +91,18 @@ def _opened(content: bytes, name: str, options: ReadOptions) -> Iterator[tuple[A
             f"{name} is not a readable .xlsx workbook or zip archive. It may be damaged or cut "
             "short. Fetch it again, or save it again as .xlsx or CSV."
         ) from None
+
+
+def sheet_names(content: bytes) -> list[str]:
+    """Those that are visible. There are none if this is not a readable workbook."""
+    if not is_zip(content):
+        return []
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive, archive.open("xl/workbook.xml") as f:
+            sheets = ElementTree.fromstring(f.read(2**20)).iterfind(".//{*}sheet")
+    except Exception:  # a damaged archive can fail anywhere in zipfile or the XML parser
+        return []
+    return [s.get("name", "") for s in sheets if s.get("state", "visible") == "visible"]
 
 
 def _choose_sheet(content: bytes, name: str, options: ReadOptions) -> tuple[Any, list[str]]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.data.formats.numerals import POINT, is_word
+from perceptron_tui.data.formats.numerals import POINT, is_word, resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
-from perceptron_tui.errors import InputError
+from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import exact, listing, printable, quoted, shorten, suggestion
 
 
@@ -27,12 +27,12 @@ class Choice:
     classes: str | None = None
 
 
-class ChoiceNeeded(InputError):
-    """The table is sound but can be read in several ways. The app asks; a command stops."""
+class ChoiceNeeded(UnclearFile):
+    """The table is sound, but its label or its classes are open. `labels` are the likely ones."""
 
-    def __init__(self, message: str, table: Table) -> None:
-        super().__init__(message)
-        self.table = table
+    def __init__(self, fact: str, way_out: str, table: Table, labels: list[Column]) -> None:
+        super().__init__(fact, way_out)
+        self.table, self.labels = table, labels
 
 
 def find_column(table: Table, text: str, option: str) -> Column:
@@ -88,14 +88,26 @@ def as_argument(text: str) -> str:
     return shlex.quote(printable(text))
 
 
-def column_argument(column: Column) -> str:
+def column_name(column: Column) -> str:
     """Its name, or its number if a terminal in ASCII could garble the name."""
-    is_plain = column.header and column.header.isascii() and not column.header.isdecimal()
-    return as_argument(column.header or "") if is_plain else str(column.number)
+    header = column.header or ""
+    is_plain = header and header.isascii() and header.isprintable() and not header.isdecimal()
+    return header if is_plain else str(column.number)
+
+
+def column_argument(column: Column) -> str:
+    return as_argument(column_name(column))
 
 
 def some_values(column: Column, most: int = 10) -> str:
     return listing((printable(shorten(name, 20)) for name in column.categories), most=most)
+
+
+def has_slip(label: Column) -> bool:
+    """Among labels 0 and 1, a lone O is a slip and not a third class. But 3+ is a class."""
+    words = [] if label.words is None else label.words[label.is_word].tolist()
+    odd = {word for word in set(words) if not re.fullmatch(r"\d+\+|[<>≤≥]=? ?\d+", word)}
+    return bool(odd) and (len(words) == 1 or all(map(resembles_number, odd)))
 
 
 def check_numbers(table: Table, column: Column) -> None:
@@ -110,19 +122,14 @@ def check_numbers(table: Table, column: Column) -> None:
             f"{place}: the value is infinite. Correct it, or write NA to drop the row."
         )
     if not column.is_numeric:
-        raise InputError(
-            f"{table.name}: {column.title} holds text, not numbers. To use its values as "
-            f"categories, add --one-hot {column_argument(column)}."
+        raise UnclearFile(
+            f"{table.name}: {column.title} holds text, not numbers.",
+            "Choose other columns with --columns.",
         )
     numeric = [other for other in table.columns if other.is_numeric]
     has_no_number = len(numeric) > 1 and all(np.isnan(other.values[row]) for other in numeric)
     if has_no_number and is_word(column.words[row]) and 1 < row < len(table) - 1:
         raise several_tables(table.name, table.lines[row])
-    if column.holds([column.words[row]]).sum() > 1 and column.has_at_most(10) and column.is_whole:
-        raise InputError(
-            f"{place}: {quoted(column.words[row])} is not a number. If such columns hold "
-            "categories, add --one-hot all. If it marks a missing value, write NA instead."
-        )
     raise InputError(
         f"{place}: {quoted(column.words[row])} is not a number. Correct it, write NA to drop the "
         "row, or choose other columns with --columns."

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.categories import categories_of, is_categorical, is_free_text
 from perceptron_tui.data.tables.choice import column_argument
 from perceptron_tui.data.tables.warnings import possible_ids
-from perceptron_tui.errors import FreeText, InputError
+from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import listing
 
 
@@ -80,12 +81,12 @@ def _left_out(columns: list[Column], asked: list[Column]) -> list[str]:
 
 
 def _no_inputs(table: Table, others: list[Column]) -> InputError:
-    if text := next(filter(is_free_text, others), None):
-        return FreeText(table.name, text.number)
+    if any(map(is_free_text, others)):
+        return free_text(table.name)
     if ids := [column for column in others if column.is_id and column.is_numeric]:
-        return InputError(
-            f"{table.name}: {ids[0].title} looks like an id, and no other input is left. "
-            f"If it is an input, add --columns {ids[0].number}."
+        return UnclearFile(
+            f"{table.name}: {ids[0].title} looks like an id, and no other input is left.",
+            "Name the inputs with --columns.",
         )
     return InputError(
         f"{table.name} has no column of numbers or categories beside the label: its text is "

@@ -1,6 +1,7 @@
 """Which column is the label."""
 
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
+from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
@@ -8,14 +9,13 @@ from perceptron_tui.data.tables.choice import (
     ChoiceNeeded,
     category,
     check_numbers,
-    column_argument,
     find_column,
-    some_values,
+    has_slip,
     split_values,
 )
 from perceptron_tui.data.tables.warnings import lone_label
-from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
-from perceptron_tui.text import count
+from perceptron_tui.errors import InputError, NoLabels, UnclearFile
+from perceptron_tui.text import count, listing
 
 MAX_CLASSES_TO_LIST = 200
 _MAX_CLASSES_TO_SUGGEST = 10
@@ -49,7 +49,7 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     if table.label_number is not None:
         return table.columns[table.label_number - 1]
     if table.image is not None:
-        raise _only_pictures(table)
+        raise NoLabels(f"{table.name} holds pictures, and no labels.", "Give their labels too.")
     columns = [c for c in table.columns if c not in features and not c.is_missing.all()]
     if not columns:
         raise InputError("--columns leaves no column for the label. Leave the label out of it.")
@@ -94,13 +94,19 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         return candidates[0]
     if len(binary) == 1 and not rivals and not choice.multiclass:
         return binary[0]
-    if last.is_numeric and candidates != [last]:
+    if last.is_numeric and candidates != [last] and (last not in candidates or has_slip(last)):
         check_numbers(table, last)
     if candidates == [last] or (not candidates and could_be_classes(last, MAX_CLASSES_TO_LIST)):
         return last
     if not candidates:
         raise _no_label(table, last)
-    raise ChoiceNeeded(_which_label(table, candidates), table)
+    which = f"Which column of {table.name} is the label?"
+    raise ChoiceNeeded(
+        " ".join([which, *lone_label(table, candidates[0])]),
+        f"Name it with --label: {listing((column.title for column in candidates), 'or')}.",
+        table,
+        candidates,
+    )
 
 
 def _is_constant_input(column: Column) -> bool:
@@ -116,14 +122,6 @@ def _comes_before_pixels(columns: list[Column]) -> bool:
     if any(_is_named_label(column) or not column.is_numeric for column in pixels):
         return False
     return _is_named_label(first) or _is_constant_input(pixels[-1])
-
-
-def _only_pictures(table: Table) -> InputError:
-    return OptionNeeded(
-        f"{table.name} holds pictures, and no labels.",
-        "Name the file of their labels with --label-file FILE.",
-        Suggestion("The labels are in another file…", "label_file", None),
-    )
 
 
 def _many_classes(columns: list[Column]) -> Column | None:
@@ -159,40 +157,18 @@ def _check_not_transposed(table: Table) -> None:
     rows = sorted({0, len(table) - 1, *range(min(len(table), 9))})
     is_binary = [len(values(row)) == 2 for row in rows]
     if not has_classes and (is_binary[0] or is_binary[-1]) and sum(is_binary) == 1:
-        raise OptionNeeded(
+        raise UnclearFile(
             f"{table.name} seems to have a point in each column: it has {len(table)} rows of "
             f"{len(columns):,}, and one row holds just two values.",
-            "Add --transpose, or else name the label's column with --label.",
-            Suggestion("Take each column as a point", "transpose", True),
+            "If each row is a point, name the label's column with --label.",
         )
 
 
 def _no_label(table: Table, last: Column) -> InputError:
     if is_free_text(last) and table.text is None:
-        return FreeText(table.name, last.number)
+        return free_text(table.name)
     held = "one value" if last.has_at_most(1) else count(len(last.categories), "different value")
-    advice = f" If it is the label, add --label {last.number}." if _is_constant_input(last) else ""
+    fact = f"No column of {table.name} holds classes: the last, {last.title}, has {held}."
     if last.is_numeric and not last.has_at_most(1):
-        advice = " A continuous target needs regression, or cutting into classes first."
-    return OptionNeeded(
-        f"No column of {table.name} holds classes: the last, {last.title}, has {held}.{advice}",
-        "If the labels are in another file, add --label-file FILE. If this file is one class, "
-        "add --negative-file FILE for the other.",
-        Suggestion("The labels are in another file…", "label_file", None),
-        Suggestion(
-            "These are the +1 points; the -1 points are in another file…", "negative_file", None
-        ),
-    )
-
-
-def _which_label(table: Table, candidates: list[Column]) -> str:
-    lines = [f"Which column of {table.name} is the label? Add one of these:"]
-    for column in candidates[:8]:
-        option = f"--label {column_argument(column)}"
-        if len(column.categories) > 2:
-            option += " --multiclass"
-        lines.append(f"  {option}   (it holds {some_values(column)})")
-    if any(len(column.categories) > 2 for column in candidates[:8]):
-        lines.append("For one class against the rest, write --positive CLASS for --multiclass.")
-    lines += lone_label(table, candidates[0])
-    return "\n".join(lines)
+        fact += " A continuous target needs regression, or cutting into classes first."
+    return NoLabels(fact, "Give each point a class, in a column of its own.")

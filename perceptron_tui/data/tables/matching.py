@@ -135,8 +135,7 @@ def _counterparts(table: Table, layout: Layout, training: str) -> list[Column]:
                 )
             raise InputError(
                 f"{table.name} has {count(written, 'column')}, and "
-                f"{training} has {layout.width} with its label. {_SAME_COLUMNS} If a test file's "
-                "labels are in another file, add --test-label-file FILE."
+                f"{training} has {layout.width} with its label. {_SAME_COLUMNS}"
             )
         elif field.number is None:
             raise InputError(

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 
 from perceptron_tui.data.dataset import checked_classes
-from perceptron_tui.data.formats.numerals import resembles_number
 from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
     ChoiceNeeded,
-    as_argument,
     category,
     check_numbers,
     find_columns,
+    has_slip,
     some_values,
     split_values,
 )
@@ -26,7 +26,7 @@ from perceptron_tui.data.tables.warnings import (
     own_label,
     rival_label,
 )
-from perceptron_tui.errors import FreeText, InputError, OptionNeeded, Suggestion
+from perceptron_tui.errors import InputError, NoLabels
 from perceptron_tui.text import count, quoted
 
 
@@ -48,12 +48,11 @@ def select(table: Table, choice: Choice) -> Selection:
         return _select_wide(table, choice)
     if sum(column is table.text or not column.is_missing.all() for column in table.columns) < 2:
         if table.text is None and is_free_text(table.columns[0]):
-            raise FreeText(table.name, 1)
-        raise OptionNeeded(
+            raise free_text(table.name)
+        raise NoLabels(
             f"{table.name} has only one column. It needs inputs and a label, separated by "
             "commas, semicolons, tabs, bars or spaces.",
-            "If the labels are in another file, add --label-file FILE.",
-            Suggestion("The labels are in another file…", "label_file", None),
+            "Save it that way.",
         )
     if len(table) == 1 and not any(column.is_numeric for column in table.columns):
         raise InputError(
@@ -138,10 +137,10 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
             warnings = line_of_counts(table) or lone_label(table, label)
             raise ChoiceNeeded(
                 f"{table.name}: the label, {label.title}, has {len(names):,} classes "
-                f"({some_values(label)}). Add --multiclass to learn all of them. Or add --positive "
-                f"{as_argument(names[0])} for that class against the rest, and --negative "
-                "to compare just two." + "".join(f" {note}" for note in warnings),
+                f"({some_values(label)})." + "".join(f" {note}" for note in warnings),
+                "Keep them all with --multiclass, or choose some with --positive and --negative.",
                 table,
+                [label],
             )
         return [names[1]], [names[0]]
     positive = positive or [name for name in names if name not in negative]
@@ -151,10 +150,9 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
 
 
 def _check_label_typos(table: Table, label: Column, choice: Choice) -> None:
-    """Among labels 0 and 1, a lone O is a slip and not a third class."""
     if label.words is None or not label.is_numeric or len(label.categories) < 3:
         return
     words = label.words[label.is_word]
     named = f"{choice.positive},{choice.negative}".casefold().split(",")
-    if (len(words) == 1 or all(map(resembles_number, words))) and words[0].casefold() not in named:
+    if has_slip(label) and words[0].casefold() not in named:
         check_numbers(table, label)
