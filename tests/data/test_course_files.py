@@ -180,10 +180,10 @@ def test_limits_hold_once_unpacked(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "keys", "seen"),
     [
-        ("transposed-2d.csv", "", "Take each column as a point"),
-        ("count-line.txt", "", "Skip the first line"),
-        ("many.npz", "", "X holds the inputs, and y the labels"),
-        ("xy-inputs.txt", " ".join("xy-labels.txt") + " enter", "The labels are in another file"),
+        ("transposed-2d.csv", "", "If each column is a point"),
+        ("count-line.txt", "", "If line 1 is not a point"),
+        ("many.npz", "", "X holds the inputs and y the labels"),
+        ("xy-inputs.txt", " ".join("xy-labels.txt") + " enter", "If the labels are in"),
     ],
 )
 def test_the_app_asks_instead_of_quoting_options(app, cli, line, keys, seen):

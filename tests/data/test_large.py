@@ -66,7 +66,7 @@ def test_some_of_the_pixels_are_no_picture(files):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ("images", "no labels.*--label-file"),
+        ("images", "(?s)no labels.*--label-file"),
         ("images --label-file labels --positive 7 --test images", "--test-label-file"),
         ("labels --label-file images", "a file of labels needs one"),
         ("images --label-file labels --sheet 1", "--sheet does not apply"),

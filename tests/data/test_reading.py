@@ -156,7 +156,7 @@ def test_a_missing_value_drops_its_row_only_if_the_column_is_used(missing):
         ("h,y\n1,75,1\n1,6,0\n", "2 names stand above rows of 3"),
         ("who,a,y\nAl,absent,no\nBo,6,yes\nCy,3,no\nDi,8,yes\n", 'line 2, column 2.*"absent"'),
         ("who,a,b,y\nAl,-,-,no\nBo,6,1,yes\nCy,3,2,no\n", 'line 2, column 2.*"-"'),
-        ("h,y\n" + "".join(f"{h},{int(h > 9)}\n" for h in range(1, 21)), "add --columns 1"),
+        ("h,y\n" + "".join(f"{h},{int(h > 9)}\n" for h in range(1, 21)), "looks like an id"),
         ("1 1:2 1000000000:1\n-1 1:3\n", "limit of 2,000,000 columns"),
         ("1 1:2\n-1 1:3.O\n", 'line 2: "1:3.O"'),
         ("@relation r\n@attribute a real\n", "@data"),
@@ -193,9 +193,7 @@ THREE = THREE.replace("m\n", "m,2007\n").replace("f\n", "f,2008\n") + "y,0,1,m,2
 
 
 def test_doubt_about_the_label_lists_the_candidates():
-    with pytest.raises(
-        ChoiceNeeded, match=r"(?s)--label kind --multiclass.*--label sex.*--positive"
-    ):
+    with pytest.raises(ChoiceNeeded, match=r"--label.*kind.*sex.*year"):
         read(THREE)
 
 

@@ -233,7 +233,7 @@ def test_new_texts_need_no_label(cli, text):
     ("line", "message"),
     [
         ("sentences.txt", "--text 1"),
-        ("reviews.csv --ngrams 2", "Add --text COLUMN"),
+        ("reviews.csv --ngrams 2", "add --text review"),
         ("blobs --word-counts", "does not apply to blobs"),
         ("iris --text 1", "does not apply to iris"),
         ("mail --text 1", "does not apply to mail"),

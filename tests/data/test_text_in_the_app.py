@@ -13,18 +13,19 @@ def files(plain_surroundings):
 
 def test_the_app_asks_and_the_form_changes_the_words(app):
     user = app().press("d").enter("file").enter("sentences.txt")
-    assert user.sees("Make each word of column 1 an input")
+    assert user.sees("If the words of column 1 are the inputs")
     assert "warm" in user.press("enter").state["data"]["columns"]
     assert "a warm" in user.press("o end up enter").enter("2").state["data"]["columns"]
 
 
-def test_after_the_text_the_app_asks_about_the_classes(app):
+def test_one_choice_settles_the_text_and_the_classes(app):
     texts = ["win a prize right now", "see you soon", "the rent is due"]
     lines = [f"{c}\t{text}{end}\n" for end in ("", " my friend") for c, text in zip("abc", texts)]
     Path("three.tsv").write_text("".join(lines))
-    user = app().press("d").enter("file").enter("three.tsv").press("enter enter")
-    assert user.sees("All of them: 3 classes")
-    assert "prize" in user.press("enter enter").state["data"]["columns"]
+    user = app().press("d").enter("file").enter("three.tsv")
+    assert user.sees("classes a, b and c")
+    data = user.press("enter").state["data"]
+    assert "prize" in data["columns"] and data["classes"] == ["a", "b", "c"]
 
 
 def test_the_browser_opens_a_folder_of_classes(app):

@@ -1,0 +1,225 @@
+"""Every suggestion is followed as it is printed, and must give what it promised."""
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_tui.errors import InputError
+from perceptron_tui.simulation.advice import sample
+from tests.helpers import opened
+
+FOLDERS = [Path(__file__).with_name(name) for name in ("tables", "texts")]
+X = np.array([[1.5, 2.5], [2.25, 3.5], [-1.5, -0.5], [3.5, 1.25], [-2.5, 0.75], [-0.5, -2.25]])
+Y = np.array([1, 1, -1, 1, -1, -1])
+ROWS = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(X, Y))
+WRITTEN = {
+    "id.csv": "h,y\n" + "".join(f"{h},{int(h > 9)}\n" for h in range(1, 21)),
+    "which.csv": "kind,a,the sex,year\nx,1,m,7\ny,3,f,8\nz,5,m,7\nx,2,f,8\ny,0,m,9\n",
+    "mixed.csv": "2,low,no\n3,high,yes\n5more,low,yes\n2,high,no\n5more,high,yes\n",
+    "settings-as-wide.csv": "0.1,50,7\n" + ROWS,
+    "two-lines.csv": "6\n0.1,5\n" + ROWS,
+    "counts-and-classes.txt": "6 2 3 0\n" + "".join(f"{i}.5 {i % 4}.2 {i % 3}\n" for i in range(9)),
+    "constant.csv": "a,b\n" + "".join(f"{i}.5,1\n" for i in range(24)),
+    "minus.csv": "".join(f"{i}.5,{('-a', 'b', 'c')[i % 3]}\n" for i in range(9)),
+    "columns.txt": "1.5 2.5 3.5 4.5 5.5 6.5\n0.5 2.1 3.3 1.2 9.1 4.4\n",
+}
+ADVICE = re.compile(r"^  If .*, add (--.*?)(?: \((.*)\))?\.$", re.MULTILINE)
+
+
+@pytest.fixture(autouse=True)
+def files(plain_surroundings):
+    for folder in FOLDERS:
+        shutil.copytree(folder, ".", dirs_exist_ok=True)
+    for name, text in WRITTEN.items():
+        Path(name).write_text(text)
+
+
+def refusal(line):
+    try:
+        opened(line)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+def advised(line):
+    return [options for options, _ in ADVICE.findall(refusal(line))]
+
+
+def assert_kept(line, promise):
+    train = opened(line).run.problem.train
+    size, inputs, classes = re.fullmatch(
+        r"(.*? points, |in a sample: )(.*?), (.*)", promise
+    ).groups()
+    assert size in ("in a sample: ", f"{len(train):,} points, ")
+    assert inputs.removesuffix("s") == (
+        "an input for each word" if train.texts else f"{train.dim} input"
+    )
+    *others, last = train.classes
+    listed = f"classes {', '.join(others)} and {last}"
+    assert classes in (listed, f"{len(train.classes)} classes", f"{last} is +1")
+
+
+def follow(line):
+    """Returns how many suggestions there were."""
+    found = ADVICE.findall(message := refusal(line))
+    assert len(found) == message.count("\n  If ")
+    for options, promise in found:
+        if promise:
+            assert_kept(f"{line} {options}", promise)
+            continue
+        # Only the user can name this file. The data themselves can be the other class.
+        twice = options.replace("--label-file", "--negative-file").replace("FILE", line)
+        rows = len(opened(f"{line} {twice}").run.problem.train) // 2
+        Path("labels").write_text("".join(f"{i % 2}\n" for i in range(rows)))
+        if "--label-file" in options:
+            assert len(opened(f"{line} {options.replace('FILE', 'labels')}").run.problem) == rows
+    return len(found)
+
+
+def test_every_suggestion_for_every_fixture_gives_what_it_promised():
+    names = [path.name for folder in FOLDERS for path in folder.iterdir()]
+    assert sum(follow(f"./{name}") for name in [*names, *WRITTEN]) >= 30
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("negatives-first.mat", ["--arrays pos_points,neg_points"]),
+        ("points-in-columns.mat", ["--arrays inputs,targets --transpose --multiclass"]),
+        ("points-in-columns.mat --arrays inputs,targets", ["--transpose --multiclass"]),
+        ("settings-line.txt", ["--skip-rows 1"]),
+        ("two-lines.csv", ["--skip-rows 2"]),
+        ("settings-as-wide.csv", ["--skip-rows 1", "--multiclass", "--positive=-1"]),
+        ("counts-and-classes.txt", ["--skip-rows 1 --multiclass"]),
+        ("counts-and-classes.txt --rule delta", ["--skip-rows 1 --one-vs-rest"]),
+        ("counts-and-classes.txt --positive 2", ["--skip-rows 1"]),
+        ("labels-with-plus.csv --label 3", ["--multiclass", "--positive 0"]),
+        ("id.csv", ["--columns 1"]),
+        ("mixed.csv", ["--one-hot all"]),
+        ("columns.txt --label-file xy-labels.txt", ["--transpose"]),
+        (
+            "which.csv",
+            ["--label kind --multiclass", "--label 'the sex'", "--label year --multiclass"],
+        ),
+    ],
+)
+def test_the_readings_that_are_offered(line, options):
+    assert advised(line) == options
+    follow(line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b,y\n1,2\n" + ROWS,
+        "1.5,2.O,1\n" + ROWS,
+        ROWS + "1,2\n",
+        "a,b,label\n" + "1,2,.5\n2,1,.7\n3,3,.9\n",
+    ],
+)
+def test_no_option_is_offered_that_would_only_hide_a_fault(text):
+    Path("faulty.csv").write_text(text)
+    assert refusal("faulty.csv") and not advised("faulty.csv")
+
+
+def test_a_point_in_each_column_with_one_hot_targets():
+    labels = [0, 1, 2, 1, 0, 2]
+    np.savez("a.npz", p=X.T, t=np.eye(3)[labels].T)
+    [options] = advised("a.npz")
+    train = opened(f"a.npz {options}").run.problem.train
+    assert (train.points.tolist(), train.labels.tolist()) == (X.tolist(), labels)
+
+
+def test_classes_whose_names_say_nothing_are_offered_both_ways_round():
+    np.savez("a.npz", a=X[:2], b=X[2:])
+    assert sorted(advised("a.npz")[:2]) == ["--arrays a,b", "--arrays b,a"]
+    follow("a.npz")
+
+
+def test_another_sheet_is_offered_if_it_opens():
+    book = openpyxl.Workbook()
+    for sheet, rows in ((book.active, X), (book.create_sheet("with labels"), np.c_[X, Y])):
+        for row in rows.tolist():
+            sheet.append(row)
+    book.save("a.xlsx")
+    assert advised("a.xlsx")[0] == "--sheet 'with labels'"
+
+
+@pytest.mark.parametrize("first", ["", "7 2\n"])
+def test_a_promise_from_a_sample_says_so_and_sees_every_class_of_a_sorted_file(monkeypatch, first):
+    for name, size in (("WHOLE_BYTES", 8000), ("_PIECE_BYTES", 200), ("WHOLE_CELLS", 2000)):
+        monkeypatch.setattr(sample, name, size)
+    Path("long").write_text(first + "".join(f"{i}.5 {i % 7}.1 {i // 1000}\n" for i in range(3000)))
+    assert "--multiclass (in a sample: 2 inputs, classes 0, 1 and 2)" in refusal("./long")
+    follow("./long")
+
+
+def test_large_arrays_are_sampled_alike(monkeypatch):
+    monkeypatch.setattr(sample, "WHOLE_CELLS", 2000)
+    np.savez("a.npz", X=np.tile(X, (1000, 1)).T, y=np.tile(Y, 1000), w=[0.1, 0.2, 0.3])
+    assert "--arrays X,y --transpose (in a sample: 2 inputs" in refusal("a.npz")
+    follow("a.npz")
+
+
+@settings(max_examples=25)
+@given(
+    st.lists(st.integers(0, 99), min_size=1, max_size=6).filter(lambda first: len(first) != 3),
+    st.sampled_from(" ,;\t"),
+    st.permutations(range(6)),
+)
+def test_a_first_line_of_settings_costs_no_point(first, separator, order):
+    rows = [first, *([*X[i], Y[i]] for i in order)]
+    Path("a.txt").write_text("".join(separator.join(map(str, row)) + "\n" for row in rows))
+    options = advised("a.txt")[0] if refusal("a.txt") else ""
+    assert opened(f"a.txt {options}").run.problem.train.points.tolist() == X[order].tolist()
+
+
+@pytest.mark.parametrize(
+    ("train", "new"),
+    [
+        ("labelled.csv", "a,b\n1,2\n3,4\n"),
+        ("labelled.csv", "1,2\n3,4\n"),
+        ("labelled.csv", "a,b,label\n1,2,?\n3,4,?\n"),
+        ("blobs", "1,2\n3,4\n"),
+        ("sentences.txt --text 1", "a warm film\nso dull, and long\n"),
+    ],
+)
+def test_test_points_without_labels_are_pointed_to_classify(cli, train, new):
+    Path("new").write_text(new)
+    assert "--classify new in place of --test (2 points)" in cli(f"run {train} --test new").err
+    assert cli(f"run {train} --classify new").status == 0
+
+
+def test_classify_is_not_offered_where_it_would_fail_too(cli):
+    Path("new").write_text("a,label\n1,1\n3,-1\n")
+    assert "--classify" not in cli("run labelled.csv --test new").err
+
+
+def test_a_pipe_is_read_once(cli):
+    text = Path("settings-line.txt").read_text()
+    assert "--skip-rows 1 (8 points" in cli("run -", text).err
+    assert cli("- --headless --keys 1 --json", text).report["data"]["rows"] == 8
+    assert "--classify -" in cli("run labelled.csv --test -", "1,2\n3,4\n").err
+
+
+def test_in_the_app_one_choice_sets_several_options(app):
+    user = app().press("d home enter").enter("points-in-columns.mat")
+    assert user.sees("15 points, 4 inputs, classes 0, 1 and 2") and " --" not in user.screen
+    assert user.press("1").state["data"]["classes"] == ["0", "1", "2"]
+
+
+def test_the_app_can_go_on_without_test_points_that_have_no_labels(cli):
+    report = cli("labelled.csv --test unlabelled.csv --headless --keys 1 --json").report
+    assert report["data"]["columns"] == ["a", "b"]
+
+
+@pytest.mark.parametrize("option", ["columns", "label", "positive", "one-hot", "sheet"])
+def test_an_empty_option_is_refused(option):
+    assert f"--{option}" in refusal(f"labelled.csv --{option} ''")
