@@ -121,7 +121,7 @@ def test_the_readings_that_are_offered(line, options):
         "a,b,y\n1,2\n" + ROWS,
         "1.5,2.O,1\n" + ROWS,
         ROWS + "1,2\n",
-        "a,b,label\n" + "1,2,.5\n2,1,.7\n3,3,.9\n",
+        "a,target\n" + "".join(f"{i}.5,{i}.7\n" for i in range(250)),
     ],
 )
 def test_no_option_is_offered_that_would_only_hide_a_fault(text):

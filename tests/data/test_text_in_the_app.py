@@ -23,7 +23,7 @@ def test_one_choice_settles_the_text_and_the_classes(app):
     lines = [f"{c}\t{text}{end}\n" for end in ("", " my friend") for c, text in zip("abc", texts)]
     Path("three.tsv").write_text("".join(lines))
     user = app().press("d").enter("file").enter("three.tsv")
-    assert user.sees("classes a, b and c")
+    assert user.sees("6 points, an input for each word")
     data = user.press("enter").state["data"]
     assert "prize" in data["columns"] and data["classes"] == ["a", "b", "c"]
 

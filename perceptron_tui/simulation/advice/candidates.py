@@ -7,14 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perceptron_tui.data.formats.lines import split_line
+from perceptron_tui.data.formats.lines import WHITESPACE, split_line
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.xlsx import sheet_names
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import ChoiceNeeded, column_name, find_columns
 from perceptron_tui.data.tables.warnings import line_of_counts
 from perceptron_tui.data.texts.advice import column_of_texts
-from perceptron_tui.data.texts.fields import find_shape
 from perceptron_tui.errors import InputError, NoLabels, UnclearFile
 from perceptron_tui.files.reading import decode, display_name
 from perceptron_tui.options.setup import Setup
@@ -64,7 +63,8 @@ def _odd_first_lines(text: str) -> list[int]:
     lines = {n: line for n, line in numbered if line.strip() and line[0] not in "#%"}
     if not lines:
         return []
-    separator = find_shape("\n".join(lines.values()) + "\n").separator
+    common = (s for s in "\t;|," if 2 * sum(s in line for line in lines.values()) > len(lines))
+    separator = next(common, WHITESPACE)
     widths = {n: len(split_line(line, separator)) for n, line in lines.items()}
     [(usual, _)] = Counter(reversed(widths.values())).most_common(1)
     start = next(n for n, width in widths.items() if width == usual)
