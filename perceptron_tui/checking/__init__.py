@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from perceptron_tui.checking.calling import CallFailed, Trainer
 from perceptron_tui.checking.cases import cases_for
 from perceptron_tui.checking.evidence import Returns
-from perceptron_tui.checking.expecting import Reading
+from perceptron_tui.checking.expecting import CodeReading
 from perceptron_tui.checking.judging import Judgement, judge, plain_readings
 from perceptron_tui.checking.report import error_report, report
 from perceptron_tui.checking.shrinking import Counterexample, counterexample
@@ -104,7 +104,7 @@ def _small_case(
         return counterexample(returns, returns.closest(readings))
     theirs = found.reading.hypothesis
 
-    def differences(reading: Reading) -> tuple[int, int]:
+    def differences(reading: CodeReading) -> tuple[int, int]:
         return len(reading.hypothesis.causes(theirs)), len(returns.causes(reading))
 
     return counterexample(returns, min(readings, key=differences))

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.arrays import Floats
 from perceptron_tui.checking.calling import Trainer
 from perceptron_tui.checking.cases import TINY_ROWS, Case, with_unused_inputs
-from perceptron_tui.checking.expecting import Expectations, Reading, is_settled
+from perceptron_tui.checking.expecting import CodeReading, Expectations, is_settled
 from perceptron_tui.diagnose.hypothesis import Hypothesis, layouts
 from perceptron_tui.learn.rules.rule import TIES
 
@@ -48,11 +48,11 @@ class Returns:
     def never_move(self) -> bool:
         return all(np.array_equal(w, case.problem.learner.start) for case, w in self.pairs)
 
-    def explain(self, reading: Reading, epochs_run: EpochsRun = as_asked) -> bool:
+    def explain(self, reading: CodeReading, epochs_run: EpochsRun = as_asked) -> bool:
         return all(self.fits(reading, case, w, epochs_run) for case, w in self.pairs)
 
     def fits(
-        self, reading: Reading, case: Case, w: Floats, epochs_run: EpochsRun = as_asked
+        self, reading: CodeReading, case: Case, w: Floats, epochs_run: EpochsRun = as_asked
     ) -> bool:
         w = reading.hypothesis.as_ours(w)
         endings = self.expected.endings(reading, case, epochs_run(case.epochs))
@@ -65,7 +65,7 @@ class Returns:
             for ending in endings
         )
 
-    def readings(self, order: str, forms: Forms) -> Iterator[Reading]:
+    def readings(self, order: str, forms: Forms) -> Iterator[CodeReading]:
         """These forms of the rule, with each layout, tie and likely rate."""
         problem = self.cases[0].problem
         # From zero, "skip" learns nothing. With an update margin, ties do not matter.
@@ -75,17 +75,17 @@ class Returns:
                 for tie in [self.base.tie] if self.setup.update_margin else ties:
                     for form in forms(layout._replace(rate=rate, tie=tie)):
                         if not form.half_step_at_ties or tie == "mistake":
-                            yield Reading(form, order)
+                            yield CodeReading(form, order)
 
-    def closest(self, readings: Iterable[Reading]) -> Reading:
+    def closest(self, readings: Iterable[CodeReading]) -> CodeReading:
         """The one that fits the most tiny cases. A few fit any cause by chance."""
         return max(readings, key=lambda r: self.share_fitted(r) - len(self.causes(r)) / 10)
 
-    def share_fitted(self, reading: Reading) -> float:
+    def share_fitted(self, reading: CodeReading) -> float:
         tiny = [(case, w) for case, w in self.pairs if len(case) <= TINY_ROWS]
         return sum(self.fits(reading, case, w) for case, w in tiny) / len(tiny)
 
-    def causes(self, reading: Reading) -> tuple[str, ...]:
+    def causes(self, reading: CodeReading) -> tuple[str, ...]:
         return reading.hypothesis.causes(self.base)
 
     def start_elsewhere(self) -> bool:

@@ -16,7 +16,7 @@ _EPOCHS_FOR_A_BUG = 20  # most bugs never converge
 _MOST_FOLLOWED = 200  # weights at the start of an epoch, in all the orders of one case
 
 
-class Reading(NamedTuple):
+class CodeReading(NamedTuple):
     """One account of how a function works."""
 
     hypothesis: Hypothesis
@@ -36,7 +36,7 @@ class Expectations:
     def __init__(self) -> None:
         self._endings = cache(_endings)
 
-    def endings(self, reading: Reading, case: Case, epochs: int | None) -> list[Moment] | None:
+    def endings(self, reading: CodeReading, case: Case, epochs: int | None) -> list[Moment] | None:
         """There are several if the order is random, or if rounding could decide a tie.
 
         None if there are too many to list.
@@ -47,7 +47,7 @@ class Expectations:
         return self._endings(hypothesis, reading.order, case, epochs)
 
 
-def is_settled(reading: Reading, case: Case, w: Floats) -> bool:
+def is_settled(reading: CodeReading, case: Case, w: Floats) -> bool:
     """Whether no row would cause another update."""
     program = Program(case.problem, reading.on(case), case.problem.learner.start)
     return not program.due(Moment(w, 1e-6 * np.abs(w)))[0].any()

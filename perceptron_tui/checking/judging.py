@@ -8,7 +8,7 @@ from itertools import chain
 from perceptron_tui.checking.calling import CallFailed
 from perceptron_tui.checking.cases import MOST_EPOCHS
 from perceptron_tui.checking.evidence import EpochsRun, Returns
-from perceptron_tui.checking.expecting import Reading
+from perceptron_tui.checking.expecting import CodeReading
 from perceptron_tui.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
 from perceptron_tui.text import count
 
@@ -19,7 +19,7 @@ _THRESHOLDS = [0.5, 1.0]
 class Judgement:
     verdict: str
     causes: tuple[str, ...] = ()
-    reading: Reading | None = None  # that explains every result, apart from the `epochs`
+    reading: CodeReading | None = None  # that explains every result, apart from the `epochs`
     epochs: str = ""  # how the function miscounts them
 
 
@@ -38,22 +38,22 @@ def judge(returns: Returns) -> Judgement:
     )
 
 
-def plain_readings(returns: Returns, order: str) -> Iterator[Reading]:
+def plain_readings(returns: Returns, order: str) -> Iterator[CodeReading]:
     return returns.readings(order, lambda base: [base])
 
 
-def _correct(returns: Returns, order: str) -> Iterator[Reading]:
+def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
     problem = returns.cases[0].problem
     return returns.readings(order, lambda base: variants(base, problem, _THRESHOLDS))
 
 
-def _plainest(returns: Returns, readings: Iterable[Reading]) -> list[Reading]:
+def _plainest(returns: Returns, readings: Iterable[CodeReading]) -> list[CodeReading]:
     """Those with the fewest causes, among the readings that explain every result."""
 
-    def causes(reading: Reading) -> int:
+    def causes(reading: CodeReading) -> int:
         return len(returns.causes(reading))
 
-    found: list[Reading] = []
+    found: list[CodeReading] = []
     for reading in sorted(readings, key=causes):
         if found and causes(reading) > causes(found[0]):
             break
@@ -62,7 +62,7 @@ def _plainest(returns: Returns, readings: Iterable[Reading]) -> list[Reading]:
     return found
 
 
-def _can_happen(returns: Returns, reading: Reading) -> bool:
+def _can_happen(returns: Returns, reading: CodeReading) -> bool:
     if reading.has_random_order and reading.hypothesis.decay:
         return False  # no two orders would ever meet, so there are too many to follow
     fractions = next(case for case in returns.cases if case.has_fractions)
@@ -91,7 +91,7 @@ def _miscounted_epochs(returns: Returns) -> Judgement | None:
     return None
 
 
-def _plain_first(returns: Returns) -> list[Reading]:
+def _plain_first(returns: Returns) -> list[CodeReading]:
     readings = plain_readings(returns, returns.setup.order)
     return sorted(readings, key=lambda reading: len(returns.causes(reading)))
 

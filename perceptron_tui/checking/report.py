@@ -9,7 +9,7 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.checking.calling import CallFailed, Trainer
 from perceptron_tui.checking.cases import Case
 from perceptron_tui.checking.evidence import Returns
-from perceptron_tui.checking.expecting import Reading
+from perceptron_tui.checking.expecting import CodeReading
 from perceptron_tui.checking.judging import Judgement
 from perceptron_tui.checking.shrinking import Counterexample
 from perceptron_tui.diagnose.hypothesis import Hypothesis
@@ -97,7 +97,7 @@ def _why_unchecked(found: Judgement) -> str:
     return "gives different weights when it is called again with the same arguments."
 
 
-def _meaning(cause: str, reading: Reading) -> str:
+def _meaning(cause: str, reading: CodeReading) -> str:
     hypothesis = reading.hypothesis
     if cause == "order":
         return _ORDERS[reading.order]

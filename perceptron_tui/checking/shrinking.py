@@ -8,18 +8,18 @@ from perceptron_tui.arrays import Floats
 from perceptron_tui.checking.calling import CallFailed
 from perceptron_tui.checking.cases import Case
 from perceptron_tui.checking.evidence import Returns
-from perceptron_tui.checking.expecting import Reading
+from perceptron_tui.checking.expecting import CodeReading
 
 
 @dataclass(frozen=True)
 class Counterexample:
     case: Case
     returned: Floats
-    reading: Reading  # which it does not fit
+    reading: CodeReading  # which it does not fit
     expected: list[Floats]  # any would do; empty if the orders are too many to list
 
 
-def counterexample(returns: Returns, reading: Reading) -> Counterexample:
+def counterexample(returns: Returns, reading: CodeReading) -> Counterexample:
     failures = {case: w for case, w in returns.pairs if not returns.fits(reading, case, w)}
 
     def expected(case: Case) -> list[Floats]:

@@ -13,7 +13,7 @@ from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.roster import Roster, UnclearRoster, read_roster
-from perceptron_tui.diagnose.gradebook import OUTCOMES, Gradebook, Mark, mark_class
+from perceptron_tui.diagnose.gradebook import OUTCOMES, Gradebook, StudentMark, mark_class
 from perceptron_tui.diagnose.handed_in import HandedIn, holds_files
 from perceptron_tui.diagnose.passing import DEFAULT_ALLOWED, allowed_causes
 from perceptron_tui.diagnose.submissions import Submission
@@ -94,11 +94,11 @@ def in_brief(submission: Submission) -> str:
     return str(submission.error) if diagnosis is None else prose.in_brief(diagnosis)
 
 
-def _reason(mark: Mark) -> str:
+def _reason(mark: StudentMark) -> str:
     return mark.remark or (in_brief(mark.shown) if mark.shown else "")
 
 
-def _row(mark: Mark) -> Report:
+def _row(mark: StudentMark) -> Report:
     shown = mark.shown
     return {
         "name": mark.student.name,

@@ -25,7 +25,7 @@ OUTCOMES = ("passed", "failed", "review", "missing")
 
 
 @dataclass(frozen=True)
-class Mark:
+class StudentMark:
     student: Student
     outcome: str
     shown: Submission | None = None  # the file that the outcome rests on
@@ -35,7 +35,7 @@ class Mark:
 @dataclass(frozen=True)
 class Gradebook:
     headings: list[str]  # the roster's own
-    marks: list[Mark]
+    marks: list[StudentMark]
     submissions: list[Submission]
     unmatched: list[tuple[str, list[Student]]]  # each file, and everyone whom it fits
     notes: list[str]  # on reading the roster
@@ -144,32 +144,36 @@ def _seed_of(student: Student) -> int:
     return int(text)
 
 
-def _mark(student: Student, pile: _Pile, own: list[Submission], allowed: frozenset[str]) -> Mark:
+def _mark(
+    student: Student, pile: _Pile, own: list[Submission], allowed: frozenset[str]
+) -> StudentMark:
     work = [one for one in own if not _is_the_data(one)]
     if not own:
         remark = "a file that is not matched may be theirs" if pile.is_in_doubt else ""
-        return Mark(student, "missing", remark=remark or ("only a receipt" if pile.files else ""))
+        return StudentMark(
+            student, "missing", remark=remark or ("only a receipt" if pile.files else "")
+        )
     if not work:
-        return Mark(student, "review", remark="only the data were handed in")
+        return StudentMark(student, "review", remark="only the data were handed in")
     read = [one for one in work if one.diagnosis]
     unread = [one for one in work if one.error and not isinstance(one.error, OnlyAProgram)]
     shown = (read or unread or work)[-1]
     outcomes = [_outcome(one, allowed) for one in read or [shown]]
     if len(pile.accounts) > len({platform for platform, _ in pile.accounts}):
-        return Mark(student, "review", shown, "files came from two accounts with this name")
+        return StudentMark(student, "review", shown, "files came from two accounts with this name")
     if len(set(outcomes)) > 1:
         tally = listing(f"{outcomes.count(o)} {o}" for o in OUTCOMES if o in outcomes)
-        return Mark(student, "review", shown, f"files disagree: {tally}")
+        return StudentMark(student, "review", shown, f"files disagree: {tally}")
     if outcomes[0] == "failed" and (unread or pile.is_in_doubt):  # that one may be the real work
         other = "could not be read" if unread else "that is not matched may be theirs"
-        return Mark(student, "review", shown, f"another file {other}")
+        return StudentMark(student, "review", shown, f"another file {other}")
     if outcomes[0] == "review" and shown.diagnosis and shown.verdict == "convention":
         barred = listing(cause for cause in shown.diagnosis.causes if cause not in allowed)
-        return Mark(student, "review", shown, f"correct only if you allow {barred}")
-    return Mark(student, outcomes[0], shown)
+        return StudentMark(student, "review", shown, f"correct only if you allow {barred}")
+    return StudentMark(student, outcomes[0], shown)
 
 
-def _without_lucky_copies(marks: list[Mark]) -> list[Mark]:
+def _without_lucky_copies(marks: list[StudentMark]) -> list[StudentMark]:
     """Two seeds can end at the same weights, so those alone do not show whose work they are."""
     seeds_that_end_at = defaultdict(set)
     for mark in marks:
@@ -179,7 +183,7 @@ def _without_lucky_copies(marks: list[Mark]) -> list[Mark]:
             if one.diagnosis and mark.outcome == "passed":
                 seeds_that_end_at[tuple(one.diagnosis.printout.rows[-1])].add(seed)
 
-    def checked(mark: Mark) -> Mark:
+    def checked(mark: StudentMark) -> StudentMark:
         found = mark.shown and mark.shown.diagnosis
         if mark.outcome != "passed" or not found or found.checked != "final":
             return mark
