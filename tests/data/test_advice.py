@@ -21,6 +21,7 @@ ROWS = "".join(f"{a},{b},{y}\n" for (a, b), y in zip(X, Y))
 WRITTEN = {
     "id.csv": "h,y\n" + "".join(f"{h},{int(h > 9)}\n" for h in range(1, 21)),
     "which.csv": "kind,a,the sex,year\nx,1,m,7\ny,3,f,8\nz,5,m,7\nx,2,f,8\ny,0,m,9\n",
+    "title.csv": "h,y\n1,75,1\n1,6,0\n1,8,1\n",
     "mixed.csv": "2,low,no\n3,high,yes\n5more,low,yes\n2,high,no\n5more,high,yes\n",
     "settings-as-wide.csv": "0.1,50,7\n" + ROWS,
     "two-lines.csv": "6\n0.1,5\n" + ROWS,
@@ -101,6 +102,8 @@ def test_every_suggestion_for_every_fixture_gives_what_it_promised():
         ("counts-and-classes.txt --rule delta", ["--skip-rows 1 --one-vs-rest"]),
         ("counts-and-classes.txt --positive 2", ["--skip-rows 1"]),
         ("labels-with-plus.csv --label 3", ["--multiclass", "--positive 0"]),
+        ("label-first-pixels-3.csv", ["--label 1 --multiclass"]),
+        ("title.csv", ["--skip-rows 1"]),
         ("id.csv", ["--columns 1"]),
         ("mixed.csv", ["--one-hot all"]),
         ("columns.txt --label-file xy-labels.txt", ["--transpose"]),

@@ -23,6 +23,18 @@ from perceptron_tui.text import listing, printable, quoted
 Arrays = dict[str, NDArray[Any]]
 
 
+class SeveralArrays(UnclearFile):
+    """It is not clear which of a file's arrays hold the points."""
+
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        shapes = (f"{printable(key)} ({'×'.join(map(str, a.shape))})" for key, a in arrays.items())
+        super().__init__(
+            f"{name} holds the arrays {listing(shapes, most=12)}.",
+            "With --arrays, name the inputs and the labels, or the +1 and the -1 points.",
+        )
+        self.arrays = arrays
+
+
 def is_arrays(content: bytes) -> bool:
     is_npz = content.startswith(b"PK\x03\x04") and b".npy" in content[30:300]
     is_mat = content.startswith(b"MATLAB ") and content[126:128] in (b"IM", b"MI")
@@ -67,7 +79,7 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
             "Save a row for each point.",
         )
     if options.arrays is None:
-        raise _which_arrays(arrays, name)
+        raise SeveralArrays(arrays, name)
     negatives = table_of_array(
         other.T if options.transpose else other, f"{name}, {printable(second)}"
     )
@@ -110,15 +122,7 @@ def _chosen(arrays: Arrays, name: str, options: ReadOptions) -> list[str]:
     matrices = [key for key, array in arrays.items() if not is_vector(array)]
     if len(arrays) == 1 or (len(arrays) == 2 and len(matrices) == 1):
         return sorted(arrays, key=lambda key: key not in matrices)
-    raise _which_arrays(arrays, name)
-
-
-def _which_arrays(arrays: Arrays, name: str) -> InputError:
-    shapes = (f"{printable(key)} ({'×'.join(map(str, a.shape))})" for key, a in arrays.items())
-    return UnclearFile(
-        f"{name} holds the arrays {listing(shapes, most=12)}.",
-        "With --arrays, name the inputs and the labels, or the +1 and the -1 points.",
-    )
+    raise SeveralArrays(arrays, name)
 
 
 def is_one_hot(array: NDArray[Any]) -> bool:

@@ -78,8 +78,7 @@ def find_heading(
     ):
         raise InputError(
             f"{name}, line {skipped[-1]}: {len(rows[above - 1])} names stand above rows of {width} "
-            "fields. If the numbers have decimal commas, save the file with semicolons. "
-            f"If the line is a title, add --skip-rows {skipped[-1]}."
+            "fields. If the numbers have decimal commas, save the file with semicolons."
         )
     if header is None and len(rows[0]) > 2 and rows[0] == [str(j) for j in range(width)]:
         notes.append(

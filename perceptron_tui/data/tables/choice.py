@@ -35,6 +35,10 @@ class ChoiceNeeded(UnclearFile):
         self.table, self.labels = table, labels
 
 
+class ClassesNeeded(ChoiceNeeded):
+    """The label is known, and has more than two classes."""
+
+
 def find_column(table: Table, text: str, option: str) -> Column:
     text = unicodedata.normalize("NFC", text.strip())
     if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(table.columns):

@@ -9,7 +9,7 @@ from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
-    ChoiceNeeded,
+    ClassesNeeded,
     category,
     check_numbers,
     find_columns,
@@ -135,7 +135,7 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
     if not positive and not negative:
         if len(names) > 2:
             warnings = line_of_counts(table) or lone_label(table, label)
-            raise ChoiceNeeded(
+            raise ClassesNeeded(
                 f"{table.name}: the label, {label.title}, has {len(names):,} classes "
                 f"({some_values(label)})." + "".join(f" {note}" for note in warnings),
                 "Keep them all with --multiclass, or choose some with --positive and --negative.",

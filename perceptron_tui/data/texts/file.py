@@ -105,12 +105,7 @@ def _place(name: str, names: list[str], shape: Shape, wanted: str | Field) -> tu
         return int(wanted) - 1, False
     headers = [None] * shape.width if is_number else names
     columns = [Column(j, header, np.empty(0)) for j, header in enumerate(headers, 1)]
-    try:
-        column = find_column(Table(name, columns, np.empty(0, int)), wanted, "--text")
-    except InputError as error:
-        if shape.is_even:
-            raise
-        raise InputError(f"{error} If a title stands above the data, add --skip-rows N.") from None
+    column = find_column(Table(name, columns, np.empty(0, int)), wanted, "--text")
     return column.number - 1, True
 
 

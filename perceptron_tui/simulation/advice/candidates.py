@@ -7,11 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.lines import WHITESPACE, split_line
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.xlsx import sheet_names
 from perceptron_tui.data.tables.categories import is_free_text
-from perceptron_tui.data.tables.choice import ChoiceNeeded, column_name, find_columns
+from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, column_name, find_columns
 from perceptron_tui.data.tables.warnings import line_of_counts
 from perceptron_tui.data.texts.advice import column_of_texts
 from perceptron_tui.errors import InputError, NoLabels, UnclearFile
@@ -19,10 +20,9 @@ from perceptron_tui.files.reading import decode, display_name
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.advice.array_choices import array_choices
 from perceptron_tui.simulation.advice.sample import Sample
-from perceptron_tui.simulation.advice.suggestions import Suggestion
+from perceptron_tui.simulation.advice.suggestions import EVERY_CLASS, Suggestion
 from perceptron_tui.text import quoted
 
-EVERY_CLASS = "you want all the classes"
 _FEW = 10
 
 
@@ -34,8 +34,8 @@ class Refusal(NamedTuple):
 
 
 def _arrays(refusal: Refusal) -> Iterator[Suggestion]:
-    if refusal.table is None and isinstance(refusal.error, UnclearFile):
-        yield from array_choices(refusal.sample.arrays)
+    if isinstance(refusal.error, SeveralArrays):
+        yield from array_choices(refusal.error.arrays)
 
 
 def _sheets(refusal: Refusal) -> Iterator[Suggestion]:
@@ -79,7 +79,8 @@ def _only_the_first_is_odd(label: Column) -> bool:
 def _transposed(refusal: Refusal) -> Iterator[Suggestion]:
     setup, error, table, sample = refusal
     if table is None:  # the labels do not fit the rows
-        is_likely = isinstance(error, UnclearFile) and bool(setup.label_file or sample.arrays)
+        has_labels = isinstance(error, UnclearFile) and (setup.label_file or sample.arrays)
+        is_likely = bool(has_labels) and not isinstance(error, SeveralArrays)
     else:
         has_classes = isinstance(error, ChoiceNeeded) and len(table) >= _FEW
         is_likely = len(table) < len(table.columns) - 1 and not has_classes
@@ -107,11 +108,12 @@ def _labels(refusal: Refusal) -> Iterator[Suggestion]:
     labels = error.labels[:8] if isinstance(error, ChoiceNeeded) else []
     if isinstance(error, NoLabels) and table is not None and table.columns[-1].has_at_most(1):
         labels = table.columns[-1:]
-    elif len(labels) == 1:
+    elif isinstance(error, ClassesNeeded):
         every = "one_vs_rest" if setup.rule == "delta" else "multiclass"  # as that rule needs
         yield Suggestion(EVERY_CLASS, {every: True}, evidence=1)
         first = labels[0].categories[0]
         yield Suggestion(f"you want {quoted(first)} against the rest", {"positive": first}, 1)
+        return
     for column in labels:
         yield Suggestion(f"{column.title} is the label", {"label": column_name(column)}, 1)
 

@@ -25,10 +25,12 @@ _FIRST_ROWS = 100
 
 
 class Sample:
-    """`table` is the file as `setup` reads it, if it could. `content` is its bytes, if at hand."""
+    """It is given whatever is at hand: the table that `setup` read, the bytes, and any arrays."""
 
-    def __init__(self, setup: Setup, table: Table | None, content: bytes | None) -> None:
-        self._setup, self._content = setup, content
+    def __init__(
+        self, setup: Setup, table: Table | None, content: bytes | None, arrays: Arrays | None
+    ) -> None:
+        self._setup, self._content, self._arrays = setup, content, arrays
         self._tables: dict[tuple[object, ...], tuple[Table, bool]] = {}
         if table is not None:
             part = part_of_table(table)
@@ -59,8 +61,8 @@ class Sample:
     @cached_property
     def arrays(self) -> Arrays:
         """Empty unless it is a file of arrays."""
-        if not is_arrays(first_bytes(self._file, 1000)):
-            return {}
+        if self._arrays or not is_arrays(first_bytes(self._file, 1000)):
+            return self._arrays or {}
         return load_arrays(unpacked(self._file, self._setup.data), self._setup.data)
 
     @cached_property

@@ -1,11 +1,15 @@
 """What is offered for a file that was refused, and how it is worded."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.tables.choice import as_argument
 from perceptron_tui.errors import InputError, flag
+
+EVERY_CLASS = "you want all the classes"
+_CHOICE_WIDTH = 70  # it fits a menu in 80 columns
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,12 @@ class Suggestion:
     instead: str = ""  # what to type, if that is more than adding the options
     cause: str = ""  # if this reading works, it explains the refusal better than the reader did
 
+    def followed_by(self, then: "Suggestion") -> "Suggestion":
+        # The classes are listed anyway, so keeping them all needs no words.
+        meaning = f"{self.meaning}, and {then.meaning}".replace(f", and {EVERY_CLASS}", "")
+        options = {**self.options, **then.options}
+        return replace(then, meaning=meaning, options=options, cause=self.cause or then.cause)
+
     @property
     def typed(self) -> str:
         words = [_typed(option, value) for option, value in self.options.items()]
@@ -32,9 +42,9 @@ class Suggestion:
 
     @property
     def as_choice(self) -> str:
-        if self.file_option:
-            return f"If {self.meaning}: name that file…"
-        return f"If {self.meaning}:\n    {'go on without it' if self.instead else self.gives}"
+        result = "name that file…" if self.file_option else self.gives
+        texts = f"If {self.meaning}:", "go on without it" if self.instead else result
+        return "\n    ".join(line for text in texts for line in textwrap.wrap(text, _CHOICE_WIDTH))
 
 
 def _typed(option: str, value: str | bool | None) -> str:

@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.joining import with_labels
 from perceptron_tui.data.formats.table import Table, table_of_numbers
 from perceptron_tui.data.loading import load
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.advice.candidates import EVERY_CLASS, KINDS, Refusal
+from perceptron_tui.simulation.advice.candidates import KINDS, Refusal
 from perceptron_tui.simulation.advice.sample import Sample
 from perceptron_tui.simulation.advice.suggestions import OptionNeeded, Suggestion
 from perceptron_tui.text import count, listing, printable, shorten
@@ -27,10 +28,15 @@ _IN_A_SAMPLE = "in a sample: "
 def with_advice(
     error: InputError, setup: Setup, table: Table | None, content: bytes | None, piped: bytes | None
 ) -> InputError:
-    """The error itself, if no other reading works."""
+    """The error with the readings that work, or the error itself if none does.
+
+    `table` is the file as it was read, if it was. `piped` is its content, if that came from a pipe.
+    """
     to_ask_about = error.table if isinstance(error, ChoiceNeeded) else None
     table = table or to_ask_about
-    answers = _best_answers(error, setup, Sample(setup, table, content)) if table or content else []
+    arrays = error.arrays if isinstance(error, SeveralArrays) else None
+    sample = Sample(setup, table, content, arrays)
+    answers = _best_answers(error, setup, sample) if table or content else []
     if not answers:
         return OptionNeeded(str(error), [], table=to_ask_about) if to_ask_about else error
     fact = answers[0].cause or (error.fact if isinstance(error, UnclearFile) else str(error))
@@ -56,19 +62,17 @@ def _best_answers(error: InputError, setup: Setup, sample: Sample) -> list[Sugge
     answers = [answer for answer in answers if is_same_fault or answer.cause]
     if any(not answer.file_option for answer in answers):
         answers = [answer for answer in answers if not (answer.file_option and answer.options)]
-    best: list[Suggestion] = []
-    for answer in answers:
-        if not any(_is_simpler(other, answer) for other in answers):
-            best.append(answer)
+    best = [a for a in answers if not any(_is_simpler(other, a) for other in answers)]
     return best[:_MOST_ANSWERS]
 
 
 def _is_simpler(one: Suggestion, other: Suggestion) -> bool:
-    """Whether `other` only adds options to `one`, or skips more lines."""
+    """Whether `other` only adds options that change nothing, or skips more lines."""
     if one.file_option != other.file_option:
         return False
     skipped = [int(answer.options.get("skip_rows") or 0) for answer in (one, other)]
-    return 0 < skipped[0] < skipped[1] or one.options.items() < other.options.items()
+    adds_nothing = one.options.items() < other.options.items() and one.gives == other.gives
+    return adds_nothing or 0 < skipped[0] < skipped[1]
 
 
 def _answers(refusal: Refusal, steps: int) -> Iterator[Suggestion]:
@@ -84,12 +88,7 @@ def _answers(refusal: Refusal, steps: int) -> Iterator[Suggestion]:
             continue
         is_progress = candidate.options and str(result.error) != str(refusal.error)
         if is_progress and steps > 1 and (then := next(_answers(result, steps - 1), None)):
-            # The classes are listed anyway, so keeping them all needs no words.
-            more = "" if then.meaning == EVERY_CLASS else f", and {then.meaning}"
-            options = {**candidate.options, **then.options}
-            yield replace(
-                then, meaning=candidate.meaning + more, options=options, cause=candidate.cause
-            )
+            yield candidate.followed_by(then)
 
 
 def _candidates(refusal: Refusal) -> list[Suggestion]:
