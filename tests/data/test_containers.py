@@ -149,6 +149,15 @@ def test_a_refusal_names_the_cause(said):
         read_table(REFUSED[said], "a")
 
 
+def test_a_npy_file_must_end_with_its_array():
+    np.save(file := io.BytesIO(), POINTS)
+    header_too_short = file.getvalue()[:8] + b"\x66" + file.getvalue()[9:]
+    np.save(file, LABELS)
+    for content in (header_too_short, file.getvalue()):
+        with pytest.raises(InputError, match="goes on after its first array"):
+            read_table(content, "a")
+
+
 def test_one_matrix_from_octave_is_a_table():
     assert trained_on(OCTAVE) == ([[3], [4]], [1, -1])
 

@@ -89,7 +89,13 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
 def _load(content: bytes, name: str) -> Arrays:
     try:
         if content.startswith(b"\x93NUMPY"):
-            return {"array": np.load(io.BytesIO(content), allow_pickle=False)}
+            array = np.load(file := io.BytesIO(content), allow_pickle=False)
+            if file.read(1):
+                raise InputError(
+                    f"{name} goes on after its first array, so it is damaged or holds several. "
+                    "Save it again, with numpy.savez for several arrays."
+                )
+            return {"array": array}
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             check_size(
                 sum(part.file_size for part in archive.infolist()), f"{name}, once unpacked,"
