@@ -26,7 +26,8 @@ def _header(dataset: Dataset, j: int) -> str:
     """A leading apostrophe says, as in a spreadsheet, that the name is only a name."""
     name = printable(dataset.columns[j])
     is_id = not is_sparse(dataset.points) and Column(j + 1, name, dataset.points[:, j]).is_id
-    return f"'{name}" if is_id or name.startswith(_SPECIAL_STARTS) or not is_word(name) else name
+    is_taken = is_id or name.casefold() == "label"
+    return f"'{name}" if is_taken or name.startswith(_SPECIAL_STARTS) or not is_word(name) else name
 
 
 def lost_by_writing(dataset: Dataset, table: Table) -> str:

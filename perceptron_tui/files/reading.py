@@ -73,7 +73,10 @@ def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str,
     from charset_normalizer import from_bytes
 
     encodings = [encoding] if encoding else _ENCODINGS
-    readings = from_bytes(content, cp_isolation=encodings, threshold=1, preemptive_behaviour=False)
+    mess = 1 if b"\0" in content else 99  # or UTF-8 with colour codes would pass for UTF-16
+    readings = from_bytes(
+        content, cp_isolation=encodings, threshold=mess, preemptive_behaviour=False
+    )
     # A table has too few words for reliable detection, so prefer common encodings that fit.
     best = min(
         readings,

@@ -178,7 +178,7 @@ def test_other_forms_of_file_give_the_same_texts():
     pd.read_csv("reviews.csv").to_excel("a.xlsx", index=False)
     Path("a.gz").write_bytes(gzip.compress(Path("reviews.csv").read_bytes()))
     write("titled.csv", "My reviews\n" + Path("reviews.csv").read_text())
-    for line in ("a.xlsx", "a.gz", "titled.csv --skip-rows 1"):
+    for line in ("a.xlsx", "a.gz", "titled.csv --skip-rows 1", "titled.csv"):
         assert problem(f"{line} --text review").train.fingerprint == expected.fingerprint
 
 
@@ -238,7 +238,7 @@ def test_new_texts_need_no_label(cli, text):
         ("iris --text 1", "does not apply to iris"),
         ("mail --text 1", "does not apply to mail"),
         ("mail --label-file stop-words.txt", "does not apply to mail"),
-        ("titled.csv --text review", "--skip-rows"),
+        ("titled.csv --text reveiw", "--skip-rows"),
         ("mail/ham", "a subfolder for each class"),
         ("reviews.csv --text reveiw", "Did you mean review"),
         ("reviews.csv --text 9", "from 1 to 4"),

@@ -22,6 +22,7 @@ from perceptron_tui.data.formats.lines import (
 )
 from perceptron_tui.data.formats.numerals import (
     POINT,
+    bit_strings,
     choose_numerals,
     is_missing,
     is_number,
@@ -82,7 +83,7 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
             notes = [f"Read the comment on line {everything.numbers[above]} as the header."]
             if len(comments) > 1:
                 notes.append(f"Skipped {count(len(comments) - 1, 'other comment line')}.")
-    notes += heading.notes
+    notes += heading.notes + bit_strings(sample[heading.rows :], name)
     if heading.rows < len(sample):
         start = lines.numbers.index(sample[heading.rows][0])
         if table := _of_clean_numbers(name, lines, start, separator, heading, notes):

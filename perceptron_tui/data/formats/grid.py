@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
 from perceptron_tui.data.formats.heading import filled_width, find_heading
-from perceptron_tui.data.formats.numerals import choose_numerals
+from perceptron_tui.data.formats.numerals import bit_strings, choose_numerals
 from perceptron_tui.data.formats.table import Row, Table, table_of_rows
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.errors import InputError
@@ -31,7 +31,7 @@ def table_of_grid(name: str, rows: Iterable[Row], commas_likely: bool, notes: li
             if filled_width(cells):
                 yield _padded((line, cells), width)
 
-    notes = [*notes, *said, *heading.notes]
+    notes = [*notes, *said, *heading.notes, *bit_strings(sample[heading.rows :], name)]
     table = table_of_rows(name, heading.header, body(), width, numerals, notes)
     if beside:
         notes.append(f"Left out the cells beside the table, on line {listing(beside, most=4)}.")

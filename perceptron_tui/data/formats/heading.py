@@ -11,6 +11,7 @@ from perceptron_tui.text import listing
 
 # What stands below a header without being data: a unit, or the rule of a Markdown table.
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgls](/\w+)?|%|°\w?|min|h|years?|:?-+:?|float|int")
+_NO_NAME = re.compile(r"[-+]?\d*[.,]\d+|#[A-Z/0]+[!?]")  # a decimal, or a spreadsheet's error
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ def find_heading(
     for cells in rows:
         if header is not None and _has_a_class(cells, body, numeric):
             break  # data, with text where its numbers should be
+        if header is None and _is_a_point_with_a_slip(cells, body, numeric):
+            break
         one_short = row_names and len(cells) == width - 1 > 1 and all(map(is_word, cells))
         numbered = header is None and (
             (above == 0 and _numbers_the_columns(cells) and _is_unlike_the_data(rows))
@@ -121,6 +124,17 @@ def _is_header(cells: list[str], numeric: list[int], width: int, first: bool) ->
         return False  # a typo in the first row of data
     alone = sum(bool(cell.strip()) for cell in cells) == 1 and width > 1
     return not alone and any(is_word(cells[j]) for j in numeric)
+
+
+def _is_a_point_with_a_slip(cells: list[str], body: list[list[str]], numeric: list[int]) -> bool:
+    """As in #DIV/0!,2.5,1: one word among the numbers, and a label like those below."""
+    if len(cells) != len(body[0]) or sum(is_word(cells[j]) for j in numeric) != 1:
+        return False
+    if not any(_NO_NAME.fullmatch(cells[j].strip()) for j in numeric):
+        return False  # whole numbers may be names, as in id,0,1
+    others = [row for row in body if row is not cells]
+    ends = ((cells[j].strip().casefold(), _column(others, j)) for j in (0, len(cells) - 1))
+    return any(cell and cell in below and len(set(below)) <= 3 for cell, below in ends)
 
 
 def _is_the_better_header(lower: list[str], upper: list[str], numeric: list[int]) -> bool:

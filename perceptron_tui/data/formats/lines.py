@@ -13,8 +13,8 @@ from perceptron_tui.data.limits import check_shape
 from perceptron_tui.errors import InputError
 
 WHITESPACE = " "
-# A spreadsheet's error values, and a column headed "#", are not comments.
-_COMMENT = re.compile(r"\s*(#(?![,;|]|N/A|DIV/0|VALUE!|REF!|NUM!|NAME\?)|%|//|```)")
+# A spreadsheet's error values, and a column headed "#", are not comments. Excel's "sep=;" is one.
+_COMMENT = re.compile(r"\s*(#(?![,;|]|N/A|DIV/0|VALUE!|REF!|NUM!|NAME\?)|%|//|```|sep=.$)")
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 
 
@@ -43,7 +43,7 @@ def filled_lines(text: str, name: str) -> Lines:
 
 def comment_like(lines: Lines, text: str) -> set[int]:
     """The lines that begin as comments do."""
-    if not any(mark in text for mark in "#%/`"):
+    if not any(mark in text for mark in "#%/`") and not text.startswith("sep="):
         return set()
     found = {i for i, line in enumerate(lines.texts) if _COMMENT.match(line)}
     heads_a_column = bool(found) and re.match(r"#\t.*\t", lines.texts[0])
@@ -131,6 +131,9 @@ def split_lines(lines: Lines, separator: str, name: str) -> Iterator[Row]:
             swallowed = spanned and cells[-1].count(separator) > len(cells) - 2
             if swallowed and (len(cells) < width or not spanned[-1].rstrip().endswith('"')):
                 raise csv.Error  # an open quote has swallowed the rows below it
+            if spanned:  # a line break in quotes is a space
+                joined = " ".join(t.strip(" ") for t in [lines.texts[read], *spanned])
+                cells = split_line(joined, separator)
             if "".join(cells).strip():
                 yield lines.numbers[read], cells
                 width = len(cells)

@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_tui.arrays import Floats
 from perceptron_tui.errors import InputError
+from perceptron_tui.text import listing, shorten
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?"}
 _PLAIN = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.I | re.A)
@@ -17,7 +18,8 @@ _GROUPED = {
     for mark, marks in ((".", ","), (",", "."))
 }
 _EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # one and a bit, or over a thousand?
-_NEAR_NUMBER = re.compile(r"[-+−.,]*\d.{0,24}|[-+−]?[OolI][.,]\d+")
+_NEAR_NUMBER = re.compile(r"[-+−.,]*\d.{0,24}|[-+−]?[OolI][.,]\d+|\(\d+[.,]\d+\)")
+_LONGEST_NUMBER = 308  # digits; a float can hold no more
 
 
 def is_missing(cell: str) -> bool:
@@ -25,7 +27,7 @@ def is_missing(cell: str) -> bool:
 
 
 def resembles_number(word: str) -> bool:
-    """Like 1.O or 3..5: more digits than a name would start with."""
+    """Like 1.O, 3..5 or (1.5): more digits than a name would start with."""
     return bool(_NEAR_NUMBER.fullmatch(word)) and sum(map(str.isalpha, word)) <= 1
 
 
@@ -64,6 +66,29 @@ def is_number(cell: str) -> bool:
 
 def is_word(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell) or resembles_number(cell.strip()))
+
+
+def bit_strings(sample: Sequence[tuple[int, list[str]]], name: str) -> list[str]:
+    """A note on columns such as 0110, judged as text because a number has no leading zeros."""
+    columns = enumerate(zip(*(cells for _, cells in sample)), 1)
+    found = {j: bits for j, cells in columns if (bits := _example_of_bits(cells))}
+    if not found:
+        return []
+    bits = max(found.values(), key=len)
+    fact = f"column {listing(found)}, strings of bits such as {shorten(bits, 20)}"
+    way = "If each bit is an input, separate the digits as the columns are separated."
+    if len(bits) > _LONGEST_NUMBER:
+        raise InputError(f"{name}: in {fact} are too long to be numbers. {way}")
+    return [f"In {fact} were each read as one number. {way}"]
+
+
+def _example_of_bits(cells: Sequence[str]) -> str | None:
+    if "".join(cells).strip("01 ") and not all(is_missing(c) for c in cells if c.strip("01 ")):
+        return None
+    strings = [c for c in dict.fromkeys(map(str.strip, cells)) if c.isdecimal()]
+    padded = (c for c in strings if c.startswith("0") and len(c) > 1)
+    long = (c for c in strings if len(c) > 3 and c.count("1") > 1)  # 1, 10, 100, 1000 are numbers
+    return next(padded, None) or next(long, None) if len(strings) > 2 else None
 
 
 def choose_numerals(

@@ -182,7 +182,12 @@ def _column(
 ) -> Column:
     if header and header[-1] == "label" and header[j].startswith("'"):
         return Column(j + 1, header[j][1:], values, words, is_marked_input=True)
-    return Column(j + 1, header[j] if header else None, values, words)
+    return Column(j + 1, one_line(header[j]) if header else None, values, words)
+
+
+def one_line(name: str) -> str:
+    """A spreadsheet's cell may break a long name into lines."""
+    return re.sub(r" *[\r\n]\s*", " ", name)
 
 
 def compact(numbers: Floats) -> NDArray[Any]:

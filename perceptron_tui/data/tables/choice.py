@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.data.formats.numerals import POINT, is_word, resembles_number
+from perceptron_tui.data.formats.numerals import POINT, resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
 from perceptron_tui.errors import InputError, UnclearFile
@@ -132,7 +132,8 @@ def check_numbers(table: Table, column: Column) -> None:
         )
     numeric = [other for other in table.columns if other.is_numeric]
     has_no_number = len(numeric) > 1 and all(np.isnan(other.values[row]) for other in numeric)
-    if has_no_number and is_word(column.words[row]) and 1 < row < len(table) - 1:
+    cells = [other.words[row] for other in numeric if other.words is not None]
+    if has_no_number and not any(map(resembles_number, cells)) and 1 < row < len(table) - 1:
         raise several_tables(table.name, table.lines[row])
     raise InputError(
         f"{place}: {quoted(column.words[row])} is not a number. Correct it, write NA to drop the "

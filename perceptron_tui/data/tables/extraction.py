@@ -54,16 +54,17 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         notes.append(f"Dropped {count(int(dropped.sum()), 'row')} with a missing value, {where}.")
         if (label.is_missing & ~has_gap).any():
             notes[-1] += " Rows that lack only a label can be given to run --classify."
+        notes += [selection.gaps] if selection.gaps else []
     if need_both_classes and len(label.categories) < len(selection.classes or ()):
         need_both_classes = False
     if need_both_classes and len(label.categories) == 1:
         need_both_classes = False
         notes.append(f"Every label is {label.categories[0]}, so there is one class only.")
     if len(np.unique(labels[kept])) < (2 if need_both_classes else 1):
+        way = selection.gaps or "Fill in the missing values, or add rows."
         raise InputError(
             f"{table.name} has {'one class' if kept.any() else 'no rows'} left after dropping "
-            "rows with missing values or other labels. Use --columns to leave out columns "
-            "that have many missing values."
+            f"rows with missing values or other labels. {way}"
         )
     return Dataset(
         table.name,

@@ -6,7 +6,6 @@ from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.categories import categories_of, is_categorical, is_free_text
 from perceptron_tui.data.tables.choice import column_argument
-from perceptron_tui.data.tables.warnings import possible_ids
 from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import listing
 
@@ -38,8 +37,6 @@ def choose_inputs(
         chosen = {*numbers, *asked}
         columns = [column for column in others if column in chosen]
         notes += _left_out([column for column in others if column not in chosen], asked)
-        if not table.sparse and not asked:
-            notes += possible_ids(columns)
     else:
         columns = list(dict.fromkeys([*wanted, *asked]))
     if not columns:

@@ -3,6 +3,7 @@
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
+from perceptron_tui.data.tables.arrangement import blocks_of_rows
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
@@ -169,6 +170,8 @@ def _no_label(table: Table, last: Column) -> InputError:
         return free_text(table.name)
     held = "one value" if last.has_at_most(1) else count(len(last.categories), "different value")
     fact = f"No column of {table.name} holds classes: the last, {last.title}, has {held}."
-    if last.is_numeric and not last.has_at_most(1):
+    if blocks := blocks_of_rows(table):
+        fact += f" {blocks}"
+    elif last.is_numeric and not last.has_at_most(1):
         fact += " A continuous target needs regression, or cutting into classes first."
     return NoLabels(fact, "Give each point a class, in a column of its own.")

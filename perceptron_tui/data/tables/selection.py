@@ -6,6 +6,7 @@ from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
+from perceptron_tui.data.tables.arrangement import check_header_is_on_top, check_not_side_by_side
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
@@ -20,11 +21,11 @@ from perceptron_tui.data.tables.choice import (
 from perceptron_tui.data.tables.inputs import choose_inputs, inputs_beside_text
 from perceptron_tui.data.tables.label import choose_label
 from perceptron_tui.data.tables.warnings import (
-    displaced_label,
+    ChosenColumns,
+    costly_inputs,
+    doubtful_inputs,
     line_of_counts,
     lone_label,
-    own_label,
-    rival_label,
 )
 from perceptron_tui.errors import InputError, NoLabels
 from perceptron_tui.text import count, quoted
@@ -41,6 +42,7 @@ class Selection:
     notes: list[str]
     categories: dict[Column, tuple[str, ...]] = field(default_factory=dict)  # of one-hot inputs
     classes: list[str] | None = None  # all of them in order, in place of positive and negative
+    gaps: str = ""  # which inputs cost many rows, and how to keep those rows
 
 
 def select(table: Table, choice: Choice) -> Selection:
@@ -58,6 +60,9 @@ def select(table: Table, choice: Choice) -> Selection:
         raise InputError(
             f"{table.name} has one line, with no number in it. Add a row for each point."
         )
+    check_header_is_on_top(table)
+    if not choice.columns and table.text is None:
+        check_not_side_by_side(table)
     wanted = find_columns(table, choice.columns) if choice.columns else None
     asked = []
     if choice.one_hot not in (None, "all"):
@@ -72,14 +77,25 @@ def select(table: Table, choice: Choice) -> Selection:
     inputs = choose(table, label, wanted, asked, all_text=choice.one_hot == "all")
     classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
-    notes = [*inputs.notes, *lone_label(table, label), *line_of_counts(table)]
+    chosen = ChosenColumns(table, choice, label, inputs.columns)
+    notes = [
+        *inputs.notes,
+        *doubtful_inputs(chosen),
+        *lone_label(table, label),
+        *line_of_counts(table),
+    ]
     if table.text is not None:
         notes.insert(0, f"The inputs are the words of {table.text.title}.")
-    elif not choice.label and table.label_number is None:
-        notes += rival_label(inputs.columns, label) or displaced_label(table, label)
-    elif label.origin is not None and wanted is None:
-        notes += own_label(inputs.columns)
-    return Selection(label, inputs.columns, positive, negative, notes, inputs.categories, classes)
+    return Selection(
+        label,
+        inputs.columns,
+        positive,
+        negative,
+        notes,
+        inputs.categories,
+        classes,
+        costly_inputs(chosen),
+    )
 
 
 def _select_wide(table: Table, choice: Choice) -> Selection:

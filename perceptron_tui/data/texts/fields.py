@@ -12,6 +12,7 @@ from perceptron_tui.data.formats.table import Row
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count
 
+_MAX_TITLES = 10
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1_000_000
 _BLANK_LINE = re.compile(r"[^\S\n]*\n")
@@ -37,6 +38,24 @@ def find_shape(content: str) -> Shape:
     return best
 
 
+def lines_of_title(content: str, heading: str | None) -> int:
+    """How many lines stand above the row that holds this heading, or above rows with tabs."""
+    lines = content[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)[:-1]
+    if heading and not heading.strip().isdecimal():
+        for i, line in enumerate(lines[:_MAX_TITLES]):
+            names = [cell.strip(' "').casefold() for cell in re.split(r"[\t,;|]", line)]
+            if heading.strip().casefold() in names and (len(names) > 1 or i == 0):
+                return i
+        return 0
+    if lines and lines[0].startswith("```"):  # copied from a chat or a README
+        return 1
+    first = next((i for i, line in enumerate(lines[:_MAX_TITLES]) if "\t" in line), 0)
+    rows = [line for line in lines[first:] if line.strip()]
+    is_in_quotes = sum(line.count('"') for line in lines[:first]) % 2
+    is_table = len(rows) > first and all("\t" in line for line in rows)
+    return first if is_table and not is_in_quotes and "".join(lines[:first]).strip() else 0
+
+
 def _is_only_punctuation(separator: str, lines: list[str]) -> bool:
     """As in "1 good, very good": a label and a space begin each line, and no field is a label."""
 
@@ -53,7 +72,8 @@ def _shape(lines: list[str], separator: str) -> Shape | None:
     rows = [line.split(separator) for line in lines]
     if separator != "\t" or min(map(len, rows)) == 1:
         with suppress(csv.Error):  # a very long text
-            rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            ended = (f"{line}\n" for line in lines)
+            rows = list(csv.reader(ended, delimiter=separator, skipinitialspace=True))
         if len(lines) > _SAMPLE_LINES // 2:
             rows = rows[:-1] or rows  # the sample may end inside a quoted text
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)

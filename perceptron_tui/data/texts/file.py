@@ -14,15 +14,22 @@ from perceptron_tui.data.formats.numerals import POINT, is_number, is_word
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import encoding_notes, read_table
 from perceptron_tui.data.formats.sizing import unpacked
-from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Row, Table, table_of_rows
+from perceptron_tui.data.formats.table import (
+    LABEL_HEADERS,
+    Column,
+    Row,
+    Table,
+    one_line,
+    table_of_rows,
+)
 from perceptron_tui.data.formats.xlsx import cells_as_written, is_zip
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.data.tables.choice import find_column
 from perceptron_tui.data.tables.layout import Field
-from perceptron_tui.data.texts.fields import Shape, find_shape, split_rows
+from perceptron_tui.data.texts.fields import Shape, find_shape, lines_of_title, split_rows
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import decode
-from perceptron_tui.text import exact
+from perceptron_tui.text import exact, listing
 
 _WHOLE_LINES = Shape(WHITESPACE, [], 1, False)
 
@@ -48,11 +55,17 @@ def read_texts(
     check_shape(name, text.count("\n") // 2, 1)
     if text.isspace():
         raise InputError(f"{name} is empty. It needs a row for each text.")
+    notes = encoding_notes(encoding, options)
+    heading = wanted if isinstance(wanted, str) else wanted.header
+    if labelled and (titles := lines_of_title(text, heading)):
+        lines = listing(range(skipped + 1, skipped + titles + 1))
+        notes.append(f"Skipped line {lines}: text above the data.")
+        text, skipped = text.split("\n", titles)[-1].removesuffix("```\n"), skipped + titles
     shape = find_shape(text)
     if not labelled and not shape.is_even:
         shape = _WHOLE_LINES
     table = _table(text, name, shape, wanted, skipped)
-    return replace(table, notes=(*encoding_notes(encoding, options), *table.notes), options=options)
+    return replace(table, notes=(*notes, *table.notes), options=options)
 
 
 def read_lines(content: bytes, name: str, options: ReadOptions, header: str | None) -> Table:
@@ -73,7 +86,7 @@ def _decoded(content: bytes, name: str, options: ReadOptions) -> tuple[str, str]
 
 
 def _table(text: str, name: str, shape: Shape, wanted: str | Field, skipped: int) -> Table:
-    names = [cell.strip() for cell in shape.first_row]
+    names = [one_line(cell.strip()) for cell in shape.first_row]
     place, is_named = _place(name, names, shape, wanted)
     width = place + 1 if shape.separator == WHITESPACE else len(names) if is_named else shape.width
     check_shape(name, 1, width)
@@ -81,7 +94,7 @@ def _table(text: str, name: str, shape: Shape, wanted: str | Field, skipped: int
     header, notes = None, []
     if is_named or _has_header(rows[:1000], place):
         line, cells = rows.pop(0)
-        header = [cell.strip() for cell in cells]
+        header = [one_line(cell.strip()) for cell in cells]
         notes = [] if is_named else [f"Read line {line} as the header."]
     texts = [cells[place] for _, cells in rows]
     for _, cells in rows:

@@ -1,0 +1,184 @@
+"""Notes stay while they are true, their advice works, and odd tables are not misread."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.roster import read_roster
+from perceptron_tui.errors import InputError
+from perceptron_tui.render.prose.notes import with_keys
+from tests.helpers import opened
+
+
+def read(text, options=""):
+    Path("d.csv").write_text(text, encoding="utf-8")
+    return opened(f"d.csv {options}").run.problem.train
+
+
+def csv(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+def note_on(dataset, phrase):
+    return next((note for note in dataset.notes if phrase in note), None)
+
+
+def advice(note):
+    assert " --" not in with_keys(note)
+    return re.search(r"add (--.*)\.$", note)[1]
+
+
+TWO_LABELS = csv((9100 + 7 * i, i / 4, i % 2, i // 3 % 2) for i in range(8))
+
+
+@pytest.mark.parametrize(("options", "other"), [("", 3), ("--label 4", 3), ("--label 3", 4)])
+def test_each_note_stays_until_its_own_advice_is_followed(options, other):
+    first = read(TWO_LABELS, options)
+    assert f"column {other}" in note_on(first, "second label")
+    second = read(TWO_LABELS, f"{options} {advice(note_on(first, 'second label'))}")
+    assert not note_on(second, "second label")
+    third = read(TWO_LABELS, f"{options} {advice(note_on(second, 'an id'))}")
+    assert len(third.notes) == 1
+    assert third.points.tolist() == [[i / 4] for i in range(8)]
+    assert third.labels.tolist() == first.labels.tolist()
+
+
+@pytest.mark.parametrize(("name", "is_noted"), [("class", True), ("y2", True), ("smoker", False)])
+def test_a_heading_shows_a_second_label(name, is_noted):
+    dataset = read(f"id,x,sick,{name}\n{TWO_LABELS}", "--label sick")
+    assert bool(note_on(dataset, "second label")) == is_noted
+
+
+def test_an_id_is_noted_beside_categories():
+    text = "uid,c,y\n" + csv((70 + 3 * i, "pqr"[i % 3], i % 2) for i in range(9))
+    note = note_on(read(text, "--one-hot c --label y"), "an id")
+    assert read(text, f"--one-hot c --label y {advice(note)}").columns == ("c=p", "c=q", "c=r")
+
+
+@pytest.mark.parametrize(
+    ("name", "least", "most", "is_noted"),
+    [
+        ("area", 40_000, 90_000, False),
+        ("price", 150_001, 900_000, False),
+        ("patient", 100, 900, True),
+        ("Matrikel", 7_100_000, 7_200_000, True),
+        ("pupil", 501, 531, True),
+    ],
+)
+@pytest.mark.parametrize("arranged", [list, sorted])
+def test_a_measurement_is_no_id(name, least, most, is_noted, arranged):
+    values = arranged(np.random.default_rng(0).choice(range(least, most), 30, replace=False))
+    text = f"{name},b,y\n" + csv((value, i / 4, i % 2) for i, value in enumerate(values))
+    assert bool(note_on(read(text), "an id")) == is_noted
+
+
+@settings(max_examples=40)
+@given(st.lists(st.integers(0, 30), min_size=3, max_size=3), st.booleans(), st.booleans())
+def test_the_advice_on_gaps_gives_the_rows_that_it_promises(gaps, are_words, is_label_first):
+    def row(i):
+        cells = ["pq"[i // 2 % 2] if are_words else i % 7 + 0.5] * 4
+        for j, missing in enumerate(gaps, 1):
+            cells[j] = "?" if i >= 4 and (i + 9 * j) % 36 < missing else cells[j]
+        return [i % 2, *cells] if is_label_first else [*cells, i % 2]
+
+    header = "label,a,b,c,d\n" if is_label_first else "a,b,c,d,label\n"
+    text = header + csv(map(row, range(40)))
+    dataset = read(text)
+    note = note_on(dataset, "is missing from")
+    assert bool(note) == (3 * sum("?" in row(i) for i in range(40)) >= 40)
+    if note:
+        mended = read(text, advice(note))
+        assert f"To have {len(mended)} complete rows" in note
+        assert (len(mended) > len(dataset), mended.classes) == (True, ("0", "1"))
+
+
+def test_the_column_that_costs_a_whole_class_is_named():
+    text = "a,root,y\n1,2,0\n2,?,1\n3,?,1\n4,5,0\n"
+    with pytest.raises(InputError, match=r"\(root\) in 2 rows. To have 4 .* add --columns 1\."):
+        read(text)
+
+
+def test_a_costly_category_must_leave_one_hot_too():
+    text = "a,root,y\n1,p,0\n2,?,1\n3,?,1\n4,q,1\n"
+    assert "out of --one-hot" in note_on(read(text, "--one-hot root"), "is missing from")
+
+
+@pytest.mark.parametrize(
+    ("column", "example"),
+    [
+        ("00 01 10 11", "00"),
+        ("0110 1001 ? 0011", "0110"),
+        ("1101001 10010110 1111 11", "1101001"),
+        ("1 10 100 1000", None),
+        ("10 11 100 101", None),
+        ("0 1 1 0", None),
+        ("0110 1001 0012 0011", None),
+    ],
+)
+def test_strings_of_bits_get_a_note(column, example):
+    note = note_on(read(csv(zip(column.split(), [0, 1, 1, 0]))), "bits")
+    assert (note and re.search(r"such as (\d+)", note)[1]) == example
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        (csv((f"{i:0400b}"[::-1], i % 2) for i in range(4)), "", "bits .* too long"),
+        ("a,b,y,a,b,y\n3,3,1,1,1,0\n4,3,1,0,1,0\n", "--label 3", "side by side"),
+        ("a,b,,A,B\n3,3,,1,1\n4,3,,0,1\n5,5,,,\n", "", "side by side"),
+        ("2 3\n3 4\n4 3.5\n\n0 1\n1 0\n-1 0.5\n", "", "2 blocks, and the second begins at line 5"),
+        ("1,2,0\n2,3,1\n3,1,1\na,b,y\n", "", "line 4: .* sorted"),
+        ("1,2,p\n2,3,q\n3,1,q\na,b,y\n", "--label 3 --columns 1,2", "line 4: .* sorted"),
+        ("1,2,p\n2,3,q\n3,1,q\na,b,y\n", "--label 3 --columns 1 --multiclass", "line 4: "),
+        ("a,p\nb,q\n" * 6 + "shape,y\n", "--multiclass", "line 13: .* sorted"),
+        ("#DIV/0!,2.5,1\n2,3,1\n3,1,0\n4,2,0\n", "", 'line 1, column 1: "#DIV/0!" is not'),
+        ("about 2,2.5,p\n2,3,p\n3,1,q\n4,2,q\n", "", 'line 1, column 1: "about 2" is not'),
+        ("1,2,1\n2,3,1\n(1.5),(0.5),(1)\n4,2,0\n", "", "line 3, .* is not a number"),
+    ],
+    ids=range(11),
+)
+def test_a_refusal_names_the_real_cause(text, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text, options)
+
+
+def test_a_name_may_recur_in_a_table_of_points():
+    assert read("a,b,a,b,y\n1,2,3,4,0\n2,3,4,5,1\n").dim == 4
+    assert read("a,y,a,y\n1,0,3,4\n2,1,4,5\n", "--columns 1 --label 2").dim == 1
+
+
+def test_a_line_break_in_a_name_is_a_space():
+    dataset = read('"petal \nlength",y\n1,"sea\nbird"\n2,moth\n3,sea bird\n')
+    assert (dataset.columns, dataset.classes) == (("petal length",), ("moth", "sea bird"))
+    assert len(read('"the\ntext",y\ngood,1\nbad,0\n', "--text 'the text'")) == 2
+    book = openpyxl.Workbook()
+    for row in [("petal\nlength", "y"), (1.5, 0), (2.5, 1)]:
+        book.active.append(row)
+    book.save("d.xlsx")
+    assert opened("d.xlsx").run.problem.train.columns == ("petal length",)
+    Path("r.csv").write_text('Name,ID\n"Ann\nLee",1\nBo Wu,2\n')
+    assert read_roster("r.csv", None, ReadOptions()).names == ["Ann Lee", "Bo Wu"]
+
+
+@pytest.mark.parametrize(
+    ("above", "below"), [("```\n", "```\n"), ("sep=,\n", ""), ("# Exported: today\n\n", "")]
+)
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [("text,y\nso good,1\nso bad,0\ngood,1\n", "text"), ("so good\t1\nso bad\t0\ngood\t1\n", "1")],
+)
+def test_a_title_above_texts_is_skipped_with_a_note(above, below, table, column):
+    dataset = read(above + table + below, f"--text {column}")
+    assert dataset.texts == ["so good", "so bad", "good"]
+    assert note_on(dataset, "Skipped line 1")
+
+
+def test_colour_codes_do_not_turn_a_file_into_utf_16():
+    Path("r.csv").write_text("Name\n\x1b[32mZoë\x1b[0m\nBo Wu\nAl\n", encoding="utf-8")
+    assert read_roster("r.csv", None, ReadOptions()).names[1:] == ["Bo Wu", "Al"]
