@@ -14,10 +14,11 @@ from perceptron_tui.checking.judging import Judgement
 from perceptron_tui.checking.shrinking import Counterexample
 from perceptron_tui.diagnose.hypothesis import Hypothesis
 from perceptron_tui.diagnose.passing import passes
-from perceptron_tui.options.arguments import PROGRAM, option_words, shell_line
+from perceptron_tui.options.arguments import PROGRAM, option_words
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.render.prose.diagnosis import meaning
+from perceptron_tui.shell import printing, shell_line
 from perceptron_tui.text import count, exact, listing
 
 _WIDTH = 76  # pytest puts "E   " before each line
@@ -212,6 +213,6 @@ def _command(shown: Counterexample) -> str:
     )
     header = [*case.problem.train.columns, "y"]
     rows = [map(exact, [*point, label]) for point, label in zip(case.points, case.labels)]
-    table = "".join(",".join(row) + "\\n" for row in [header, *rows])
+    table = [",".join(row) for row in [header, *rows]]
     options = option_words(setup.texts(Setup()))
-    return f"{shell_line(['printf', table])} | {shell_line([PROGRAM, '-', *options])}"
+    return f"{printing(table)} | {shell_line([PROGRAM, '-', *options])}"

@@ -68,7 +68,9 @@ class CommandParser(OptionParser):
         self.add_argument(
             "--json", action="store_true", help="print one JSON object instead of text"
         )
-        self.add_argument("--ascii", action="store_true", help="draw with ASCII only")
+        self.add_argument(
+            "--ascii", action="store_true", help="draw with ASCII only, if your font shows boxes"
+        )
         self.add_value("--theme", OneOf(("dark", "light")), "dark|light", "the colours of charts")
 
     def add_value(

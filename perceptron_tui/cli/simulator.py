@@ -24,7 +24,7 @@ from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.teaching import script
 from perceptron_tui.text import listing, printable, quoted, suggestion
 from perceptron_tui.tui.launch import DEFAULT_FPS, Launch
-from perceptron_tui.tui.terminal.requirements import reclaim_keyboard, require_terminal
+from perceptron_tui.tui.terminal.requirements import require_terminal
 
 _EXAMPLES = [
     "                            # open the app on two clusters",
@@ -104,8 +104,7 @@ def start(launch: Launch, arguments: argparse.Namespace) -> int:
     with without_collecting():
         from perceptron_tui.tui.live import run_live
 
-    reclaim_keyboard()
-    theme = Theme.detect(sys.stderr, arguments.ascii, arguments.theme)
+    theme = Theme.detect(sys.stdout, arguments.ascii, arguments.theme)
     return run_live(replace(launch, theme=theme, fps=arguments.fps))
 
 

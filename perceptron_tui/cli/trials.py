@@ -20,12 +20,12 @@ from perceptron_tui.experiments.trials import (
 from perceptron_tui.export.figures.names import check_figure_path
 from perceptron_tui.files.writing import check_name
 from perceptron_tui.options import values
-from perceptron_tui.options.arguments import in_ascii
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import nice_ceiling, number
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
+from perceptron_tui.shell import in_ascii
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count
 

@@ -2,11 +2,14 @@
 
 import errno
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TextIO, cast
 
 from perceptron_tui.errors import InputError
+
+_READER_HAS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class _Guarded:
@@ -33,7 +36,7 @@ class _Guarded:
             # What is left in its buffer would fail again when it is closed.
             with suppress(OSError), open(os.devnull, "w") as nowhere:
                 os.dup2(nowhere.fileno(), self._stream.fileno())
-            if self._name is not None and error.errno != errno.EPIPE:
+            if self._name is not None and error.errno not in _READER_HAS_GONE:
                 why = error.strerror or "it is closed"
                 raise InputError(f"Cannot write {self._name}: {why}. Send it elsewhere.") from None
 

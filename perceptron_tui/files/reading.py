@@ -42,14 +42,22 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
             return read_within_limit(file, name, limit)
     except FileNotFoundError:
         raise InputError(f"There is no file {name}. Check the name and the folder.") from None
-    except IsADirectoryError:
-        raise InputError(f"{name} is a folder. Name a file in it.") from None
     except OSError as error:
-        raise InputError(f"Cannot read {name}: {error.strerror}.") from None
+        if os.path.isdir(path):
+            raise InputError(f"{name} is a folder. Name a file in it.") from None
+        message = f"Cannot read {name}: {error.strerror}. {lock_advice(path, error)}"
+        raise InputError(message.rstrip()) from None
     except InputError:
         raise
     except ValueError:  # for example, the name contains a NUL character
         raise InputError(f"No file can be named {quoted(name)}. Mend the name.") from None
+
+
+def lock_advice(path: str, error: OSError) -> str:
+    """Windows reports a file that another program holds open as a lack of permission."""
+    is_locked = isinstance(error, PermissionError) and os.path.isfile(path)
+    advice = "If it is open in another program, such as Excel, close it there and try again."
+    return advice if is_locked and sys.platform == "win32" else ""
 
 
 def read_within_limit(

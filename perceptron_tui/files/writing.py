@@ -12,11 +12,12 @@ from typing import TextIO
 from perceptron_tui.errors import InputError
 from perceptron_tui.files.inputs import is_input
 from perceptron_tui.files.pipes import guarded
+from perceptron_tui.files.reading import lock_advice
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _OPEN_ALREADY = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _FORMATS = (".csv", ".tsv", ".json", ".xlsx", ".xls", ".arff", ".svm", ".md", ".tex", ".svg", ".py")
-_drafts: set[Path] = set()
+_drafts: dict[Path, TextIO | None] = {}
 
 
 def is_standard_output(path: str | None) -> bool:
@@ -48,7 +49,18 @@ def check_target(path: str, may_be_input: bool = False) -> None:
         raise InputError(f"{path} is being read. Write to another file, so that it is not lost.")
     # Check the mode ourselves: a rename ignores the file's write permission, and so does root.
     if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
-        raise InputError(f"{path} is write-protected. Write to another file, or use chmod u+w.")
+        unlock = "attrib -r" if sys.platform == "win32" else "chmod u+w"
+        raise InputError(f"{path} is write-protected. Write to another file, or use {unlock}.")
+    if sys.platform == "win32" and os.path.exists(path):
+        try:
+            open(path, "r+b").close()
+        except OSError as error:
+            raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: str, error: OSError) -> InputError:
+    way_out = lock_advice(path, error) or "Choose another place."
+    return InputError(f"Cannot write {path}: {error.strerror}. {way_out}")
 
 
 @contextmanager
@@ -67,16 +79,17 @@ def writing(path: str) -> Iterator[TextIO]:
             with _replacing(Path(os.path.realpath(path))) as draft:
                 yield draft
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+        raise _cannot_write(path, error) from None
 
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[TextIO]:
     """Write a temporary file and rename it at the end, so a failure leaves the old file intact."""
     draft = target.parent / f".{secrets.token_hex(6)}.part"
-    _drafts.add(draft)
+    _drafts[draft] = None
     try:
         with open(draft, "x", encoding="utf-8", errors="replace", newline="") as file:
+            _drafts[draft] = file
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -85,10 +98,12 @@ def _replacing(target: Path) -> Iterator[TextIO]:
         os.replace(draft, target)
     finally:
         draft.unlink(missing_ok=True)
-        _drafts.discard(draft)
+        del _drafts[draft]
 
 
 def remove_drafts() -> None:
     """Delete unfinished temporary files when a signal is about to end the program."""
-    for draft in _drafts:
+    for draft, file in _drafts.copy().items():
+        if file is not None and not file.closed:
+            os.close(file.fileno())  # Windows cannot delete a file that is open
         draft.unlink(missing_ok=True)

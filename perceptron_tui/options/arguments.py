@@ -1,9 +1,7 @@
 """Converts between a setup and the words of a command line."""
 
 import argparse
-import re
 import shlex
-import sys
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
@@ -104,28 +102,3 @@ def option_words(texts: Mapping[str, Any]) -> list[str]:
         for value in text if isinstance(text, list) else [text]:
             words += [f"{flag}={value}"] if value.startswith("-") else [flag, value]
     return words
-
-
-def shell_line(words: Sequence[str]) -> str:
-    return " ".join(map(_shell_word, words))
-
-
-def in_ascii(line: str) -> str:
-    """Rewrite a `shell_line` in pure ASCII, so that the shell still reads the same words."""
-
-    def respell(quoted: re.Match[str]) -> str:
-        if quoted[0].isascii():
-            return quoted[0]
-        data = quoted[0].replace("\\", "\\\\").encode(sys.getfilesystemencoding(), "replace")
-        return "$" + "".join(chr(byte) if byte < 128 else f"\\{byte:o}" for byte in data)
-
-    # Non-ASCII text is always inside single quotes, and shlex writes an apostrophe as "'".
-    return re.sub(r""" "'" | '[^']*' """, respell, line, flags=re.VERBOSE)
-
-
-def _shell_word(word: str) -> str:
-    if word.isprintable():
-        return shlex.quote(word)
-    # $'…' spells out control characters, which would otherwise act on the terminal.
-    spelled = word.encode(errors="surrogateescape")
-    return "$'" + "".join(chr(b) if bytes([b]).isalnum() else f"\\x{b:02x}" for b in spelled) + "'"

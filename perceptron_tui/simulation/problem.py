@@ -25,8 +25,9 @@ from perceptron_tui.learn.orders import make_order
 from perceptron_tui.learn.rules.catalogue import ChangedRule
 from perceptron_tui.learn.vectors import magnitude, with_constant
 from perceptron_tui.options import values
-from perceptron_tui.options.arguments import PROGRAM, option_words, shell_line
+from perceptron_tui.options.arguments import PROGRAM, option_words
 from perceptron_tui.options.setup import Setup
+from perceptron_tui.shell import shell_line
 from perceptron_tui.simulation.parts import first_state, kernel_for, model_for, rule_for
 from perceptron_tui.simulation.scaling import scaling_for
 from perceptron_tui.simulation.source import Source

@@ -17,8 +17,8 @@ from perceptron_tui.files.writing import writing
 from perceptron_tui.learn.needs import Need
 from perceptron_tui.learn.rules.catalogue import RULES
 from perceptron_tui.learn.rules.own import UserCode
-from perceptron_tui.options.arguments import shell_line
 from perceptron_tui.options.setup import DATA_OPTIONS, Setup
+from perceptron_tui.shell import shell_line
 from perceptron_tui.simulation.cursor import Cursor
 from perceptron_tui.simulation.frame import Frame
 from perceptron_tui.simulation.problem import Problem

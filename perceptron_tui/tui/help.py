@@ -15,6 +15,7 @@ _WORDS = (
     "prediction is wrong, and an update is a change of the weights w. A point is misclassified if "
     "the current w gets it wrong. The learning rate η multiplies each update."
 )
+_FONTS = "If the lines show as empty boxes, as in the old Windows console, start with --ascii."
 
 
 def show_help(host: Host, view_keys: list[Key], common_keys: list[Key]) -> None:
@@ -28,7 +29,7 @@ def show_help(host: Host, view_keys: list[Key], common_keys: list[Key]) -> None:
     width = max(35, *map(len, column))
     pairs = zip_longest(column, common[half:], fillvalue="")
     parts.append("\n".join(f"{left:{width}} {right}" for left, right in pairs))
-    host.show(TextDialog("Keys", "\n\n".join([*parts, _words(host.session.problem)])))
+    host.show(TextDialog("Keys", "\n\n".join([*parts, _words(host.session.problem), _FONTS])))
 
 
 def _left_over(common_keys: list[Key], view_keys: list[Key]) -> list[Key]:

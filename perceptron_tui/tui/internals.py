@@ -67,8 +67,9 @@ def has_stopped(app: App[Any]) -> bool:
     return has_quit(app) or crash(app) is not None
 
 
-def driver_of(app: App[Any]) -> Driver | None:
+def driver_of(app: App[Any]) -> Driver:
     """An app has no public way to write to its terminal."""
+    assert app._driver is not None
     return app._driver
 
 
@@ -120,8 +121,8 @@ def output_file(driver: "LinuxDriver") -> IO[str]:
     return driver._file
 
 
-def set_mouse(driver: "LinuxDriver", wanted: bool) -> None:
-    """Textual decides once, at the start."""
+def set_mouse(driver: Any, wanted: bool) -> None:
+    """Textual decides once, at the start. The drivers of both systems have these names."""
     if wanted and not driver._mouse:
         driver._mouse = True
         driver._enable_mouse_support()

@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import gc
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -23,9 +22,13 @@ from perceptron_tui.tui.canvas_widget import CanvasWidget
 from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.saving import rescue
 from perceptron_tui.tui.solver import Job, Reply, Solver
-from perceptron_tui.tui.terminal import requirements as terminal
-from perceptron_tui.tui.terminal.driver import RemoteDriver
-from perceptron_tui.tui.terminal.job_control import JobControl
+from perceptron_tui.tui.terminal import requirements
+from perceptron_tui.tui.terminal.base import Terminal
+
+if sys.platform == "win32":
+    from perceptron_tui.tui.terminal.windows import WindowsTerminal as SystemTerminal
+else:
+    from perceptron_tui.tui.terminal.posix import PosixTerminal as SystemTerminal
 
 _WORK_SLICE = 0.006  # seconds of background work between looks at the keyboard
 _CHART_SECONDS = 0.25
@@ -38,37 +41,30 @@ class LiveApp(PerceptronApp):
 
     has_clock = True
 
-    def __init__(self, launch: Launch) -> None:
-        super().__init__(launch, driver_class=RemoteDriver)
+    def __init__(self, launch: Launch, terminal: Terminal) -> None:
+        super().__init__(launch, driver_class=terminal.driver_class)
+        self.terminal = terminal
         system = {16: "standard", 256: "256"}.get(launch.theme.colours, "truecolor")
         internals.set_colour_system(self.console, system)
         launch.controls.chart_seconds = _CHART_SECONDS
         self.solver = Solver()
-        self.in_multiplexer = terminal.in_multiplexer()
+        self.in_multiplexer = requirements.in_multiplexer()
         # GNU screen holds back a lone Esc while the mouse is on.
-        self.mouse_everywhere = not terminal.in_gnu_screen()
+        self.mouse_everywhere = not requirements.in_gnu_screen()
         self._wake = asyncio.Event()
         self._dirty = False
         self._requested_frame: asyncio.TimerHandle | None = None
         self._event_loop: asyncio.AbstractEventLoop | None = None
 
     def on_load(self) -> None:
-        self._event_loop = loop = asyncio.get_running_loop()
-        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-            loop.add_signal_handler(number, partial(self.exit, return_code=128 + number))
-
-    @property
-    def _remote(self) -> RemoteDriver:
-        driver = internals.driver_of(self)
-        assert isinstance(driver, RemoteDriver)
-        return driver
+        self._event_loop = asyncio.get_running_loop()
+        self.terminal.on_ending(lambda number: self.exit(return_code=128 + number))
 
     def on_mount(self) -> None:
-        has_quit = partial(internals.has_quit, self)
-        self._job_control = JobControl(self._remote, self._repaint_everything, has_quit)
+        self.terminal.attach(self, self._repaint_everything)
         if not self.cell_theme.ascii:
             # Nothing waits for the answer, which may be slow or never come.
-            self._remote.measure(_AMBIGUOUS, self._check_width)
+            self.terminal.measure(_AMBIGUOUS, self._check_width)
 
     def _check_width(self, cells: int) -> None:
         if cells > len(_AMBIGUOUS):
@@ -89,7 +85,7 @@ class LiveApp(PerceptronApp):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and event.key == "ctrl+z":
-            self._job_control.suspend()
+            self.terminal.suspend()
         else:
             await super().on_event(event)
 
@@ -126,13 +122,14 @@ class LiveApp(PerceptronApp):
 
     def _write_frame(self, codes: str) -> None:
         if not internals.has_quit(self):
-            self._remote.write(codes)
-            self._remote.flush()
+            driver = internals.driver_of(self)
+            driver.write(codes)
+            driver.flush()
 
     def _set_mouse(self) -> None:
         if not self.mouse_everywhere and not internals.has_quit(self):
             wanted = self.controller.views.mode.takes_clicks and not self.has_dialog
-            internals.set_mouse(self._remote, wanted)
+            internals.set_mouse(internals.driver_of(self), wanted)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self.changed)
@@ -148,7 +145,7 @@ class LiveApp(PerceptronApp):
                 next_tick = max(next_tick + period, now + period / 2)
                 if session.tick():
                     self._dirty = True
-            if self._dirty and not self._link_is_behind:
+            if self._dirty and not self.terminal.is_behind:
                 self._dirty, last_paint = False, now
                 self.controller.keep_current()
                 self._set_mouse()
@@ -160,17 +157,13 @@ class LiveApp(PerceptronApp):
             if session.tasks:
                 await asyncio.sleep(0.001)  # long enough for Textual to pass a key on
             elif self._dirty:
-                await self._sleep(0.01 if self._link_is_behind else 0)
+                await self._sleep(0.01 if self.terminal.is_behind else 0)
             else:
                 await self._sleep(next_tick - monotonic() if session.playback.playing else None)
 
     @property
     def is_link_slow(self) -> bool:
-        return self._remote.is_slow
-
-    @property
-    def _link_is_behind(self) -> bool:
-        return self._remote.backed_up
+        return self.terminal.is_slow
 
     async def _sleep(self, seconds: float | None) -> None:
         """Until something changes, or the time is up."""
@@ -187,12 +180,14 @@ def run_live(launch: Launch) -> int:
     # A full collection walks every loaded module, which would hold up a key.
     gc.freeze()
     gc.set_threshold(5000, 10, 100)
-    terminal.ignore_exported_size()
-    app = LiveApp(launch)
+    terminal = SystemTerminal()
+    terminal.reclaim_keyboard()
+    requirements.ignore_exported_size()
+    app = LiveApp(launch, terminal)
     try:
         app.run(mouse=app.mouse_everywhere)
     finally:
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # a second one must not cut the rescue short
+        terminal.detach()
         app.solver.close()
         app.session.tasks.cancel_all()
         if app.session.editor.unsaved and (path := rescue(app.session.editor.dataset)):

@@ -1,7 +1,7 @@
 """Shows the command that repeats the setup."""
 
 from perceptron_tui.errors import InputError
-from perceptron_tui.options.arguments import in_ascii
+from perceptron_tui.shell import in_ascii
 from perceptron_tui.tui.dialogs.basic import TextDialog
 from perceptron_tui.tui.host import Host
 

@@ -16,6 +16,10 @@ Reply = Callable[[Any], None]  # gets the job's result, or an exception
 _PATIENCE = 0.4  # seconds that a stale job may take to finish before its process is ended
 _IDLE = 20.0  # seconds after which an unused process gives its memory back
 _CHILD = "import sys; sys.path[:] = sys.argv[1:]; import perceptron_tui.tui.solver as s; s.serve()"
+# The child must not get the terminal's Ctrl+C, and must leave the processor to the app.
+_APART: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    _APART = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
 
 
 class Solver:
@@ -82,7 +86,7 @@ class Solver:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **_APART,
         )
         assert child.stdout is not None
         pickle.load(child.stdout)  # it has loaded scipy
@@ -102,12 +106,14 @@ def serve() -> None:
     def listen() -> None:
         with contextlib.suppress(Exception):
             while True:
-                jobs.put(pickle.load(sys.stdin.buffer))
+                jobs.put(pickle.load(requests))
         os._exit(0)
 
     if hasattr(os, "nice"):
         os.nice(5)
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # On Windows, loading a library can wait for ever while a thread is reading standard input.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # anything that a solver prints must stay out of the replies
     import scipy.linalg  # noqa: F401
 

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.options.arguments import option_words, shell_line
+from perceptron_tui.options.arguments import option_words
 from perceptron_tui.options.setup import OPTIONS, Setup
+from perceptron_tui.shell import shell_line
 from tests.helpers import labelled_points, rule_options
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"

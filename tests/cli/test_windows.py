@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-from tests.terminal import Terminal
-
 AS_ON_WINDOWS = """
 import asyncio, os, platform, signal, sys, types
 import plotext  # it has its own branch for Windows, which cannot run here
@@ -29,14 +27,6 @@ from perceptron_tui.cli.main import main
 sys.exit(main())
 """
 PROGRAM = [sys.executable, "-c", AS_ON_WINDOWS]
-
-
-@pytest.mark.parametrize("line", ["xor", "lesson update"])
-def test_the_app_names_the_ways_out(line):
-    with Terminal([*PROGRAM, *line.split()]) as terminal:
-        assert terminal.wait_for_exit() == 2
-        for phrase in (b"WSL", b"perceptron-tui run", b"--headless"):
-            assert phrase in terminal.output
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import sys
 import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
@@ -133,6 +134,8 @@ class Theme:
             colours = 0
         elif os.environ.get("COLORTERM") in ("truecolor", "24bit") and not os.environ.get("STY"):
             colours = 2**24  # GNU screen passes COLORTERM on without supporting it
+        elif sys.platform == "win32" and not term:
+            colours = 2**24  # its consoles have all of them, and do not say so
         elif "256" in term or _COLOURFUL.intersection(re.split(r"\W", term.lower())):
             colours = 256
         else:

@@ -1,6 +1,8 @@
 """Picks a file: type a path or part of a name, or walk the folders."""
 
 import os
+import re
+import sys
 from collections.abc import Iterable
 
 from textual.widget import Widget
@@ -12,6 +14,7 @@ from perceptron_tui.tui.loading import open_named
 from perceptron_tui.tui.saving import unless_unsaved
 
 _MAX_LISTED = 500
+_OTHER_DRIVES = "   (type D: for another drive)" if sys.platform == "win32" else ""
 
 
 class Browser(Picker):
@@ -28,11 +31,17 @@ class Browser(Picker):
         yield Static(id="folder", classes="faint")
         yield from super().contents()
 
+    @property
+    def _typed(self) -> str:
+        """Windows puts a copied path in quotes. A drive, such as D:, means its top folder."""
+        typed = os.path.expanduser(re.sub(r'^"(.*)"$', r"\1", self.query_one(Input).value.strip()))
+        return typed + os.sep if typed and os.path.splitdrive(typed)[0] == typed else typed
+
     def on_mount(self) -> None:
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        typed = os.path.expanduser(self.query_one(Input).value.strip())
+        typed = self._typed
         folder, part = os.path.split(os.path.join(self._folder, typed))
         self.show_error(None)
         try:
@@ -50,18 +59,19 @@ class Browser(Picker):
         self._listed = os.path.normpath(folder)
         self._paths = [os.path.normpath(os.path.join(folder, name)) for _, name in names]
         options = self.query_one(OptionList)
-        labels = [f" {name}" if is_file else f" {name}/" for is_file, name in names]
+        labels = [f" {name}" if is_file else f" {name}{os.sep}" for is_file, name in names]
         if not part and sum(not is_file for is_file, _ in names) > 2:  # ".." and two classes
             self._paths.append(None)
             labels.append(" Open this folder as texts: each subfolder is a class")
         options.set_options(map(self.plain, labels))
         options.highlighted = 0 if names else None
-        self.query_one("#folder", Static).update(self.plain(f"In {os.path.normpath(folder)}/"))
+        where = f"In {os.path.join(self._listed, '')}{_OTHER_DRIVES}"
+        self.query_one("#folder", Static).update(self.plain(where))
 
     def on_input_submitted(self) -> None:
         index = self.query_one(OptionList).highlighted
-        typed = os.path.expanduser(self.query_one(Input).value.strip())
-        if typed.endswith(os.sep) and index == 0:
+        typed = self._typed
+        if typed.endswith((os.sep, "/")) and index == 0:
             self._open(os.path.normpath(os.path.join(self._folder, typed)))
         elif index is None:
             self.show_error(InputError("No file here has that in its name."))

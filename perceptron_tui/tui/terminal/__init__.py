@@ -1,1 +1,1 @@
-"""The terminal itself: its driver, its signals and its limits."""
+"""The terminal itself. Only `posix` and `windows` know how their systems differ."""

@@ -1,7 +1,6 @@
 """Finds out what terminal there is to draw on, before Textual starts."""
 
 import os
-import platform
 import sys
 
 from perceptron_tui.errors import InputError
@@ -12,14 +11,11 @@ _WITHOUT = (
 
 
 def require_terminal() -> None:
-    if platform.system() == "Windows":
-        raise InputError(
-            "On Windows the interactive app runs only in WSL (wsl --install), or over SSH. "
-            f"The rest works here. {_WITHOUT}"
-        )
+    on_windows = sys.platform == "win32"
     if sys.stdout is None or not sys.stdout.isatty():
-        raise InputError(f"The app needs a terminal (over SSH, use ssh -t). {_WITHOUT}")
-    if sys.stderr is None or not sys.stderr.isatty():
+        which = "such as Windows Terminal" if on_windows else "over SSH, use ssh -t"
+        raise InputError(f"The app needs a terminal ({which}). {_WITHOUT}")
+    if not on_windows and (sys.stderr is None or not sys.stderr.isatty()):
         message = "The app draws on standard error, which is redirected. Leave out the 2>."
         print(message)  # the user cannot see standard error
         raise InputError(message)
@@ -49,20 +45,5 @@ def ignore_exported_size() -> None:
         os.environ.pop("LINES", None)
 
 
-def reclaim_keyboard() -> None:
-    """Once piped data have been read, take keys from the terminal instead."""
-    if os.isatty(0):
-        return
-    try:
-        # By its own name, since macOS cannot wait on /dev/tty.
-        keyboard = os.open(os.ttyname(1), os.O_RDWR | os.O_NOCTTY)
-    except OSError:
-        try:
-            keyboard = os.open("/dev/tty", os.O_RDWR)
-        except OSError:
-            raise InputError(f"There is no keyboard to read. {_WITHOUT}") from None
-    if keyboard != 0:
-        os.dup2(keyboard, 0)
-        os.close(keyboard)
-    if sys.__stdin__ is None:
-        sys.stdin = sys.__stdin__ = os.fdopen(0)  # type: ignore[misc]
+def no_keyboard() -> InputError:
+    return InputError(f"There is no keyboard to read. {_WITHOUT}")

@@ -12,7 +12,7 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
 from perceptron_tui.tui import internals
-from perceptron_tui.tui.terminal.cursor_questions import ColumnReply, CursorQuestions
+from perceptron_tui.tui.terminal.posix.cursor_questions import ColumnReply, CursorQuestions
 
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _SLOW_ROUND_TRIP = 0.15  # seconds

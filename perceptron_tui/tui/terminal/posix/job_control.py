@@ -9,7 +9,7 @@ import os
 import signal
 from collections.abc import Callable
 
-from perceptron_tui.tui.terminal.driver import RemoteDriver
+from perceptron_tui.tui.terminal.posix.driver import RemoteDriver
 
 _SIGNALS_HEARD = 0.1  # seconds for the loop to act on a SIGTERM or SIGHUP that came with SIGCONT
 _WHOLE_JOB = 0  # to os.kill, every process in this one's group
