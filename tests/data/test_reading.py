@@ -188,6 +188,23 @@ def test_text_far_down_a_long_file_keeps_its_place():
         read("1,2,a\n3,4,b\n" * 75_000 + "5,x,a\n")
 
 
+@settings(max_examples=40)
+@given(
+    st.lists(st.sampled_from(["1", "2.5", "300", "NA", "1.O", "", "5%", "-1"]), max_size=14),
+    st.sampled_from(",;\t"),
+)
+def test_a_block_with_text_among_clean_ones_is_read_as_it_is_in_a_short_file(cells, separator):
+    rows = [["1.5", "2", "0"]] * 4 + [[cell, "7", "1"] for cell in cells]
+    content = "\n".join(map(separator.join, rows)).encode()
+    whole = read_table(content, "file")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("perceptron_tui.data.formats.delimited.CELLS_AT_ONCE", 6)
+        in_blocks = read_table(content, "file")
+    np.testing.assert_equal(in_blocks.lines, whole.lines)
+    for ours, theirs in zip(in_blocks.columns, whole.columns, strict=True):
+        np.testing.assert_equal((ours.values, ours.words), (theirs.values, theirs.words))
+
+
 THREE = "kind,a,b,sex\nx,1,2,m\ny,3,4,f\nz,5,7,m\nx,2,9,f\n".replace(",sex", ",sex,year")
 THREE = THREE.replace("m\n", "m,2007\n").replace("f\n", "f,2008\n") + "y,0,1,m,2009\n"
 

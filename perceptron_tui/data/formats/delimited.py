@@ -1,12 +1,15 @@
 """Text with one row a line, separated by commas, semicolons, tabs, bars or whitespace."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from perceptron_tui.data.formats.grid import table_of_transposed
 from perceptron_tui.data.formats.heading import Heading, filled_width, find_heading
@@ -84,45 +87,66 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
             if len(comments) > 1:
                 notes.append(f"Skipped {count(len(comments) - 1, 'other comment line')}.")
     notes += heading.notes + bit_strings(sample[heading.rows :], name)
-    if heading.rows < len(sample):
-        start = lines.numbers.index(sample[heading.rows][0])
-        if table := _of_clean_numbers(name, lines, start, separator, heading, notes):
-            return replace(table, names_are_guessed=header is not None)
+    may_have_commas = "," in text and (separator != "," or '"' in text)
 
-    def rows() -> Iterator[Row]:
-        body = islice(split_lines(lines, separator, name), heading.rows, None)
+    def rows(part: Lines = lines, above: int = heading.rows) -> Iterator[Row]:
+        body = islice(split_lines(part, separator, name), above, None)
         return (_tabs_merged(row, heading.width) for row in body) if separator == "\t" else body
 
-    numerals = POINT
-    if "," in text and (separator != "," or '"' in text):
-        numerals, said = choose_numerals(rows(), name, separator == ";")
-        notes += said
+    def rows_alone(part: Lines) -> list[Row]:
+        """No rows, if the other lines could change their meaning."""
+        return [] if may_have_commas or '"' in text else list(rows(part, 0))
+
     try:
-        table = table_of_rows(name, heading.header, rows(), heading.width, numerals, notes)
+        table = None
+        if heading.rows < len(sample):
+            start = lines.numbers.index(sample[heading.rows][0])
+            table = _mostly_numbers(name, lines, start, separator, heading, notes, rows_alone)
+        if table is None:
+            numerals = POINT
+            if may_have_commas:
+                numerals, said = choose_numerals(rows(), name, separator == ";")
+                notes += said
+            table = table_of_rows(name, heading.header, rows(), heading.width, numerals, notes)
     except UnevenRow as error:
         raise explain_uneven(name, rows(), heading.width) or error from None
     return replace(table, names_are_guessed=header is not None)
 
 
-def _of_clean_numbers(
-    name: str, lines: Lines, start: int, separator: str, heading: Heading, notes: list[str]
+def _mostly_numbers(
+    name: str,
+    lines: Lines,
+    start: int,
+    separator: str,
+    heading: Heading,
+    notes: list[str],
+    rows_alone: Callable[[Lines], list[Row]],
 ) -> Table | None:
-    """The quick way. None if there is text, a gap or a fault."""
+    """The quick way. A typo far down slows only its own block. None if the first is not clean."""
     delimiter, numbers = None if separator == WHITESPACE else separator, lines.numbers
-    blocks = []
+    blocks: list[NDArray[Any]] = []
+    words: dict[int, NDArray[Any]] = defaultdict(lambda: np.full(len(numbers) - start, "", object))
     # A block at a time, so that the app and Ctrl+C are not kept waiting, and pixels stay small.
     for first, stop in batches(start, len(numbers), CELLS_AT_ONCE // heading.width):
-        try:
-            block = np.loadtxt(lines.texts[first:stop], delimiter=delimiter, comments=None, ndmin=2)
-        except ValueError:
+        texts = lines.texts[first:stop]
+        with suppress(ValueError):
+            block = np.loadtxt(texts, delimiter=delimiter, comments=None, ndmin=2)
+            if block.shape == (len(texts), heading.width):
+                blocks.append(np.ascontiguousarray(compact(block).T))
+                continue
+        rows = rows_alone(Lines(numbers[first:stop], texts)) if blocks else []
+        if len(rows) != len(texts):
             return None
-        if block.shape != (stop - first, heading.width):
-            return None
-        blocks.append(np.ascontiguousarray(compact(block).T))
+        columns = table_of_rows(name, None, rows, heading.width, POINT).columns
+        blocks.append(np.array([column.stored for column in columns]))
+        for column in columns:
+            if column.words is not None:
+                words[column.number][first - start : stop - start] = column.words
     clean = np.hstack(blocks).T
     in_a_row = numbers[-1] - numbers[start] == len(clean) - 1
     row_lines = np.arange(len(clean)) + numbers[start] if in_a_row else np.array(numbers[start:])
-    return table_of_numbers(name, heading.header, clean, row_lines, notes)
+    table = table_of_numbers(name, heading.header, clean, row_lines, notes)
+    return replace(table, columns=[replace(c, words=words.get(c.number)) for c in table.columns])
 
 
 def _unwrapped(lines: Lines) -> Lines:
