@@ -1,7 +1,6 @@
 """What the user asks of a table, and finding the columns and values that they name."""
 
 import re
-import shlex
 import unicodedata
 from dataclasses import dataclass
 
@@ -11,6 +10,7 @@ from perceptron_tui.data.formats.numerals import POINT, resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
 from perceptron_tui.errors import InputError, UnclearFile
+from perceptron_tui.shell import shell_line
 from perceptron_tui.text import exact, listing, printable, quoted, shorten, suggestion
 
 
@@ -89,7 +89,7 @@ def split_values(column: Column, text: str) -> list[str]:
 
 
 def as_argument(text: str) -> str:
-    return shlex.quote(printable(text))
+    return shell_line([printable(text)])
 
 
 def column_name(column: Column) -> str:
