@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from perceptron_tui.checking import check
     from perceptron_tui.estimator import Perceptron
 
-__version__ = "1.0.0"
+__version__ = "1.2.0"
 __all__ = ["Perceptron", "__version__", "check"]
 
 

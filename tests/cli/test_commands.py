@@ -44,7 +44,7 @@ def test_released_json_fields_are_there(cli, line, fields):
 
 def test_the_version(cli):
     done = cli("--version")
-    assert (done.status, done.out) == (0, "perceptron-tui 1.0.0\n")
+    assert (done.status, done.out) == (0, "perceptron-tui 1.2.0\n")
 
 
 def test_xor_by_hand(cli):

@@ -86,7 +86,7 @@ def test_the_version_says_which_loop_is_in_use():
         env = os.environ | {"PERCEPTRON_TUI_FAST": fast}
         return subprocess.run(command, env=env, capture_output=True, text=True, check=True)
 
-    assert version("0").stdout == "perceptron-tui 1.0.0\n"
+    assert version("0").stdout == "perceptron-tui 1.2.0\n"
     assert "Python loop" in version("0").stderr
     expected = os.environ.get("EXPECT_LOOP", "compiled" if compiled._built() else "Python")
     assert f"{expected} loop" in version("1").stderr
