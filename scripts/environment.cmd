@@ -25,7 +25,7 @@ if errorlevel 1 exit /b 2
 echo Installing dependencies (once) 1>&2
 "%venv%\Scripts\python.exe" -m pip install --quiet --disable-pip-version-check --editable "%root%%~1" 1>&2
 if errorlevel 1 (
-    echo perceptron-tui: pip could not install the dependencies. Check the network, or see docs\install.md. 1>&2
+    echo perceptron-tui: pip could not install the dependencies. Check the network, or see docs\how-to\install.md. 1>&2
     exit /b 2
 )
 copy /y "%wanted%" "%stamp%" >nul

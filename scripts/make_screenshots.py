@@ -1,4 +1,4 @@
-"""Drives the real app to make each screenshot, and the animation of XOR being solved."""
+"""Drives the real app to make each of the manual's pictures and animations."""
 
 import base64
 import html
@@ -6,13 +6,16 @@ import re
 import shlex
 import sys
 import tempfile
+from itertools import accumulate
 from pathlib import Path
 
 from perceptron_tui.cli.main import main
 
 SHOTS = {
-    "main": '--keys "n n n n"',
-    "mistake": '--keys "n n m"',
+    "start": "",
+    "mistake": '--keys "m m m"',
+    "corrected": '--keys "m m m m"',
+    "converged": '--keys "r"',
     "words": 'reviews --ngrams 2 --view words --size 100x28 --keys "e m m"',
     "large": 'moons --features poly:3 --test-fraction 0.25 --size 120x40 --keys "e e e e e e n"',
     "lift": 'xor --features product --view lift --keys "r"',
@@ -25,9 +28,12 @@ SHOTS = {
     "digits": 'digits --update-margin 10000 --size 120x40 --keys "g 5 5 6 enter"',
     "classes": 'seven-blobs --multiclass --columns 1,2 --size 120x40 --keys "e e e n"',
 }
-XOR_KEYS = "n n n n f n n n n"
-SECONDS_A_FRAME = 1.2
-LAST_FRAME_REPEATS = 3
+# The data, the keys before the first frame, a key for each further frame, and a frame's seconds.
+ANIMATIONS = {
+    "correcting": ("blobs", "m m", "m m", 2.5),
+    "xor": ("xor", "", "n n n n f n n n n", 1.2),
+}
+LAST_FRAME_SECONDS = 4
 CELL_WIDTH, CELL_HEIGHT, BASELINE = 12.2, 24.4, 18.5  # in Rich's SVG
 
 
@@ -71,16 +77,16 @@ def screenshot(arguments: str) -> str:
         return svg
 
 
-def animation(frames: list[str]) -> str:
+def animation(frames: list[str], seconds: float) -> str:
     """Stacked frames, each shown for its share of one loop. The last shows where CSS cannot."""
     box = re.findall(r'viewBox="([^"]*)"', frames[0])[0]
-    slots = len(frames) + LAST_FRAME_REPEATS
+    loop = seconds * (len(frames) - 1) + LAST_FRAME_SECONDS
     styles, images = [], []
     for i, frame in enumerate(frames):
         styles.append(
             f"@keyframes f{i} {{ 0% {{ opacity: 0 }}"
-            f" {100 * i / slots:.2f}%, 100% {{ opacity: 1 }} }}"
-            f" #f{i} {{ animation: f{i} {slots * SECONDS_A_FRAME:g}s step-end infinite }}"
+            f" {100 * i * seconds / loop:.2f}%, 100% {{ opacity: 1 }} }}"
+            f" #f{i} {{ animation: f{i} {loop:g}s step-end infinite }}"
         )
         data = base64.b64encode(frame.encode()).decode()
         size = 'width="100%" height="100%"'
@@ -92,9 +98,12 @@ def animation(frames: list[str]) -> str:
 def make_all(folder: Path) -> None:
     for name, arguments in SHOTS.items():
         (folder / f"{name}.svg").write_text(screenshot(arguments), "utf-8")
-    keys = XOR_KEYS.split()
-    frames = [screenshot(f'xor --keys "{" ".join(keys[:i])}"') for i in range(len(keys) + 1)]
-    (folder / "xor.svg").write_text(animation(frames), "utf-8")
+    for name, (data, before, during, seconds) in ANIMATIONS.items():
+        presses = accumulate(during.split(), "{} {}".format, initial=before)
+        frames = [screenshot(f'{data} --keys "{keys}"') for keys in presses]
+        (folder / f"{name}.svg").write_text(animation(frames, seconds), "utf-8")
+    if main(["run", "blobs", "--figure", str(folder / "figure.png")]):
+        sys.exit("Could not draw the tutorial's figure.")
 
 
 if __name__ == "__main__":

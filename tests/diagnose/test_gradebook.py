@@ -1,7 +1,6 @@
 """diagnose --roster"""
 
 import csv
-import re
 import shlex
 import zipfile
 from pathlib import Path
@@ -14,6 +13,7 @@ from hypothesis import strategies as st
 from perceptron_tui.data.roster import Student
 from perceptron_tui.diagnose.owners import Owners
 from tests.diagnose.classes import RIGHT, WRONG, marked, outcomes, printed, receipt, zipped
+from tests.docs.manual import examples
 
 ROOT = Path(__file__).parents[2]
 ROSTER = """First name,Last name,Username,ID number,Email
@@ -272,9 +272,8 @@ def test_final_weights_that_fit_two_seeds_do_not_pass(cli):
 
 
 def test_the_manuals_recipe(cli):
-    page = (ROOT / "docs/gradebook.md").read_text(encoding="utf-8")
-    roster, generate, diagnose = re.findall(r"```\w+\n(.*?)\n *```", page, re.S)
-    Path("roster.csv").write_text(re.sub("(?m)^ +", "", roster), encoding="utf-8")
+    roster, generate, diagnose = (block.text for block in examples("how-to/make-a-gradebook.md"))
+    Path("roster.csv").write_text(roster, encoding="utf-8")
     cli(shlex.join(generate.split()[1:]))
     work = solved("exam.csv")
     Path("class.zip").write_bytes(zipped({"alee.txt": work, "zmuller.txt": work}))

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 from PIL import Image
+from tests.test_docs import blocks
 
 from perceptron_tui import Perceptron
 from perceptron_tui.export.figures.names import FIGURES
 from tests.helpers import opened
-from tests.test_docs import blocks
 
 SETUPS = [
     "and --max-updates 0",

@@ -1,4 +1,4 @@
-"""Textbooks' worked examples, run with the options that docs/conventions.md gives for them."""
+"""Textbooks' worked examples, run with the options that the manual gives for them."""
 
 import csv
 from pathlib import Path
@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from perceptron_tui import Perceptron
 from tests.helpers import at_end, labelled_points, on_points, opened
 
-MANUAL = Path(__file__).parents[2] / "docs" / "conventions.md"
+MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "conventions.md"
 
 HAGAN = "--tie positive"
 FAUSETT = "--update-margin 0.2"
