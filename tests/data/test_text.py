@@ -238,7 +238,7 @@ def test_new_texts_need_no_label(cli, text):
         ("iris --text 1", "does not apply to iris"),
         ("mail --text 1", "does not apply to mail"),
         ("mail --label-file stop-words.txt", "does not apply to mail"),
-        ("titled.csv --text reveiw", "--skip-rows"),
+        ("titled.csv --text reveiw", "Did you mean review? Use a number from 1 to 4"),
         ("mail/ham", "a subfolder for each class"),
         ("reviews.csv --text reveiw", "Did you mean review"),
         ("reviews.csv --text 9", "from 1 to 4"),

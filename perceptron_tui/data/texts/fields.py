@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.table import Row
 from perceptron_tui.errors import InputError
-from perceptron_tui.text import count
+from perceptron_tui.text import count, suggestion
 
 _MAX_TITLES = 10
 _SAMPLE_LINES = 200
@@ -42,11 +42,15 @@ def lines_of_title(content: str, heading: str | None) -> int:
     """How many lines stand above the row that holds this heading, or above rows with tabs."""
     lines = content[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)[:-1]
     if heading and not heading.strip().isdecimal():
-        for i, line in enumerate(lines[:_MAX_TITLES]):
-            names = [cell.strip(' "').casefold() for cell in re.split(r"[\t,;|]", line)]
+        cut = [re.split(r"[\t,;|]", line.casefold()) for line in lines[:_MAX_TITLES]]
+        for i, cells in enumerate(cut):
+            names = [cell.strip(' "') for cell in cells]
             if heading.strip().casefold() in names and (len(names) > 1 or i == 0):
                 return i
-        return 0
+        # If the heading is mistyped, the error should list the columns and not a title's words.
+        start = next((i for i, cells in enumerate(cut) if len(cells) > 1), 0)
+        is_header = bool(cut) and suggestion(heading.casefold(), cut[start])
+        return start if is_header else 0
     if lines and lines[0].startswith("```"):  # copied from a chat or a README
         return 1
     first = next((i for i, line in enumerate(lines[:_MAX_TITLES]) if "\t" in line), 0)
