@@ -7,6 +7,7 @@ import lzma
 import tarfile
 import zipfile
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -190,7 +191,7 @@ def test_a_formula_needs_a_saved_value():
     shared = edited(book, b"<f>1-1</f><v />", b'<f t="shared" si="0"/>')
     for unsaved in (book, placeholder, shared):
         with pytest.raises(InputError, match="no value is saved for the formula in A4"):
-            read_table(unsaved, "a")
+            trained_on(unsaved)
     assert trained_on(edited(placeholder, b'fullCalcOnLoad="1"', b"")) == (POINTS, LABELS)
     assert trained_on(edited(book, b"<v />", b"<v>7</v>"))[0][2] == [7, 1]
     empty_text = edited(book, b'<c r="A4">', b'<c r="A4" t="str">')
@@ -230,3 +231,75 @@ def test_an_attribute_of_two_values_does_not_stop_the_categories(no, yes):
     text = f"@attribute sky {{a,b}}\n@attribute wind {{{yes},{no}}}\n@attribute go {{n,y}}\n@data\n"
     text += f"a,{no},y\nb,{yes},n\na,{yes},y\nb,{no},n\n"
     assert trained_on(text.encode())[0] == [[0, 0], [1, 1], [0, 1], [1, 0]]
+
+
+HEAD, TABLE = ["x", "z", "label"], [[*point, y] for point, y in zip(POINTS, LABELS)]
+
+
+@pytest.mark.parametrize("turn", ["", "--transpose"])
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ([[*HEAD, "sum"], *([*row, "=1+1"] for row in TABLE)], ""),
+        ([["sum", *HEAD], *(["=1+1", *row] for row in TABLE)], ""),
+        ([["w", *HEAD], ["=1+1", *TABLE[0]], *([7, *row] for row in TABLE[1:])], "--columns x,z"),
+        ([[*row, "=1+1"] for row in TABLE], "--label 3"),
+        ([HEAD, [*TABLE[0], None, "=1+1"], *TABLE[1:]], ""),
+        ([HEAD, *TABLE, ["=1+1", "=1+1", "=1+1"]], ""),
+        ([["name", *HEAD], *zip("pqrs", *zip(*TABLE)), ["Total", "=1+1", "=1+1"]], ""),
+        ([["=NOW()"], HEAD, *TABLE], ""),
+    ],
+)
+def test_a_formula_that_is_not_in_use_needs_no_saved_value(rows, options, turn):
+    book = workbook(zip_longest(*rows) if turn else rows)
+    assert trained_on(book, f"{options} {turn}") == (POINTS, LABELS)
+    assert any(note.startswith("No value is saved") for note in read_table(book, "a").notes)
+
+
+@pytest.mark.parametrize("turn", ["", "--transpose"])
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ([HEAD, *([x, i % 2, "=1+1"] for i, (x, _) in enumerate(POINTS))], ""),
+        ([[x, i % 2, "=1+1"] for i, (x, _) in enumerate(POINTS)], ""),
+        ([[*point, "=1+1"] for point in POINTS], ""),
+        ([HEAD, *(["=1+1", *row[1:]] for row in TABLE)], "--columns x,z"),
+        ([HEAD, *(["=1+1", "=1+1", y] for y in LABELS)], ""),
+        ([HEAD, *TABLE[:2], ["=1+1"] * 3, *TABLE[2:]], ""),
+        ([HEAD, *TABLE, *[["=1+1"] * 3] * 4], ""),
+        ([HEAD, *TABLE, [1, 2, "=1+1"]], "--label label"),
+        ([HEAD, *[["=1+1"] * 3] * 4], ""),
+    ],
+)
+def test_a_formula_in_use_or_where_the_label_would_be_is_refused(rows, options, turn):
+    with pytest.raises(InputError, match="no value is saved for the formula in"):
+        trained_on(workbook(zip_longest(*rows) if turn else rows), f"{options} {turn}")
+
+
+@pytest.mark.parametrize("option", ["--test", "--negative-file", "--label-file"])
+def test_a_formula_in_a_second_file_is_refused(option):
+    rows = [[*TABLE[0][:1], "=1+1", 1], *TABLE[1:]]
+    if option == "--label-file":
+        rows = [["id", "label"], [1, "=1+1"], [2, 0], [3, 1], [4, 0]]
+    Path("b").write_bytes(workbook(rows))
+    with pytest.raises(InputError, match="b: no value is saved"):
+        trained_on(workbook(TABLE), f"{option} b")
+
+
+def test_na_is_a_word_in_a_transposed_sheet():
+    rows = [["Reviews"], ["text", "good", "NA", "null"], ["label", 1, 0, 0]]
+    Path("a").write_bytes(workbook(rows))
+    assert opened("a --text text --transpose").run.problem.train.texts == ["good", "NA", "null"]
+
+
+@pytest.mark.parametrize("numbers", [{"X": POINTS, "y": LABELS}, {"X": TABLE}])
+def test_labels_given_as_numbers_come_before_a_cell_array(numbers):
+    scipy.io.savemat(file := io.BytesIO(), {**numbers, "site": np.array(list("pqpq"), object)})
+    assert trained_on(file.getvalue()) == (POINTS, LABELS)
+    assert "add --arrays X,site." in opened("a.data").run.problem.train.notes[1]
+    assert trained_on(file.getvalue(), "--arrays X,site")[1] == [-1, 1, -1, 1]
+
+
+def test_a_cell_array_that_is_named_as_labels_comes_before_the_last_column():
+    scipy.io.savemat(file := io.BytesIO(), {"X": TABLE, "Y": np.array(list("pqpq"), object)})
+    assert trained_on(file.getvalue()) == (TABLE, [-1, 1, -1, 1])

@@ -18,9 +18,12 @@ from perceptron_tui.data.formats.table import Table, table_of_numbers, table_of_
 from perceptron_tui.data.limits import check_cells, check_shape
 from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.files.reading import check_size
+from perceptron_tui.shell import shell_line
 from perceptron_tui.text import listing, printable, quoted
 
 Arrays = dict[str, NDArray[Any]]
+_LABELS = re.compile("(?i)^[yt]$|label|class|target|species|group|grp")
+_MANY = 8
 
 
 class SeveralArrays(UnclearFile):
@@ -56,7 +59,18 @@ def load_arrays(content: bytes, name: str) -> Arrays:
 
 def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
     arrays = load_arrays(content, name)
-    first, *rest = _chosen(arrays, name, options)
+    first, *rest = chosen = _chosen(arrays, name, options)
+    table = _table(arrays, first, rest, name, options)
+    notes = [
+        f"Left out the array {printable(key)}. If it holds the labels, add --arrays "
+        f"{shell_line([printable(f'{first},{key}')])}."
+        for key in arrays
+        if key not in chosen and not options.arrays and arrays[key].size == len(table)
+    ]
+    return replace(table, notes=(*table.notes, *notes[:3]))
+
+
+def _table(arrays: Arrays, first: str, rest: list[str], name: str, options: ReadOptions) -> Table:
     inputs = arrays[first]
     table = table_of_array(inputs.T if options.transpose and inputs.ndim == 2 else inputs, name)
     if not rest:
@@ -70,8 +84,9 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
     if is_vector(other) and other.size == len(table):
         labels = table_of_array(other.ravel(), name)
         return with_labels(table, labels, f"the array {printable(second)}")
-    # Points that are only zeros and ones can look one-hot by chance.
-    are_labels = is_vector(other) or (is_one_hot(other.T) and not np.isin(inputs, (0, 1)).all())
+    # A few points that are only zeros and ones can look one-hot by chance.
+    may_be_chance = other.shape[-1] < _MANY and np.isin(inputs, (0, 1)).all()
+    are_labels = is_vector(other) or (is_one_hot(other.T) and not may_be_chance)
     width = other.size if is_vector(other) else other.shape[1]
     if are_labels and width == len(table.columns) > len(table):
         raise UnclearFile(
@@ -83,7 +98,8 @@ def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
     negatives = table_of_array(
         other.T if options.transpose else other, f"{name}, {printable(second)}"
     )
-    return with_negatives(table, negatives, f"the array: {printable(first)} or {printable(second)}")
+    origin = f"the array: {printable(first)} for +1, and {printable(second)} for -1"
+    return with_negatives(table, negatives, origin)
 
 
 def _load(content: bytes, name: str) -> Arrays:
@@ -126,15 +142,32 @@ def _chosen(arrays: Arrays, name: str, options: ReadOptions) -> list[str]:
             f"not {quoted(options.arrays or '')}."
         )
     matrices = [key for key, array in arrays.items() if not is_vector(array)]
-    if len(arrays) == 1 or (len(arrays) == 2 and len(matrices) == 1):
-        return sorted(arrays, key=lambda key: key not in matrices)
+    if len(arrays) == 1 or len(matrices) == 1:
+        # A cell array of text may describe points whose labels are given as numbers.
+        cells = [k for k, a in arrays.items() if a.dtype.kind == "U" and a.ndim == 2]
+        plain = [key for key in arrays if key not in cells or key in matrices]
+        is_labelled = len(plain) == 2 or (
+            plain == matrices
+            and not any(map(_LABELS.search, cells))
+            and _ends_with_labels(arrays[plain[0]].T if options.transpose else arrays[plain[0]])
+        )
+        if len(keys := plain if is_labelled else list(arrays)) <= 2:
+            return sorted(keys, key=lambda key: key not in matrices)
     raise SeveralArrays(arrays, name)
+
+
+def _ends_with_labels(matrix: NDArray[Any]) -> bool:
+    """The last column holds two values, and the one before it holds more."""
+    if matrix.ndim != 2:
+        return False
+    return len(np.unique(matrix[:, -1])) == 2 < len(np.unique(matrix[:, -2]))
 
 
 def is_one_hot(array: NDArray[Any]) -> bool:
     if array.ndim != 2 or array.dtype.kind not in "biuf" or is_vector(array):
         return False
-    return bool(np.isin(array, (0, 1)).all() and (array.sum(axis=1) == 1).all())
+    off = -1 if len(array) >= _MANY and array.min() == -1 else 0  # as for MATLAB's hardlims
+    return bool(np.isin(array, (off, 1)).all() and ((array == 1).sum(axis=1) == 1).all())
 
 
 def is_vector(array: NDArray[Any]) -> bool:

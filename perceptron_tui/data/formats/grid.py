@@ -42,17 +42,23 @@ def table_of_transposed(
     name: str, rows: Iterable[Row], commas_likely: bool, notes: list[str]
 ) -> Table:
     """Each column of these rows is a point."""
-    kept: list[tuple[int, list[str]]] = []
+    kept, titles = without_titles(name, rows)
+    if titles:
+        notes = [*notes, f"Skipped line {listing(titles)}: a title."]
+    columns = zip_longest(*(cells for _, cells in kept), fillvalue="")
+    turned = ((j, list(cells)) for j, cells in enumerate(columns, 1) if "".join(cells).strip())
+    return replace(table_of_grid(name, turned, commas_likely, notes), line_word="point")
+
+
+def without_titles(name: str, rows: Iterable[Row]) -> tuple[list[Row], list[int]]:
+    """The rows that transposing makes into columns, and the lines of the others."""
+    kept: list[Row] = []
     for line, cells in rows:
         kept.append((line, cells[: filled_width(cells)]))
         check_shape(name, len(cells), len(kept))
     longest = max((len(cells) for _, cells in kept), default=0)
     titles = [line for line, cells in kept if len(cells) == 1 < longest - 1]
-    if titles:
-        notes = [*notes, f"Skipped line {listing(titles)}: a title."]
-    columns = zip_longest(*(cells for line, cells in kept if line not in titles), fillvalue="")
-    turned = ((j, list(cells)) for j, cells in enumerate(columns, 1) if "".join(cells).strip())
-    return replace(table_of_grid(name, turned, commas_likely, notes), line_word="point")
+    return [row for row in kept if row[0] not in titles], titles
 
 
 def _padded(row: Row, width: int) -> Row:

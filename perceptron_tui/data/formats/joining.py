@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.limits import check_shape
 from perceptron_tui.errors import InputError, UnclearFile
@@ -13,6 +14,7 @@ from perceptron_tui.text import count
 def with_labels(inputs: Table, labels: Table, origin: str) -> Table:
     """`labels` may be a column, with or without ids beside it, or a single row."""
     _check_unlabelled(inputs)
+    refuse_formulas(labels.name, labels.unsaved)
     columns = [column for column in labels.columns if not column.is_missing.all()]
     if len(labels) == 1 and len(columns) > 1:
         label = _end_to_end(columns)
@@ -75,6 +77,7 @@ def with_negatives(positives: Table, negatives: Table, origin: str) -> Table:
             f"{positives.name} and {negatives.name} do not have the same columns. "
             "Give both classes the same inputs, in the same order."
         )
+    negatives.check_formulas(c for c in positives.columns if not c.is_missing.all())
     check_shape(positives.name, len(positives) + len(negatives), len(names[0]))
     columns = [_end_to_end(list(pair)) for pair in zip(positives.columns, negatives.columns)]
     label = Column(0, None, np.repeat([1.0, -1.0], [len(positives), len(negatives)]))

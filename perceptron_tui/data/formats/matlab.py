@@ -77,10 +77,8 @@ def convert() -> None:
     loaded = scipy.io.loadmat(file, variable_names=[*shapes, *lists])
     arrays = {name: loaded[name] for name in shapes}
     arrays = {name: a.toarray() if scipy.sparse.issparse(a) else a for name, a in arrays.items()}
-    numbers = list(arrays.values())
     for name in lists:
-        labels = _labels(loaded[name])
-        if labels is not None and not any(_are_same_classes(labels, a) for a in numbers):
+        if (labels := _labels(loaded[name])) is not None:
             arrays[name] = labels
     # With the suffix, no array's name can be taken for one of savez's own arguments.
     np.savez(packed := io.BytesIO(), **{f"{name}.npy": array for name, array in arrays.items()})
@@ -98,14 +96,6 @@ def _labels(cells: NDArray[Any]) -> NDArray[Any] | None:
     if are_names or len(texts) * max(map(len, texts)) > MAX_CELLS:
         return None
     return np.array(texts).reshape(cells.shape)
-
-
-def _are_same_classes(labels: NDArray[Any], other: NDArray[Any]) -> bool:
-    """A file may give its classes both by number and by name. Then there is nothing to ask."""
-    if labels.size != other.size:
-        return False
-    pairs = set(zip(labels.flat, other.flat))
-    return len(pairs) == len(set(labels.flat)) == len(set(other.flat))
 
 
 def _unpacked_size(content: bytes) -> int:

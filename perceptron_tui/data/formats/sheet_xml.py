@@ -4,8 +4,10 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from perceptron_tui.data.formats.formulas import UnsavedFormula
 from perceptron_tui.data.formats.table import Row
 from perceptron_tui.files.reading import MAX_BYTES
 from perceptron_tui.text import listing
@@ -40,8 +42,11 @@ class SheetXml:
         names = map(bytes.decode, re.findall(tag, self._xml))
         return [MergedRange(name, *range_boundaries(name)) for name in names]
 
-    def unsaved_formulas(self, skipped_rows: int) -> list[str]:
-        """The cells, such as C2, whose formulas a script wrote and no program has calculated."""
+    @cached_property
+    def unsaved_formulas(self) -> list[UnsavedFormula]:
+        """Those that a script wrote and no program has calculated. Line 0 is an unknown place."""
+        from openpyxl.utils import column_index_from_string
+
         if b"<%bf" % self._prefix not in self._xml:
             return []
         cell_with_formula = (
@@ -51,18 +56,21 @@ class SheetXml:
         for found in re.finditer(cell_with_formula, self._xml):
             attributes, tag, value = found.groups()
             place = _PLACE.search(attributes)
-            if place and int(place[2]) <= skipped_rows:
-                continue
-            column, cell = (place[1], (place[1] + place[2]).decode()) if place else (b"", "a cell")
+            formula = UnsavedFormula("a cell", 0, 0)
+            if place:
+                letters, line = place[1].decode(), int(place[2])
+                formula = UnsavedFormula(
+                    f"{letters}{line}", line, column_index_from_string(letters)
+                )
             if value == b"0":
-                zeros.append((column, cell))
+                zeros.append(formula)
             elif (value and value.strip()) or tag == b"is" or (tag and _IS_TEXT.search(attributes)):
-                calculated.add(column)
+                calculated.add(formula.column)
             else:
-                unsaved.append(cell)
+                unsaved.append(formula)
         # XlsxWriter saves 0 for each formula, and asks the next program to calculate them all.
         if zeros and self._asks_to_be_calculated():
-            unsaved += [cell for column, cell in zeros if column not in calculated]
+            unsaved += [formula for formula in zeros if formula.column not in calculated]
         return list(dict.fromkeys(unsaved))
 
     def _asks_to_be_calculated(self) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.data.formats.formulas import UnsavedFormula, refuse_formulas
 from perceptron_tui.data.formats.numerals import Numerals, is_missing, resembles_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.limits import check_shape
@@ -158,6 +159,11 @@ class Table:
     second_file: tuple[int, str] | None = None  # the row at which it begins, and its name
     text_number: int | None = None  # the column whose words are to be inputs
     matrix: Any = None  # wide LIBSVM: the inputs as a csr_array; `columns` has only the label
+    unsaved: tuple[UnsavedFormula, ...] = ()  # among the points of a workbook
+
+    def check_formulas(self, used: Iterable[Column]) -> None:
+        numbers = {column.number for column in used if column.origin is None}
+        refuse_formulas(self.name, (f for f in self.unsaved if f.column in numbers))
 
     def place(self, row: int) -> str:
         name = self.name

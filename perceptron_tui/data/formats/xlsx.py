@@ -4,14 +4,20 @@ import io
 import unicodedata
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
+from operator import or_
 from typing import Any
 from xml.etree import ElementTree
 
-from perceptron_tui.data.formats.grid import table_of_grid, table_of_transposed
+import numpy as np
+
+from perceptron_tui.data.formats.formulas import UnsavedFormula, no_saved_value, refuse_formulas
+from perceptron_tui.data.formats.grid import table_of_grid, table_of_transposed, without_titles
 from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
@@ -22,23 +28,60 @@ from perceptron_tui.errors import InputError
 from perceptron_tui.files.reading import MAX_BYTES
 from perceptron_tui.text import listing, quoted
 
+_MOST_TOTALS = 3  # rows below a table
+
 
 def is_zip(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
 def read_xlsx(content: bytes, name: str, options: ReadOptions) -> Table:
-    make_table = table_of_transposed if options.transpose else table_of_grid
     with _opened(content, name, options) as (sheet, notes):
-        table = make_table(name, _rows_of_points(content, sheet, name, options, notes), False, [])
-    return replace(table, notes=(*notes, *table.notes))
+        xml = SheetXml(content, sheet)
+        unsaved = [f for f in xml.unsaved_formulas if not 0 < f.line <= (options.skip_rows or 0)]
+        rows = _rows_of_points(xml, sheet, name, options, notes)
+        try:
+            if options.transpose:
+                table = table_of_transposed(name, lying := list(rows), False, [])
+                unsaved = _turned(unsaved, without_titles(name, lying)[0])
+            else:
+                table = table_of_grid(name, rows, False, [])
+        except InputError:
+            if len(unsaved) > _MOST_TOTALS:  # they may be why the rest is no table
+                refuse_formulas(name, unsaved)
+            raise
+    refuse_formulas(name, (formula for formula in unsaved if not formula.line))
+    if unsaved:
+        notes.append(f"No {no_saved_value(unsaved)}. Those cells are not used.")
+    return replace(table, notes=(*notes, *table.notes), unsaved=_among_points(unsaved, table))
+
+
+def _turned(formulas: list[UnsavedFormula], rows: list[Row]) -> list[UnsavedFormula]:
+    """Their places once these rows are columns. Column 0 is none, and a row below them is last."""
+    numbers = {line: number for number, (line, _) in enumerate(rows, 1)}
+    last = max(numbers)
+    return [
+        f._replace(line=f.column, column=numbers.get(f.line, len(rows) + 1 if f.line > last else 0))
+        for f in formulas
+    ]
+
+
+def _among_points(formulas: list[UnsavedFormula], table: Table) -> tuple[UnsavedFormula, ...]:
+    """Not those in a title, or in a few rows of totals that hold no number of their own."""
+    has_number = reduce(or_, (~np.isnan(column.values) for column in table.columns))
+    first, last = table.lines[0], max(table.lines[has_number].tolist() or table.lines.tolist())
+    are_totals = len({f.line for f in formulas if f.line > last}) <= _MOST_TOTALS
+    return tuple(f for f in formulas if f.line >= first and (f.line <= last or not are_totals))
 
 
 def cells_as_written(content: bytes, table: Table, column: int) -> list[str]:
     """One column of a table that was read from this workbook. Here NA is not a missing value."""
     with _opened(content, table.name, table.options) as (sheet, notes):
-        rows = _rows_of_points(content, sheet, table.name, table.options, notes)
-        found = {line: cells[column - 1] for line, cells in rows if len(cells) >= column}
+        rows = _rows_of_points(SheetXml(content, sheet), sheet, table.name, table.options, notes)
+        if table.options.transpose:
+            found = dict(enumerate(without_titles(table.name, rows)[0][column - 1][1], 1))
+        else:
+            found = {line: cells[column - 1] for line, cells in rows if len(cells) >= column}
     return [found.get(line, "").strip() for line in table.lines.tolist()]
 
 
@@ -52,16 +95,13 @@ def open_sheet(
 
 
 def _rows_of_points(
-    content: bytes, sheet: Any, name: str, options: ReadOptions, notes: list[str]
+    xml: SheetXml, sheet: Any, name: str, options: ReadOptions, notes: list[str]
 ) -> Iterator[Row]:
     """It adds to `notes` once the last row has been taken."""
-    xml = SheetXml(content, sheet)
-    if unsaved := xml.unsaved_formulas(options.skip_rows or 0):
-        raise InputError(
-            f"{name}: no value is saved for the formula in {listing(unsaved, most=4)}. Open the "
-            "workbook in a spreadsheet program, recalculate it and save it."
-        )
     rows = _rows(sheet, name, options.transpose)
+    if options.transpose:  # a name before a row of formulas must not pass for a title
+        counts = Counter(formula.line for formula in xml.unsaved_formulas)
+        rows = ((n, cells + ["NA"] * (len(cells) == 1 < counts[n])) for n, cells in rows)
     if merged := xml.merged_ranges():
         rows = with_merged_cells(rows, merged, options.transpose, notes)
     return _unskipped(rows, options)

@@ -29,6 +29,7 @@ _MNIST = 28, 28
 
 def extract(table: Table, selection: Selection, need_both_classes: bool = True) -> Dataset:
     label = selection.label
+    table.check_formulas([label])
     blocks, names, unseen = _input_blocks(table, selection)
     wide = None if table.matrix is None else wide_points(table)
     has_gap = _rows_with_gaps(blocks) if wide is None else rows_with_gaps(wide)
@@ -107,6 +108,7 @@ def inputs_of(table: Table, selection: Selection) -> tuple[Floats, Sequence[str]
 
 def _input_blocks(table: Table, selection: Selection) -> tuple[list[Floats], list[str], list[str]]:
     """Each block has a row for each input that one column gives."""
+    table.check_formulas([*selection.features, *filter(None, [table.text])])
     known = selection.categories
     sizes = (len(input_names(c, known[c])) if c in known else 1 for c in selection.features)
     check_shape(table.name, len(table), sum(sizes))

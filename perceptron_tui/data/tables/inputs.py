@@ -36,10 +36,11 @@ def choose_inputs(
     if wanted is None:
         chosen = {*numbers, *asked}
         columns = [column for column in others if column in chosen]
-        notes += _left_out([column for column in others if column not in chosen], asked)
+        notes += _left_out(table, [column for column in others if column not in chosen], asked)
     else:
         columns = list(dict.fromkeys([*wanted, *asked]))
     if not columns:
+        table.check_formulas(others)
         raise _no_inputs(table, others)
     encoded = [column for column in columns if column in asked or column.is_boolean]
     return Inputs(columns, {column: categories_of(table, column) for column in encoded}, notes)
@@ -55,11 +56,16 @@ def inputs_beside_text(
     return choose_inputs(table, label, named, asked, all_text) if named else Inputs([], {}, [])
 
 
-def _left_out(columns: list[Column], asked: list[Column]) -> list[str]:
+def _left_out(table: Table, columns: list[Column], asked: list[Column]) -> list[str]:
     notes, text = [], []
     for column in columns:
         if column.is_missing.all():
-            if column.header:
+            if any(formula.column == column.number for formula in table.unsaved):
+                notes.append(
+                    f"Left out {column.title}: its formulas have no saved values. To use it, "
+                    "recalculate the workbook and save it."
+                )
+            elif column.header:
                 notes.append(f"Left out {column.title}: it is empty.")
         elif column.is_id:
             notes.append(f"Left out {column.title}: it names or numbers the rows.")

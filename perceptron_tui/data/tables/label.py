@@ -1,5 +1,6 @@
 """Which column is the label."""
 
+from perceptron_tui.data.formats.formulas import no_saved_value, refuse_formulas
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
@@ -51,6 +52,7 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         return table.columns[table.label_number - 1]
     if table.image is not None:
         raise NoLabels(f"{table.name} holds pictures, and no labels.", "Give their labels too.")
+    _check_label_is_saved(table, features)
     columns = [c for c in table.columns if c not in features and not c.is_missing.all()]
     if not columns:
         raise InputError("--columns leaves no column for the label. Leave the label out of it.")
@@ -108,6 +110,29 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         table,
         candidates,
     )
+
+
+def _check_label_is_saved(table: Table, features: list[Column]) -> None:
+    """Formulas without values look like an empty column, so another would pass for the label."""
+    if not table.unsaved:
+        return
+    others = [column for column in table.columns if column not in features]
+    if named := [c for c in others if _is_named_label(c) and c.header not in ("y", "Y")]:
+        table.check_formulas(named)
+        return
+    last = max((c.number for c in others if not c.is_missing.all()), default=1)
+    is_binary = last <= len(table.columns) and table.columns[last - 1].has_at_most(2)
+    places = range(last, max(len(table.columns), last + 1) + 1)
+    found = [formula for formula in table.unsaved if formula.column in places]
+    if found and is_binary and all(formula.column > last for formula in found):
+        raise ChoiceNeeded(
+            f"{table.name}: no {no_saved_value(found)}. If those are the labels, open the workbook "
+            "in a spreadsheet program, recalculate it and save it.",
+            "If not, name the label with --label.",
+            table,
+            [table.columns[last - 1]],
+        )
+    refuse_formulas(table.name, found)
 
 
 def _is_constant_input(column: Column) -> bool:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from perceptron_tui.data.dataset import checked_classes
+from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.limits import MAX_CLASSES
@@ -49,6 +50,7 @@ def select(table: Table, choice: Choice) -> Selection:
     if table.matrix is not None:
         return _select_wide(table, choice)
     if sum(column is table.text or not column.is_missing.all() for column in table.columns) < 2:
+        refuse_formulas(table.name, table.unsaved)
         if table.text is None and is_free_text(table.columns[0]):
             raise free_text(table.name)
         raise NoLabels(
@@ -57,6 +59,7 @@ def select(table: Table, choice: Choice) -> Selection:
             "Save it that way.",
         )
     if len(table) == 1 and not any(column.is_numeric for column in table.columns):
+        refuse_formulas(table.name, table.unsaved)
         raise InputError(
             f"{table.name} has one line, with no number in it. Add a row for each point."
         )
@@ -69,6 +72,7 @@ def select(table: Table, choice: Choice) -> Selection:
         asked = find_columns(table, choice.one_hot or "", "--one-hot")
     text = [table.text] if table.text else []
     label = choose_label(table, choice, [*(wanted or []), *asked, *text])
+    table.check_formulas([label])
     _check_label_typos(table, label, choice)
     for option, columns in (("--columns", wanted or []), ("--one-hot", asked), ("--text", text)):
         if label in columns:

@@ -147,7 +147,7 @@ def _with_text(table: Table, wanted: str | Field, content: bytes) -> Table:
         raise InputError(f"--text: {column.title} of {table.name} holds no text. Name another.")
     cells = zip(column.words, column.values)
     texts = [word or ("" if np.isnan(value) else exact(value)) for word, value in cells]
-    if "" in texts and is_zip(content) and not (is_arrays(content) or table.options.transpose):
+    if "" in texts and is_zip(content) and not is_arrays(content):
         written = cells_as_written(content, table, column.number)
         texts = [text or cell for text, cell in zip(texts, written)]
     table.columns[column.number - 1] = text_column(column.number, column.header, texts)
