@@ -41,6 +41,8 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
             check_size(os.fstat(file.fileno()).st_size, name, limit)
             return read_within_limit(file, name, limit)
     except FileNotFoundError:
+        if not path:  # as an unset variable in a shell script gives
+            raise InputError("A file's name is empty. Give the name, or drop its option.") from None
         raise InputError(f"There is no file {name}. Check the name and the folder.") from None
     except OSError as error:
         if os.path.isdir(path):

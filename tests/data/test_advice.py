@@ -28,6 +28,7 @@ WRITTEN = {
     "counts-and-classes.txt": "6 2 3 0\n" + "".join(f"{i}.5 {i % 4}.2 {i % 3}\n" for i in range(9)),
     "constant.csv": "a,b\n" + "".join(f"{i}.5,1\n" for i in range(24)),
     "minus.csv": "".join(f"{i}.5,{('-a', 'b', 'c')[i % 3]}\n" for i in range(9)),
+    "named-rows.csv": "a,1.5,2.5,3.5,4.5,NA\nb,0.5,2.1,3.3,1.2,1\nc,3,5,7,9,2\nlabel,1,0,NA,0,1\n",
     "columns.txt": "1.5 2.5 3.5 4.5 5.5 6.5\n0.5 2.1 3.3 1.2 9.1 4.4\n",
 }
 ADVICE = re.compile(r"^  If .*, add (--.*?)(?: \((.*)\))?\.$", re.MULTILINE)
@@ -64,7 +65,10 @@ def assert_kept(line, promise):
     )
     *others, last = train.classes
     listed = f"classes {', '.join(others)} and {last}"
-    assert classes in (listed, f"{len(train.classes)} classes", f"{last} is +1")
+    if len(set(train.labels)) == 1:
+        assert classes == "all of one class"
+    else:
+        assert classes in (listed, f"{len(train.classes)} classes", f"{last} is +1")
 
 
 def follow(line):
@@ -84,9 +88,29 @@ def follow(line):
     return len(found)
 
 
+def follow_notes(line):
+    """A note's options must open the file, settle that note, and keep any rows that it counts."""
+    notes = [] if refusal(line) else opened(line).run.problem.train.notes
+    found = [(note, way[1]) for note in notes if (way := re.search(r"add (--.*)\.$", note))]
+    for note, options in found:
+        mended = f"{line} {options}"
+        mended += "".join(f" {more}" for more in advised(mended)[:1])  # such as --multiclass
+        train = opened(mended).run.problem.train
+        assert note not in train.notes
+        assert "complete row" not in note or f"To have {len(train)} complete rows" in note
+    return len(found)
+
+
+FIXTURES = [f"./{path.name}" for folder in FOLDERS for path in folder.iterdir()]
+FIXTURES += [f"./{name}" for name in WRITTEN]
+
+
 def test_every_suggestion_for_every_fixture_gives_what_it_promised():
-    names = [path.name for folder in FOLDERS for path in folder.iterdir()]
-    assert sum(follow(f"./{name}") for name in [*names, *WRITTEN]) >= 30
+    assert sum(map(follow, FIXTURES)) >= 30
+
+
+def test_every_note_on_every_fixture_gives_what_it_promised():
+    assert sum(map(follow_notes, FIXTURES)) >= 10
 
 
 @pytest.mark.parametrize(
@@ -104,6 +128,9 @@ def test_every_suggestion_for_every_fixture_gives_what_it_promised():
         ("labels-with-plus.csv --label 3", ["--multiclass", "--positive 0"]),
         ("label-first-pixels-3.csv", ["--label 1 --multiclass"]),
         ("title.csv", ["--skip-rows 1"]),
+        ("label-then-words.txt", ["--text 2"]),
+        ("classes-side-by-side.csv", []),
+        ("named-rows.csv", ["--transpose"]),
         ("id.csv", ["--columns 1"]),
         ("mixed.csv", ["--one-hot all"]),
         ("columns.txt --label-file xy-labels.txt", ["--transpose"]),
@@ -132,12 +159,24 @@ def test_no_option_is_offered_that_would_only_hide_a_fault(text):
     assert refusal("faulty.csv") and not advised("faulty.csv")
 
 
-def test_a_point_in_each_column_with_one_hot_targets():
-    labels = [0, 1, 2, 1, 0, 2]
-    np.savez("a.npz", p=X.T, t=np.eye(3)[labels].T)
-    [options] = advised("a.npz")
-    train = opened(f"a.npz {options}").run.problem.train
-    assert (train.points.tolist(), train.labels.tolist()) == (X.tolist(), labels)
+@pytest.mark.parametrize("points", [X, np.tile(X, (2, 1)), np.tile(X > 2, (2, 1))])
+def test_a_point_in_each_column_with_one_hot_targets(points):
+    labels = [0, 1, 2, 1, 0, 2] * (len(points) // 6)
+    for off in (0, -1) if len(points) > 6 else (0,):
+        np.savez("a.npz", p=points.T, t=np.where(np.eye(3)[labels].T, 1, off))
+        [options] = advised("a.npz")
+        train = opened(f"a.npz {options}").run.problem.train
+        assert (train.points.tolist(), train.labels.tolist()) == (points.tolist(), labels)
+        assert "a label for each column" in refusal("a.npz --arrays p,t")
+
+
+def test_training_points_come_first_and_keep_their_own_labels():
+    np.savez("a.npz", X_test=X, y_test=-Y, X_train=X, y_train=Y)
+    assert advised("a.npz") == ["--arrays X_train,y_train", "--arrays X_test,y_test"]
+
+
+def test_a_promise_does_not_list_a_class_that_has_no_points():
+    assert "--label b (24 points, 1 input, all of one class)" in refusal("constant.csv")
 
 
 def test_classes_whose_names_say_nothing_are_offered_both_ways_round():
@@ -190,13 +229,20 @@ def test_a_first_line_of_settings_costs_no_point(first, separator, order):
         ("labelled.csv", "a,b\n1,2\n3,4\n"),
         ("labelled.csv", "1,2\n3,4\n"),
         ("labelled.csv", "a,b,label\n1,2,?\n3,4,?\n"),
+        ("labelled.csv", "id,a,b\n1,1,2\n2,3,4\n"),
+        ("labelled.csv", "a,b,label\n1,2,0\n3,4,0\n"),
+        ("wide.libsvm", "0 1:1\n0 2:1\n"),
         ("blobs", "1,2\n3,4\n"),
         ("sentences.txt --text 1", "a warm film\nso dull, and long\n"),
     ],
 )
 def test_test_points_without_labels_are_pointed_to_classify(cli, train, new):
     Path("new").write_text(new)
-    assert "--classify new in place of --test (2 points)" in cli(f"run {train} --test new").err
+    message = cli(f"run {train} --test new").err
+    assert "--classify new in place of --test (2 points)" in message
+    if "--test-label-file FILE" in message:
+        Path("labels").write_text("\n".join(opened(train).run.problem.train.classes))
+        assert len(opened(f"{train} --test new --test-label-file labels").run.problem.test) == 2
     assert cli(f"run {train} --classify new").status == 0
 
 
@@ -226,3 +272,7 @@ def test_the_app_can_go_on_without_test_points_that_have_no_labels(cli):
 @pytest.mark.parametrize("option", ["columns", "label", "positive", "one-hot", "sheet"])
 def test_an_empty_option_is_refused(option):
     assert f"--{option}" in refusal(f"labelled.csv --{option} ''")
+
+
+def test_an_empty_file_name_is_refused():
+    assert "name is empty" in refusal("labelled.csv --test ''")

@@ -78,6 +78,13 @@ def test_a_measurement_is_no_id(name, least, most, is_noted, arranged):
     assert bool(note_on(read(text), "an id")) == is_noted
 
 
+@pytest.mark.parametrize(("least", "most", "is_noted"), [(500, 4000, False), (0, 60, True)])
+def test_a_first_column_without_a_heading_is_an_id_only_if_it_looks_like_one(least, most, is_noted):
+    values = np.random.default_rng(0).choice(range(least, most), 30, replace=False)
+    text = csv((value, i / 4, i % 2) for i, value in enumerate(values))
+    assert bool(note_on(read(text), "an id")) == is_noted
+
+
 @settings(max_examples=40)
 @given(st.lists(st.integers(0, 30), min_size=3, max_size=3), st.booleans(), st.booleans())
 def test_the_advice_on_gaps_gives_the_rows_that_it_promises(gaps, are_words, is_label_first):
@@ -137,11 +144,16 @@ def test_strings_of_bits_get_a_note(column, example):
         ("1,2,p\n2,3,q\n3,1,q\na,b,y\n", "--label 3 --columns 1,2", "line 4: .* sorted"),
         ("1,2,p\n2,3,q\n3,1,q\na,b,y\n", "--label 3 --columns 1 --multiclass", "line 4: "),
         ("a,p\nb,q\n" * 6 + "shape,y\n", "--multiclass", "line 13: .* sorted"),
+        ("0,5,2,0\n1,2,3,1\n2,3,1,1\n,a,b,y\n", "--label 4 --columns 2,3", "line 4: .* sorted"),
+        ("1,2,p\n2,3,q\n3,1,q\n0,1,label\n", "--positive p", "line 4: .* sorted"),
+        ("n,a,b,a,b\n1,1,0,3,1\n2,2,1,4,0\n3,1,1,5,1\n", "", "side by side"),
+        ("a,y,a.1,y.1\n3,1,1,0\n4,1,0,0\n", "--label y.1", "side by side"),
+        ("1.5,(2.5),1\n(1.5),3.5,1\n2.5,(0.5),0\n", "", r'"\(.\.5\)" is not a number'),
         ("#DIV/0!,2.5,1\n2,3,1\n3,1,0\n4,2,0\n", "", 'line 1, column 1: "#DIV/0!" is not'),
         ("about 2,2.5,p\n2,3,p\n3,1,q\n4,2,q\n", "", 'line 1, column 1: "about 2" is not'),
         ("1,2,1\n2,3,1\n(1.5),(0.5),(1)\n4,2,0\n", "", "line 3, .* is not a number"),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_a_refusal_names_the_real_cause(text, options, cause):
     with pytest.raises(InputError, match=cause):
@@ -156,6 +168,7 @@ def test_a_name_may_recur_in_a_table_of_points():
 def test_a_line_break_in_a_name_is_a_space():
     dataset = read('"petal \nlength",y\n1,"sea\nbird"\n2,moth\n3,sea bird\n')
     assert (dataset.columns, dataset.classes) == (("petal length",), ("moth", "sea bird"))
+    assert read('a "petal\nlength" y\n1 2 0\n2 3 1\n').columns == ("a", "petal length")
     assert len(read('"the\ntext",y\ngood,1\nbad,0\n', "--text 'the text'")) == 2
     book = openpyxl.Workbook()
     for row in [("petal\nlength", "y"), (1.5, 0), (2.5, 1)]:
@@ -171,12 +184,28 @@ def test_a_line_break_in_a_name_is_a_space():
 )
 @pytest.mark.parametrize(
     ("table", "column"),
-    [("text,y\nso good,1\nso bad,0\ngood,1\n", "text"), ("so good\t1\nso bad\t0\ngood\t1\n", "1")],
+    [
+        *(("text,y\nso good,1\nso bad,0\ngood,1\n", column) for column in ("text", "1")),
+        ("so good\t1\nso bad\t0\ngood\t1\n", "1"),
+    ],
 )
 def test_a_title_above_texts_is_skipped_with_a_note(above, below, table, column):
     dataset = read(above + table + below, f"--text {column}")
     assert dataset.texts == ["so good", "so bad", "good"]
     assert note_on(dataset, "Skipped line 1")
+
+
+def test_a_short_first_text_is_no_title():
+    assert read(",ham\nok,spam\nfine,ham\nwin,spam\n", "--text 1").texts[:2] == ["", "ok"]
+    texts = ["hi", "ok, go", *(f"yes {i}, no {i // 2}" for i in range(20))]
+    lines = (f"{'pq'[i % 2]}\t{text}\n" for i, text in enumerate(texts))
+    assert read("".join(lines), "--text 2").texts == texts
+    assert len(read("Report,\n,\ntext,kind\nok,p\nno,q\nso,p\n", "--text 1")) == 3
+
+
+def test_a_text_of_two_lines_between_tabs_may_be_named_by_number():
+    text = 'id\ttext\ty\n1\t"so\ngood"\t1\n2\tbad\t0\n3\tfine\t1\n'
+    assert read(text, "--text 2").texts == ["so\ngood", "bad", "fine"]
 
 
 def test_colour_codes_do_not_turn_a_file_into_utf_16():

@@ -51,6 +51,7 @@ _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 200_000
 _BRACKETED_NUMBERS = re.compile(r"(?=.*[(\[]|\s*')[][()',;\s\d.eE+-]+")
+_OPENS_A_QUOTE = re.compile(r'(^|\s)"[^"]+$')
 _WHOLLY_QUOTED = re.compile(r'"((?:[^"]|"")*)"[\s,;]*')
 
 
@@ -64,6 +65,8 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
     if comments and '"' in text and separator != WHITESPACE:
         comments = outside_quotes(everything, comments, separator)
         lines = everything.without(comments)
+    if separator == WHITESPACE:
+        lines = _header_joined(lines)
     if " # " in text:
         lines = without_remarks(lines, separator)
     notes = [f"Skipped {count(len(comments), 'comment line')}."] if comments else []
@@ -158,10 +161,29 @@ def _unwrapped(lines: Lines) -> Lines:
     return Lines(lines.numbers, [m[1].replace('""', '"') if m else line for m, line in matches])
 
 
+def _header_joined(lines: Lines) -> Lines:
+    """Where spaces separate the fields, a quoted name may hold a line break too."""
+    ends = [i for i, line in enumerate(lines.texts[:_SAMPLE_LINES]) if line.count('"') % 2]
+    if not ends or ends[0] or len(ends) % 2 or not _OPENS_A_QUOTE.search(lines.texts[0]):
+        return lines
+    header, *others = spanned = lines.texts[: ends[-1] + 1]
+    if any(is_number(word) for line in others for word in line.split()):
+        return lines  # these are rows, and the quotes are stray
+    rest = lines.without(set(range(1, len(spanned))))
+    return Lines(rest.numbers, [" ".join([header, *others]), *rest.texts[1:]])
+
+
 def _without_brackets(lines: Lines) -> Lines:
     """Numbers that a program printed as tuples or lists, or in single quotes."""
     sample = lines.texts[1:_SAMPLE_LINES]
     if not sample or not all(map(_BRACKETED_NUMBERS.fullmatch, sample)):
+        return lines
+    # An accountant writes (1.5) for -1.5. Those brackets move from line to line.
+    patterns = {
+        re.sub(r"[-+\d.eE]+", "0", "".join(line.split())) for line in lines.texts[:_SAMPLE_LINES]
+    }
+    are_single = not any(re.search(r"[(\[']", pattern.replace("(0)", "")) for pattern in patterns)
+    if are_single and sum("(0)" in pattern for pattern in patterns) > 1:
         return lines
     return Lines(lines.numbers, [re.sub(r"[][()',;\s]+", " ", line) for line in lines.texts])
 

@@ -28,6 +28,7 @@ _NOT_READ = {
     rb"7z\xbc\xaf": f"a 7z archive. {_UNPACK}",
     rb"Rar!\x1a": f"a RAR archive. {_UNPACK}",
     rb"\x28\xb5\x2f\xfd": f"compressed with Zstandard. {_UNPACK}",
+    rb"Octave-1-[LB]": "in Octave's binary format. In Octave, load it and use save -v7 data.mat",
     rb"\xd0\xcf\x11\xe0": f"an old Office file such as .xls, or has a password. {_SAVE}",
     rb"(?s)PK.{28}mimetypeapplication/vnd.oasis": f"an OpenDocument file such as .ods. {_SAVE}",
 }

@@ -175,11 +175,14 @@ def _check_not_transposed(table: Table) -> None:
 
     def values(row: int) -> set[object]:
         """Without the first cell, which may name the row."""
-        return {(c.words is not None and c.words[row]) or c.values[row] for c in columns[1:]}
+        filled = (c for c in columns[1:] if not c.is_missing[row])
+        return {(c.words is not None and c.words[row]) or c.values[row] for c in filled}
 
     last = columns[-1]
     has_classes = set(last.categories) <= {"-1", "0", "1"} or not last.is_numeric
     has_classes |= len(table) >= 4 and last.has_at_most(2) and last.is_whole
+    if (names := columns[0].words) is not None and names[-1].lower() in ("label", "class"):
+        has_classes = False
     rows = sorted({0, len(table) - 1, *range(min(len(table), 9))})
     is_binary = [len(values(row)) == 2 for row in rows]
     if not has_classes and (is_binary[0] or is_binary[-1]) and sum(is_binary) == 1:

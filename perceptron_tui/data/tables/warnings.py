@@ -158,8 +158,11 @@ def _might_be_id(column: Column) -> bool:
     if column.header:  # areas and prices all differ too, but they spread more widely than ids
         is_a_run = column.number == 1 and most - least < len(values)
         return bool(is_a_run or (least >= 1e6 and most < 1.5 * least)) and all_differ()
-    if column.number == 1 and ((np.diff(values) > 0).all() or len(values) >= 20):
-        return all_differ(0.9)
+    if column.number == 1:
+        # Row numbers lie close together, also after shuffling, and other ids are long.
+        is_like_ids = most - least < 4 * len(values) or np.median(values) >= 1e5
+        if (np.diff(values) > 0).all() or (len(values) >= 20 and is_like_ids):
+            return all_differ(0.9)
     return bool(least >= 1e5 and most < 10 * least and (values % 10).any()) and all_differ()
 
 

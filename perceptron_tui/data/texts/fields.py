@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.lines import WHITESPACE
+from perceptron_tui.data.formats.numerals import is_word
 from perceptron_tui.data.formats.table import Row
 from perceptron_tui.errors import InputError
 from perceptron_tui.text import count, suggestion
@@ -39,7 +40,7 @@ def find_shape(content: str) -> Shape:
 
 
 def lines_of_title(content: str, heading: str | None) -> int:
-    """How many lines stand above the row that holds this heading, or above rows with tabs."""
+    """How many lines stand above the header, which may hold this heading, or rows with tabs."""
     lines = content[:_SAMPLE_CHARACTERS].split("\n", _SAMPLE_LINES)[:-1]
     if heading and not heading.strip().isdecimal():
         cut = [re.split(r"[\t,;|]", line.casefold()) for line in lines[:_MAX_TITLES]]
@@ -49,15 +50,36 @@ def lines_of_title(content: str, heading: str | None) -> int:
                 return i
         # If the heading is mistyped, the error should list the columns and not a title's words.
         start = next((i for i, cells in enumerate(cut) if len(cells) > 1), 0)
-        is_header = bool(cut) and suggestion(heading.casefold(), cut[start])
+        is_header = start and '"' not in lines[0] and suggestion(heading.casefold(), cut[start])
         return start if is_header else 0
     if lines and lines[0].startswith("```"):  # copied from a chat or a README
         return 1
+    if above := max(_lines_above_a_header(lines, separator) for separator in "\t,;|"):
+        return above
     first = next((i for i, line in enumerate(lines[:_MAX_TITLES]) if "\t" in line), 0)
     rows = [line for line in lines[first:] if line.strip()]
     is_in_quotes = sum(line.count('"') for line in lines[:first]) % 2
     is_table = len(rows) > first and all("\t" in line for line in rows)
     return first if is_table and not is_in_quotes and "".join(lines[:first]).strip() else 0
+
+
+def _lines_above_a_header(lines: list[str], separator: str) -> int:
+    """The first full row is a header if it is short names, of which one stands above classes."""
+    rows = [[cell.strip(' "').casefold() for cell in line.split(separator)] for line in lines]
+    full = (i for i, cells in enumerate(rows[:_MAX_TITLES]) if len(cells) > 1 and all(cells))
+    if not (start := next(full, 0)):
+        return 0
+    names, *below = rows[start:]
+    fitting = [cells for cells in below if len(cells) >= len(names)]
+    are_names = all(is_word(name) and len(name.split()) <= 3 for name in names)
+    if not are_names or 2 * len(fitting) <= len(below) or "".join(lines[:start]).count('"') % 2:
+        return 0
+    ends = [(names[j], [cells[j] for cells in fitting]) for j in (0, -1)]
+    is_new = not any(name in cells for name, cells in ends)
+    classes = min(len(set(cells)) for _, cells in ends)
+    return (
+        start if is_new and classes < len(fitting) and classes <= max(2, len(fitting) // 4) else 0
+    )
 
 
 def _is_only_punctuation(separator: str, lines: list[str]) -> bool:
@@ -74,7 +96,7 @@ def _is_only_punctuation(separator: str, lines: list[str]) -> bool:
 
 def _shape(lines: list[str], separator: str) -> Shape | None:
     rows = [line.split(separator) for line in lines]
-    if separator != "\t" or min(map(len, rows)) == 1:
+    if separator != "\t" or min(map(len, rows)) < max(len(rows[0]), 2):
         with suppress(csv.Error):  # a very long text
             ended = (f"{line}\n" for line in lines)
             rows = list(csv.reader(ended, delimiter=separator, skipinitialspace=True))

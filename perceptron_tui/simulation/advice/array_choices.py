@@ -15,6 +15,7 @@ from perceptron_tui.text import printable
 
 _MOST_ARRAYS = 30
 _POSITIVE, _NEGATIVE = re.compile("(?i)pos|plus"), re.compile("(?i)neg|minus")
+_PART = re.compile("train|test|val(?!ue)")
 
 
 def array_choices(arrays: Arrays) -> Iterator[Suggestion]:
@@ -28,7 +29,11 @@ def array_choices(arrays: Arrays) -> Iterator[Suggestion]:
         ]
         if fits and (a not in labels or arrays[a].size > arrays[b].size):
             unused = [name for name in unused if name not in (a, b)]
-            yield _pair(a, b, "the inputs", "the labels", fits[0], 2 * (not is_vector(arrays[a])))
+            [own, other] = (_PART.findall(name.lower()) for name in (a, b))
+            if own and other and own != other:
+                continue  # the labels of the test points do not belong to the training points
+            evidence = 2 * (not is_vector(arrays[a])) + (own == other) + (own in ([], ["train"]))
+            yield _pair(a, b, "the inputs", "the labels", fits[0], evidence)
     for a, b in permutations(unused, 2):
         if _NEGATIVE.search(a) or _POSITIVE.search(b):
             continue  # this would swap the classes

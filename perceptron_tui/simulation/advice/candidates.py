@@ -83,9 +83,14 @@ def _transposed(refusal: Refusal) -> Iterator[Suggestion]:
         is_likely = bool(has_labels) and not isinstance(error, SeveralArrays)
     else:
         has_classes = isinstance(error, ChoiceNeeded) and len(table) >= _FEW
-        is_likely = len(table) < len(table.columns) - 1 and not has_classes
+        names_a_label = any((c.header or "").lower() in LABEL_HEADERS for c in table.columns[1:])
+        is_likely = _is_wide(table) and not has_classes and not names_a_label
     if is_likely:
         yield Suggestion("each column is a point", {"transpose": True}, evidence=1)
+
+
+def _is_wide(table: Table) -> bool:
+    return len(table) < len(table.columns) - 1
 
 
 def _texts(refusal: Refusal) -> Iterator[Suggestion]:
@@ -107,7 +112,7 @@ def _labels(refusal: Refusal) -> Iterator[Suggestion]:
     setup, error, table, _ = refusal
     labels = error.labels[:8] if isinstance(error, ChoiceNeeded) else []
     if isinstance(error, NoLabels) and table is not None and table.columns[-1].has_at_most(1):
-        labels = table.columns[-1:]
+        labels = table.columns[-1:] if len(table) > 1 else []
     elif isinstance(error, ClassesNeeded):
         every = "one_vs_rest" if setup.rule == "delta" else "multiclass"  # as that rule needs
         yield Suggestion(EVERY_CLASS, {every: True}, evidence=1)
@@ -115,7 +120,10 @@ def _labels(refusal: Refusal) -> Iterator[Suggestion]:
         yield Suggestion(f"you want {quoted(first)} against the rest", {"positive": first}, 1)
         return
     for column in labels:
-        yield Suggestion(f"{column.title} is the label", {"label": column_name(column)}, 1)
+        # In a few long rows, any column holds few values by chance.
+        recurs = 1 < len(column.categories) < len(column.values)
+        if recurs or table is None or not _is_wide(table):
+            yield Suggestion(f"{column.title} is the label", {"label": column_name(column)}, recurs)
 
 
 def _inputs(refusal: Refusal) -> Iterator[Suggestion]:

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.formats.table import Table
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.loading import match_test, table_like
 from perceptron_tui.data.tables.choice import as_argument
-from perceptron_tui.data.tables.layout import as_generated
+from perceptron_tui.data.tables.layout import Layout, as_generated
 from perceptron_tui.data.tables.matching import points_like
 from perceptron_tui.errors import InputError
 from perceptron_tui.simulation.advice.sample import can_read_again, part_of_table
@@ -33,8 +33,11 @@ def load_test(training: Dataset, path: str, label_file: str | None) -> Dataset:
 
 def _without_labels(table: Table, training: Dataset, path: str) -> list[Suggestion]:
     layout = training.layout or as_generated(training.columns)
-    lacks_a_column = len(table.columns) < layout.width and table.label_number is None
-    if not lacks_a_column and not any(column.is_missing.all() for column in table.columns):
+    label = _label_column(table, layout)
+    # A column of ? or of one unknown value only holds the label's place.
+    if label is not None and (
+        not label.has_at_most(1) or {*label.categories} & {*(layout.labels or ())}
+    ):
         return []
     part = part_of_table(table)
     points_like(part, training)  # it raises an error if these cannot be classified either
@@ -46,4 +49,18 @@ def _without_labels(table: Table, training: Dataset, path: str) -> list[Suggesti
         instead=f"use run with --classify {as_argument(path)} in place of --test",
     )
     labels = Suggestion("its labels are in another file", file_option="test_label_file")
-    return [classify, labels] if lacks_a_column else [classify]
+    return [classify, labels] if label is None else [classify]
+
+
+def _label_column(table: Table, layout: Layout) -> Column | None:
+    if table.label_number is not None:
+        return table.columns[table.label_number - 1]
+    named = {column.header.casefold(): column for column in table.columns if column.header}
+    if named and layout.label.header and layout.names_required:
+        return named.get(layout.label.header.casefold())
+    is_there = layout.width <= len(table.columns)
+    return (
+        table.columns[min(layout.label.number or layout.width, layout.width) - 1]
+        if is_there
+        else None
+    )

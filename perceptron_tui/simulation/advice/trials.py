@@ -72,7 +72,8 @@ def _is_simpler(one: Suggestion, other: Suggestion) -> bool:
         return False
     skipped = [int(answer.options.get("skip_rows") or 0) for answer in (one, other)]
     adds_nothing = one.options.items() < other.options.items() and one.gives == other.gives
-    return adds_nothing or 0 < skipped[0] < skipped[1]
+    is_a_text = "text" in one.options and not skipped[0]  # its lines differ in their words anyway
+    return adds_nothing or (is_a_text and skipped[1] > 0) or 0 < skipped[0] < skipped[1]
 
 
 def _answers(refusal: Refusal, steps: int) -> Iterator[Suggestion]:
@@ -123,7 +124,9 @@ def _with_made_up_labels(table: Table) -> Table:
 def _described(dataset: Dataset, is_whole: bool) -> str:
     names = (printable(shorten(name, 20)) for name in dataset.classes)
     classes = f"classes {listing(names)}"
-    if dataset.classes[0] == "the rest":
+    if not dataset.multiclass and np.ptp(dataset.labels) == 0:
+        classes = "all of one class"
+    elif dataset.classes[0] == "the rest":
         classes = f"{printable(shorten(dataset.classes[1], 20))} is +1"
     elif len(dataset.classes) > 4:
         classes = f"{len(dataset.classes)} classes"
