@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import app, engine, large, marking, mnist, results, training
+from benchmarks import app, engine, large, marking, mnist, refusals, results, training
 
 BENCHMARKS = [
     *(
@@ -14,6 +14,7 @@ BENCHMARKS = [
         app.slow_link,
     ),
     *(engine.loading, engine.solvers, engine.experiments, engine.seeking),
+    *(refusals.clean_loading, refusals.refusals),
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
     *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
     *(results.figures, results.history),

@@ -74,7 +74,7 @@ class PerceptronApp(App[None]):
         self._handler_task = asyncio.current_task()
         self.run_worker(self._take_keys())
         if (question := self.session.unanswered) is not None:
-            self.session.say("Showing blobs until the file's label is chosen. Press d for data.")
+            self.session.say("Showing blobs until you say how to read the file. Press d for data.")
             self.perform(partial(ask_about, self, question, self._launch.setup))
         if self._lesson is not None:
             seed = self._launch.student_seed

@@ -18,6 +18,12 @@ from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.session import AT_ONCE_SIZE
 
+_FILES = {
+    "label_file": "the labels",
+    "negative_file": "the -1 points",
+    "test_label_file": "the test points' labels",
+}
+
 
 def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | None = None) -> None:
     """The rule and features in use carry over, if the new data allow them."""
@@ -81,7 +87,7 @@ def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:
             return partial(reopen, {**answer.options, option: path})
 
         folder = os.path.join(os.path.dirname(setup.data), "")
-        host.show(Prompt("Which file?", accept, value=folder))
+        host.show(Prompt(f"Which file holds {_FILES[option]}?", accept, value=folder))
 
     entries: list[tuple[str, Callable[[], None]]] = [
         (answer.as_choice, partial(pick, answer)) for answer in answers

@@ -276,3 +276,19 @@ def test_an_empty_option_is_refused(option):
 
 def test_an_empty_file_name_is_refused():
     assert "name is empty" in refusal("labelled.csv --test ''")
+
+
+def test_the_app_says_why_the_label_is_in_doubt(app):
+    book = openpyxl.Workbook()
+    for point, y in zip(X.tolist(), Y.tolist()):
+        book.active.append([*point, y, "=1+1"])
+    book.save("a.xlsx")
+    user = app().press("d home enter").enter("a.xlsx")
+    assert user.sees("no value is saved for the formula in D1")
+    assert user.press("1").state["data"]["rows"] == 6
+
+
+def test_the_app_asks_for_the_file_of_the_other_class(app):
+    user = app().press("d home enter").enter("class-pos.txt").press("2")
+    assert user.sees("Which file holds the -1 points?")
+    assert user.enter("class-neg.txt").state["data"]["rows"] == 6

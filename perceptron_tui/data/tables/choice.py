@@ -39,6 +39,10 @@ class ClassesNeeded(ChoiceNeeded):
     """The label is known, and has more than two classes."""
 
 
+class LabelInDoubt(ChoiceNeeded):
+    """The real label may be unreadable, so a list of columns must not be shown without the fact."""
+
+
 def find_column(table: Table, text: str, option: str) -> Column:
     text = unicodedata.normalize("NFC", text.strip())
     if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(table.columns):

@@ -9,6 +9,7 @@ from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
     ChoiceNeeded,
+    LabelInDoubt,
     category,
     check_numbers,
     find_column,
@@ -125,7 +126,7 @@ def _check_label_is_saved(table: Table, features: list[Column]) -> None:
     places = range(last, max(len(table.columns), last + 1) + 1)
     found = [formula for formula in table.unsaved if formula.column in places]
     if found and is_binary and all(formula.column > last for formula in found):
-        raise ChoiceNeeded(
+        raise LabelInDoubt(
             f"{table.name}: no {no_saved_value(found)}. If those are the labels, open the workbook "
             "in a spreadsheet program, recalculate it and save it.",
             "If not, name the label with --label.",

@@ -43,7 +43,7 @@ class Suggestion:
     @property
     def as_choice(self) -> str:
         result = "name that file…" if self.file_option else self.gives
-        texts = f"If {self.meaning}:", "go on without it" if self.instead else result
+        texts = f"If {self.meaning}:", "go on without test points" if self.instead else result
         return "\n    ".join(line for text in texts for line in textwrap.wrap(text, _CHOICE_WIDTH))
 
 

@@ -11,7 +11,7 @@ from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.joining import with_labels
 from perceptron_tui.data.formats.table import Table, table_of_numbers
 from perceptron_tui.data.loading import load
-from perceptron_tui.data.tables.choice import ChoiceNeeded
+from perceptron_tui.data.tables.choice import ChoiceNeeded, LabelInDoubt
 from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.advice.candidates import KINDS, Refusal
@@ -34,6 +34,8 @@ def with_advice(
     """
     to_ask_about = error.table if isinstance(error, ChoiceNeeded) else None
     table = table or to_ask_about
+    if isinstance(error, LabelInDoubt):
+        to_ask_about = None
     arrays = error.arrays if isinstance(error, SeveralArrays) else None
     sample = Sample(setup, table, content, arrays)
     answers = _best_answers(error, setup, sample) if table or content else []
