@@ -1,5 +1,6 @@
-"""Writes commands so that the user's shell reads each word back as it was meant."""
+"""How shells differ: in quoting the words of a command, and in expanding wildcards."""
 
+import glob
 import re
 import shlex
 import sys
@@ -10,6 +11,13 @@ from perceptron_tui.text import printable
 
 def shell_line(words: Sequence[str]) -> str:
     return " ".join(map(windows_word if sys.platform == "win32" else _posix_word, words))
+
+
+def files_matching(word: str) -> list[str]:
+    """Expand * and ?, which the shells of Windows leave to the program. No name there has them."""
+    if sys.platform != "win32":
+        return [word]
+    return sorted(glob.glob(word.replace("[", "[[]"))) or [word]
 
 
 def printing(lines: Sequence[str]) -> str:
@@ -44,12 +52,12 @@ def _posix_word(word: str) -> str:
 
 
 def windows_word(word: str) -> str:
-    """For both cmd and PowerShell. A $ or a backtick is escaped for PowerShell alone.
+    """For both cmd and PowerShell. A $name or a backtick is escaped for PowerShell alone.
 
     Inside double quotes neither shell runs anything, though cmd still expands a %VARIABLE%.
     """
     if re.fullmatch(r"--?[a-z-]*|[\w.][\w.:/\\+-]*", word):
         return word
-    word = re.sub("[$`“”„]", r"`\g<0>", printable(word))
+    word = re.sub(r"[`“”„]|\$(?=[\w{($?^:])", r"`\g<0>", printable(word))
     word = re.sub(r'\\+(?="|$)', r"\g<0>\g<0>", word)  # before a quote, they would escape it
     return '"' + word.replace('"', '""') + '"'

@@ -2,7 +2,6 @@ import asyncio
 import io
 import json
 import os
-import shlex
 import signal
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -17,10 +16,12 @@ from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.tui.headless import headless_driver
 from perceptron_tui.tui.launch import Launch
 from tests.helpers import opened
+from tests.systems import WINDOWS, split
 
 # nohup and & make a process ignore these, and so the programs that the tests send them to.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-signal.signal(signal.SIGHUP, signal.SIG_DFL)
+if not WINDOWS:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 settings.register_profile(
     "seeded",
@@ -41,7 +42,7 @@ def pytest_addoption(parser):
 def plain_surroundings(tmp_path, monkeypatch):
     """Each test has an empty folder, and none of the developer's terminal settings."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path))
     for name in ("NO_COLOR", "COLORTERM", "COLORFGBG", "FORCE_COLOR", "LC_ALL", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
 
@@ -53,7 +54,7 @@ def cli(capsys, monkeypatch):
     def run(line, stdin=""):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
         try:
-            status = main(shlex.split(line))
+            status = main(split(line))
         except SystemExit as stop:
             status = stop.code
         out, err = capsys.readouterr()

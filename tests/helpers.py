@@ -1,6 +1,7 @@
 """Ways to build a run, and a perceptron written without any of the package's code."""
 
 import os
+import shlex
 import shutil
 
 import numpy as np
@@ -13,10 +14,11 @@ from perceptron_tui.options.setup import Setup
 from perceptron_tui.simulation.opening import begin, open_data
 from perceptron_tui.simulation.source import Source
 from perceptron_tui.work import finish
+from tests.systems import split
 
 
 def opened(line):
-    return open_data(*parse_setup(line))
+    return open_data(*parse_setup(shlex.join(split(line))))
 
 
 def on_points(x, y, **options):

@@ -1,17 +1,22 @@
 """A program on a real pseudo-terminal, with an emulator reading its screen."""
 
 import contextlib
-import fcntl
 import os
 import select
 import struct
 import subprocess
 import sys
-import termios
 import time
 
 import psutil
 import pyte
+import pytest
+
+from tests.systems import WINDOWS
+
+if not WINDOWS:
+    import fcntl
+    import termios
 
 APP = [sys.executable, "-m", "perceptron_tui"]
 PATIENCE = float(os.environ.get("PATIENCE", 60))  # seconds; only a failing test waits this long
@@ -19,13 +24,15 @@ PATIENCE = float(os.environ.get("PATIENCE", 60))  # seconds; only a failing test
 
 class Terminal:
     def __init__(self, command, size=(80, 24), env=None, controlling=True, answers=True, **streams):
+        if WINDOWS:
+            pytest.skip("needs POSIX pseudo-terminals")
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(*size)
         self.screen.write_process_input = self.send if answers else lambda _: None
         self._stream = pyte.ByteStream(self.screen)
         self.output = b""
         self._set_size(*size)
-        self.modes_before = termios.tcgetattr(self.slave)
+        self.modes_before = self.modes
         environment = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         for name in ("COLUMNS", "LINES", "TMUX", "STY"):
             environment.pop(name, None)
@@ -53,6 +60,10 @@ class Terminal:
     def family(self):
         process = psutil.Process(self.process.pid)
         return [process, *process.children(recursive=True)]
+
+    @property
+    def modes(self):
+        return termios.tcgetattr(self.slave)
 
     def _set_size(self, columns, rows):
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))

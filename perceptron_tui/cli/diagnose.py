@@ -26,6 +26,7 @@ from perceptron_tui.render.prose.difference import (
     what_changed,
     what_was_right,
 )
+from perceptron_tui.shell import files_matching
 from perceptron_tui.simulation.opening import with_dense_points
 from perceptron_tui.simulation.problem import Problem
 from perceptron_tui.text import count, listing, printable, spreadsheet_text
@@ -58,6 +59,7 @@ def main(words: Sequence[str]) -> int:
         help="what was printed: files, a folder, a .zip, or -",
     )
     arguments = parser.parse(words)
+    arguments.weights = [path for word in arguments.weights for path in files_matching(word)]
     if arguments.data == STANDARD_INPUT and STANDARD_INPUT in arguments.weights:
         raise InputError("Only one of DATA and WEIGHTS can be piped in. Put the other in a file.")
     gradebook.check_options(arguments)

@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import os
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 
@@ -17,11 +16,9 @@ from perceptron_tui.render.cells.theme import Theme
 
 
 def dispatch(words: list[str]) -> int:
-    # Windows would write pipes and files in a code page that lacks most of the world's letters.
-    is_open_to_choice = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if is_open_to_choice else None, errors="replace")
+            stream.reconfigure(errors="replace")
     release_all()
     output, errors = guarded(sys.stdout, "standard output"), guarded(sys.stderr, None)
     with redirect_stdout(output), redirect_stderr(errors):

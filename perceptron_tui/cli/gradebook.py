@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.cli.options import CommandParser
@@ -71,22 +72,32 @@ def mark(
 ) -> Gradebook:
     names = DEFAULT_ALLOWED if arguments.allow is None else arguments.allow
     allowed = allowed_causes(() if arguments.strict else names)
-    root = _common_folder(arguments.weights)
-    inside = {file: os.path.relpath(file.path, root) for file in files}
+    folders = _folders(arguments.weights)
+    inside = {file: _below(folders, file.path) for file in files}
     book = with_progress(mark_class(problem, roster, inside, allowed), "Checking")
     if arguments.gradebook:
         _write(arguments.gradebook, book)
     return book
 
 
-def _common_folder(given: Sequence[str]) -> str:
-    """The folders above it are the marker's own, and name no student."""
-    folders = [os.path.abspath(path if holds_files(path) else f"{path}/..") for path in given]
-    return os.path.commonpath(folders)
+def _folders(given: Sequence[str]) -> set[PurePath]:
+    return {_absolute(path) if holds_files(path) else _absolute(path).parent for path in given}
+
+
+def _absolute(path: str) -> PurePath:
+    """On Windows, os.path.abspath would take a file in an archive named con.txt for a device."""
+    return PurePath(os.path.normpath(os.path.join(os.getcwd(), path)))
+
+
+def _below(folders: set[PurePath], path: str) -> str:
+    """The path without what the folders share, which is the marker's own and names no student."""
+    file = _absolute(path)
+    on_its_drive = [folder for folder in folders if folder.drive.lower() == file.drive.lower()]
+    return str(file.relative_to(os.path.commonpath([file, *on_its_drive])))
 
 
 def short_name(path: str, given: Sequence[str]) -> str:
-    return os.path.relpath(path, given[0]) if len(given) == 1 and path != given[0] else path
+    return _below(_folders(given), path) if len(given) == 1 and path != given[0] else path
 
 
 def in_brief(submission: Submission) -> str:

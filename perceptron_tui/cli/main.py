@@ -6,13 +6,14 @@ import signal
 import sys
 from collections.abc import Sequence
 
-_ENDINGS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
+if sys.platform == "win32":
+    _INTERRUPTS, _OTHER_ENDINGS = (signal.SIGINT, signal.SIGBREAK), (signal.SIGTERM,)
+else:
+    _INTERRUPTS, _OTHER_ENDINGS = (signal.SIGINT,), (signal.SIGTERM, signal.SIGHUP)
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    before = {number: signal.getsignal(number) for number in _ENDINGS}
+    before = {number: signal.getsignal(number) for number in _INTERRUPTS + _OTHER_ENDINGS}
     for number, handler in before.items():
         if handler is not signal.SIG_IGN:  # as under nohup
             signal.signal(number, _end_now)
@@ -21,6 +22,10 @@ def main(words: Sequence[str] | None = None) -> int:
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
     if words is None:  # importing makes many objects and little garbage
         gc.set_threshold(50_000)
+    if sys.platform == "win32":
+        from perceptron_tui.cli.windows import prepare_output
+
+        prepare_output()
     try:
         from perceptron_tui.cli.dispatch import dispatch
 
@@ -39,10 +44,10 @@ def _end_now(number: int, _: object) -> None:
         getattr(writing, "remove_drafts", lambda: None)()
         if os.isatty(2):  # a progress bar hides the cursor
             os.write(2, b"\n" if os.environ.get("TERM") == "dumb" else b"\x1b[?25h\n")
-        if number == signal.SIGINT:
+        if number in _INTERRUPTS:
             os.write(2, b"perceptron-tui: Interrupted.\n")
     finally:
-        if number != signal.SIGINT:
+        if number not in _INTERRUPTS:
             signal.signal(number, signal.SIG_DFL)
             signal.raise_signal(number)
         os._exit(130)

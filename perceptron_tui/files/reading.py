@@ -1,12 +1,13 @@
 """Reading files within a size limit."""
 
+import errno
 import os
 import sys
 from io import BufferedIOBase, BytesIO
 from typing import BinaryIO
 
 from perceptron_tui.errors import InputError
-from perceptron_tui.files.inputs import protect
+from perceptron_tui.files.inputs import protect, protect_standard_input
 from perceptron_tui.text import quoted
 
 MAX_BYTES = 512 * 2**20
@@ -33,18 +34,20 @@ def read_bytes(path: str, limit: int | None = None) -> bytes:
     try:
         if path == STANDARD_INPUT:
             if sys.stdin is None or sys.stdin.isatty():
-                raise InputError("Nothing is piped in. Try: cat data.csv | perceptron-tui -")
-            protect("/dev/stdin")
+                show = "type" if sys.platform == "win32" else "cat"
+                raise InputError(f"Nothing is piped in. Try: {show} data.csv | perceptron-tui -")
+            protect_standard_input()
             return read_within_limit(sys.stdin.buffer, name, limit)
         with open(path, "rb") as file:
             protect(path)
             check_size(os.fstat(file.fileno()).st_size, name, limit)
             return read_within_limit(file, name, limit)
-    except FileNotFoundError:
+    except OSError as error:
         if not path:  # as an unset variable in a shell script gives
             raise InputError("A file's name is empty. Give the name, or drop its option.") from None
-        raise InputError(f"There is no file {name}. Check the name and the folder.") from None
-    except OSError as error:
+        # Windows gives EINVAL for a name that no file can have, such as one with a * in it.
+        if error.errno in (errno.ENOENT, errno.EINVAL) and not os.path.exists(path):
+            raise InputError(f"There is no file {name}. Check the name and the folder.") from None
         if os.path.isdir(path):
             raise InputError(f"{name} is a folder. Name a file in it.") from None
         message = f"Cannot read {name}: {error.strerror}. {lock_advice(path, error)}"

@@ -16,7 +16,7 @@ class Host(Protocol):
     cell_theme: Theme
     in_multiplexer: bool  # tmux or GNU screen
     has_clock: bool  # without one, an animation is shown at its end
-    key_pressed_at: float  # when the latest key left the terminal, by time.monotonic
+    key_pressed_at: float  # when the latest key left the terminal, by time.perf_counter
 
     @property
     def view_name(self) -> str: ...

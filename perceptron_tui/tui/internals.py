@@ -1,7 +1,7 @@
 """Every use of Textual's and Rich's private names. Check this file when upgrading either."""
 
 import asyncio
-from time import monotonic
+from time import perf_counter
 from typing import IO, TYPE_CHECKING, Any
 
 from rich.console import COLOR_SYSTEMS, Console, RenderableType
@@ -35,8 +35,8 @@ async def messages_handled(app: App[Any], app_task: asyncio.Task[Any] | None) ->
 
 
 def made_at(message: Message) -> float:
-    """By time.monotonic. On Windows, Textual stamps its messages by another clock."""
-    return message.time - get_time() + monotonic()
+    """By time.perf_counter, since time.monotonic moves only every 16 ms on Windows."""
+    return message.time - get_time() + perf_counter()
 
 
 def _is_at_rest(pump: MessagePump, task: asyncio.Task[Any] | None) -> bool:

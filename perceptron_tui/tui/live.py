@@ -28,7 +28,7 @@ from perceptron_tui.tui.terminal.base import Terminal
 if sys.platform == "win32":
     from perceptron_tui.tui.terminal.windows import WindowsTerminal as SystemTerminal
 else:
-    from perceptron_tui.tui.terminal.posix import PosixTerminal as SystemTerminal
+    from perceptron_tui.tui.terminal.posix.terminal import PosixTerminal as SystemTerminal
 
 _WORK_SLICE = 0.006  # seconds of background work between looks at the keyboard
 _CHART_SECONDS = 0.25

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import posix_only
 from tests.terminal import APP, Terminal, eventually
 
 DATA = "id,a,b,y\n1,1,2,no\n2,3,1,yes\n3,NA,1,no\n"
@@ -118,8 +119,10 @@ def test_quitting_asks_about_a_trace_and_can_finish_it():
     assert len(Path("trace.csv").read_text().splitlines()) == 300_001
 
 
-@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
-def test_a_signal_leaves_no_draft(ending):
+@posix_only("signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGINT"])
+def test_a_signal_leaves_no_draft(name):
+    ending = signal.Signals[name]
     with subprocess.Popen([*APP, "run", "xor", "--max-steps", "5e6", "--trace", "t.csv"]) as run:
         assert eventually(os.listdir)
         assert os.listdir()[0].endswith(".part")

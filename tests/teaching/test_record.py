@@ -291,12 +291,14 @@ def answer_nine(terminal):
     terminal.wait_for("Not so")
 
 
-@pytest.mark.parametrize("how", ["hang up", signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("how", ["hang up", "SIGHUP", "SIGKILL"])
 def test_an_answer_that_was_marked_survives_any_ending(how):
     with on_a_terminal() as terminal:
         answer_nine(terminal)
         family = terminal.family()
-        terminal.hang_up() if how == "hang up" else terminal.process.send_signal(how)
+        terminal.hang_up() if how == "hang up" else terminal.process.send_signal(
+            signal.Signals[how]
+        )
         assert not survivors(family)
     with on_a_terminal() as terminal:
         terminal.wait_for("Back at page 2")

@@ -11,7 +11,10 @@ import psutil
 import pytest
 
 from tests.helpers import tool
+from tests.systems import posix_only
 from tests.terminal import APP, Terminal, survivors
+
+pytestmark = posix_only("pseudo-terminals")
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import os
 import re
 import shlex
 import signal
-import termios
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +12,8 @@ import pytest
 
 from tests.helpers import tool
 from tests.terminal import APP, Terminal, survivors
+
+pytest.importorskip("termios", reason="needs POSIX job control")
 
 SOLVED = "best 75%"  # the last thing that the solver finds
 XOR = shlex.join([*APP, "xor"])
@@ -52,7 +53,7 @@ def quit_cleanly(terminal):
     terminal.send("\x03")
     terminal.wait_until(lambda: last_setting(terminal, 1049) == b"l", "the shell's screen")
     assert not survivors(family)
-    assert termios.tcgetattr(terminal.slave) == terminal.modes_before
+    assert terminal.modes == terminal.modes_before
     assert b"Traceback" not in terminal.output
 
 

@@ -5,7 +5,6 @@ import re
 import shlex
 import signal
 import subprocess
-import termios
 from pathlib import Path
 
 import pytest
@@ -17,7 +16,7 @@ SOLVED = "Not separable"
 
 
 def assert_restored(terminal):
-    assert termios.tcgetattr(terminal.slave) == terminal.modes_before
+    assert terminal.modes == terminal.modes_before
     for mode in (b"1049", b"1000", b"1003"):  # the alternate screen, and the mouse
         assert re.findall(rb"\x1b\[\?" + mode + rb"([hl])", terminal.output)[-1] == b"l"
     assert re.findall(rb"\x1b\[\?25([hl])", terminal.output)[-1] == b"h"

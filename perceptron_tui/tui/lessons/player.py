@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from time import monotonic
+from time import perf_counter
 from typing import Any
 
 from perceptron_tui.errors import InputError
@@ -238,7 +238,7 @@ class LessonPlayer:
             )
         elif not self._session.tasks and scene.findings.complete:
             self._subject = subject
-            self._ready_at = self._ready_at or monotonic()
+            self._ready_at = self._ready_at or perf_counter()
             try:
                 self.progress.observe(self._views.report())
                 self.progress.paragraphs()

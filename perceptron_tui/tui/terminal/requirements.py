@@ -12,7 +12,7 @@ _WITHOUT = (
 
 def require_terminal() -> None:
     on_windows = sys.platform == "win32"
-    if sys.stdout is None or not sys.stdout.isatty():
+    if not _has_screen():
         which = "such as Windows Terminal" if on_windows else "over SSH, use ssh -t"
         raise InputError(f"The app needs a terminal ({which}). {_WITHOUT}")
     if not on_windows and (sys.stderr is None or not sys.stderr.isatty()):
@@ -24,6 +24,16 @@ def require_terminal() -> None:
             f"This terminal cannot move its cursor (TERM={os.environ['TERM']}). "
             f"If it can, set TERM=xterm. {_WITHOUT}"
         )
+
+
+def _has_screen() -> bool:
+    if sys.stdout is None or not sys.stdout.isatty():
+        return False
+    try:
+        os.get_terminal_size(1)
+    except OSError:  # Windows calls NUL a terminal too
+        return False
+    return True
 
 
 def in_multiplexer() -> bool:

@@ -3,12 +3,13 @@
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Callable
 
 from perceptron_tui.tui.terminal.base import Terminal
 from perceptron_tui.tui.terminal.requirements import no_keyboard
 
-_CTRL_BREAK = 21  # signal.SIGBREAK, which other systems do not have
+assert sys.platform == "win32"
 
 
 class WindowsTerminal(Terminal):
@@ -28,5 +29,5 @@ class WindowsTerminal(Terminal):
             if not loop.is_closed():
                 loop.call_soon_threadsafe(end, number)
 
-        for number in (signal.SIGINT, _CTRL_BREAK):
+        for number in (signal.SIGINT, signal.SIGBREAK):
             signal.signal(number, handle)

@@ -4,12 +4,15 @@ import codecs
 import os
 import select
 import signal
+import sys
 import time
 from typing import IO, Any
 
 from textual import events
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
+
+assert sys.platform != "win32"  # so mypy skips the rest there
 
 from perceptron_tui.tui import internals
 from perceptron_tui.tui.terminal.posix.cursor_questions import ColumnReply, CursorQuestions

@@ -7,7 +7,10 @@ they start a second input thread after a stop that they did not see.
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Callable
+
+assert sys.platform != "win32"  # so mypy skips the rest there
 
 from perceptron_tui.tui.terminal.posix.driver import RemoteDriver
 
