@@ -3,6 +3,7 @@ import io
 import json
 import os
 import signal
+import sysconfig
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -45,6 +46,12 @@ def plain_surroundings(tmp_path, monkeypatch):
     monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path))
     for name in ("NO_COLOR", "COLORTERM", "COLORFGBG", "FORCE_COLOR", "LC_ALL", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    """A shell finds this Python and its perceptron-tui."""
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
 
 
 @pytest.fixture

@@ -14,6 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.systems import WINDOWS
+
 PACKAGE = "perceptron_tui"
 ROOT = Path(__file__).parent.parent
 PATHS = {
@@ -87,7 +89,8 @@ def test_only_internals_imports_private_names():
 
 def test_no_subclass_touches_the_private_names_of_another_library():
     faults = []
-    for module in ORDINARY:
+    other_system = "posix" if WINDOWS else "windows"
+    for module in (module for module in ORDINARY if other_system not in module.split(".")):
         for node in TREES[module].body:
             if isinstance(node, ast.ClassDef) and node.bases:
                 used = private_attributes(node)

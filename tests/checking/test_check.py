@@ -125,7 +125,7 @@ def test_a_fault_is_named_and_its_small_case_is_true(train, verdict, causes, wor
     exec(code[1].replace("\n  ", "\n"), names := {"np": np, "train": train})
     yours, rules = map(json.loads, re.findall(r"(?:You return|The rule gives) +(.*)", result))
     assert np.hstack(eval(code[2], names)) == pytest.approx(yours) and yours != rules
-    table, options = re.search(r"'(.*)' \| perceptron-tui - (.*)", result).groups()
+    table, options = re.search(r"""'(.*)'(?:\)")? \| perceptron-tui - (.*)""", result).groups()
     Path("case.csv").write_text(table.replace("\\n", "\n"))
     run = cli(f"run case.csv {options} --json").report
     assert [*run["weights"], run["bias"]] == pytest.approx(rules)

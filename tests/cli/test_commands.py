@@ -1,6 +1,5 @@
 import re
 import shlex
-import subprocess
 import textwrap
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.options.arguments import option_words
 from perceptron_tui.options.setup import OPTIONS, Setup
-from perceptron_tui.shell import shell_line
 from tests.helpers import labelled_points, rule_options
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -94,16 +92,6 @@ def test_the_reported_command_repeats_the_run(cli):
     first = cli(f"run {setup} --json").report
     assert cli(first["command"].removeprefix("perceptron-tui ") + " --json").report == first
     assert cli("run - --json", "1,1\n2,0\n").report["command"] is None
-
-
-def test_a_shell_reads_a_quoted_line_back():
-    words = ["a b", "$(id)", "it's", "\x1b[31m\n"]
-    line = shell_line(words)
-    assert line.isprintable()
-    echoed = subprocess.run(
-        ["bash", "-c", f"printf '%s\\0' {line}"], capture_output=True, text=True
-    )
-    assert echoed.stdout.split("\0")[:-1] == words
 
 
 @pytest.mark.parametrize("name", ["line --dim 3", "penguins", "worst-case"])

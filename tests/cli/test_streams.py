@@ -1,7 +1,6 @@
 """Exit statuses that a marker's script can rely on, and no tracebacks."""
 
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -9,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_tui.shell import shell_line
+from tests.systems import posix_only
 from tests.terminal import APP
 
 STATUSES = {
@@ -23,7 +24,7 @@ STATUSES = {
 
 def shell(line, **streams):
     Path("fails.txt").write_text("expect updates == 1\n")
-    return subprocess.run(f"{shlex.join(APP)} {line}", shell=True, text=True, **streams)
+    return subprocess.run(f"{shell_line(APP)} {line}", shell=True, text=True, **streams)
 
 
 @pytest.mark.parametrize(("line", "status"), STATUSES.items())
@@ -34,6 +35,7 @@ def test_a_cut_pipe_changes_no_status(line, status):
     os.close(writer)
 
 
+@posix_only("devices")
 @pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
 @pytest.mark.parametrize("line", ["run xor", "generate xor", "xor --headless", "--version"])
 def test_output_that_cannot_be_written_is_an_error(line, redirection):
@@ -43,6 +45,7 @@ def test_output_that_cannot_be_written_is_an_error(line, redirection):
     assert done.stderr.count("\n") == 1
 
 
+@posix_only("devices")
 @pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&- <&-"])
 @pytest.mark.parametrize(
     "line", ["run xor", "xor --headless --script fails.txt", "run nowhere.csv"]
@@ -54,10 +57,10 @@ def test_messages_that_cannot_be_written_change_no_status(line, redirection):
 @pytest.mark.parametrize("module", ["argparse", "numpy._core", "scipy.linalg", "textual.app"])
 def test_ctrl_c_in_the_middle_of_an_import(module):
     code = f"""
-import os, runpy, sys
+import runpy, signal, sys
 def interrupt(event, details):
     if event == "import" and details[0].startswith({module!r}):
-        os.kill(os.getpid(), 2)
+        signal.raise_signal(signal.SIGINT)
 sys.addaudithook(interrupt)
 sys.argv = ["", "xor", "--headless"]
 runpy.run_module("perceptron_tui")

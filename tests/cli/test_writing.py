@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.systems import posix_only
+from tests.systems import WINDOWS, posix_only
 from tests.terminal import APP, Terminal, eventually
 
 DATA = "id,a,b,y\n1,1,2,no\n2,3,1,yes\n3,NA,1,no\n"
@@ -41,7 +41,7 @@ def test_no_input_is_replaced(cli, line, victim):
     files |= {"over-data.txt": "screenshot d.txt", "over-itself.txt": "screenshot over-itself.txt"}
     for name, text in files.items():
         Path(name).write_text(text)
-    os.symlink("d.txt", "link.txt")
+    (os.link if WINDOWS else os.symlink)("d.txt", "link.txt")
     done = cli(line)
     assert (done.status, "is being read" in done.err) == (2, True)
     assert Path(victim).read_text() == files[victim]

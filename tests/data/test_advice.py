@@ -11,8 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_tui.errors import InputError
+from perceptron_tui.shell import shell_line
 from perceptron_tui.simulation.advice import sample
 from tests.helpers import opened
+from tests.systems import split
 
 FOLDERS = [Path(__file__).with_name(name) for name in ("tables", "texts")]
 X = np.array([[1.5, 2.5], [2.25, 3.5], [-1.5, -0.5], [3.5, 1.25], [-2.5, 0.75], [-0.5, -2.25]])
@@ -141,7 +143,7 @@ def test_every_note_on_every_fixture_gives_what_it_promised():
     ],
 )
 def test_the_readings_that_are_offered(line, options):
-    assert advised(line) == options
+    assert list(map(split, advised(line))) == list(map(split, options))
     follow(line)
 
 
@@ -181,7 +183,7 @@ def test_a_promise_does_not_list_a_class_that_has_no_points():
 
 def test_classes_whose_names_say_nothing_are_offered_both_ways_round():
     np.savez("a.npz", a=X[:2], b=X[2:])
-    assert sorted(advised("a.npz")[:2]) == ["--arrays a,b", "--arrays b,a"]
+    assert sorted(map(split, advised("a.npz")[:2])) == [["--arrays", "a,b"], ["--arrays", "b,a"]]
     follow("a.npz")
 
 
@@ -191,7 +193,7 @@ def test_another_sheet_is_offered_if_it_opens():
         for row in rows.tolist():
             sheet.append(row)
     book.save("a.xlsx")
-    assert advised("a.xlsx")[0] == "--sheet 'with labels'"
+    assert split(advised("a.xlsx")[0]) == ["--sheet", "with labels"]
 
 
 @pytest.mark.parametrize("first", ["", "7 2\n"])
@@ -206,7 +208,8 @@ def test_a_promise_from_a_sample_says_so_and_sees_every_class_of_a_sorted_file(m
 def test_large_arrays_are_sampled_alike(monkeypatch):
     monkeypatch.setattr(sample, "WHOLE_CELLS", 2000)
     np.savez("a.npz", X=np.tile(X, (1000, 1)).T, y=np.tile(Y, 1000), w=[0.1, 0.2, 0.3])
-    assert "--arrays X,y --transpose (in a sample: 2 inputs" in refusal("a.npz")
+    options = shell_line(["--arrays", "X,y", "--transpose"])
+    assert f"{options} (in a sample: 2 inputs" in refusal("a.npz")
     follow("a.npz")
 
 

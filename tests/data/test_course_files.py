@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from perceptron_tui.shell import shell_line
 from tests.helpers import opened
 
 X = [[1.5, 2.5], [2.25, 3.5], [-1.5, -0.5], [3.5, 1.25], [-2.5, 0.75], [-0.5, -2.25]]
@@ -237,7 +238,7 @@ def test_ids_pair_a_label_file_with_its_inputs(cli):
 
 def test_one_file_may_hold_the_test_arrays_too_and_labels_may_be_one_hot(cli):
     np.savez("a.npz", X_test=X[:3], y_test=Y[:3], X_train=X, y_train=Y)
-    assert "--arrays X_train,y_train" in cli("run a.npz").err
+    assert shell_line(["--arrays", "X_train,y_train"]) in cli("run a.npz").err
     assert len(opened("a.npz --arrays X_train,y_train --test a.npz").run.problem.test) == 3
     np.savez("b.npz", X=X, Y=np.eye(2)[[1, 1, 0, 1, 0, 0]])
     assert opened("b.npz --arrays X,Y").run.problem.train.labels.tolist() == Y

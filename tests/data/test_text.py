@@ -19,6 +19,7 @@ from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.sparse import SparsePoints
 from perceptron_tui.data.texts.file import read_texts
 from tests.helpers import opened
+from tests.systems import split
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "run-v3-text.json"
 AWKWARD = [
@@ -259,7 +260,7 @@ def test_a_fault_names_the_way_out(cli, line, message):
 
 def test_the_command_repeats_the_run():
     made = problem("sentences.txt --text 1 --ngrams 2 --word-counts --stop-words stop-words.txt")
-    again = problem(shlex.join(shlex.split(made.command())[1:]))
+    again = problem(shlex.join(split(made.command())[1:]))
     assert again.setup == made.setup and again.train.fingerprint == made.train.fingerprint
 
 

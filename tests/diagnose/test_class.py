@@ -9,6 +9,7 @@ import pytest
 from tests.diagnose.classes import printed
 from tests.diagnose.programs import Program
 from tests.diagnose.sweep import LABELS, POINTS
+from tests.systems import WINDOWS
 
 OUTCOMES = {
     "=cmd.txt": "passed",
@@ -39,14 +40,19 @@ def folder():
         ".DS_Store": "hidden",
     }.items():
         Path("class", name).write_text(text)
-    os.symlink("nowhere", "class/broken.txt")
-    os.mkfifo("class/pipe")
+    if WINDOWS:  # it has no such pipes, and only an administrator may make a link
+        Path("class/broken.txt").touch()
+    else:
+        os.symlink("nowhere", "class/broken.txt")
+        os.mkfifo("class/pipe")
 
 
 def test_each_file_gets_its_own_outcome_whatever_the_others_hold(cli, folder):
     done = cli("diagnose checkup class --csv marks.csv")
     with open("marks.csv", newline="", encoding="utf-8") as file:
-        rows = {row["file"].removeprefix("class/"): row for row in csv.DictReader(file)}
+        rows = {
+            Path(row["file"]).relative_to("class").as_posix(): row for row in csv.DictReader(file)
+        }
     assert {name: row["outcome"] for name, row in rows.items()} == OUTCOMES
     assert rows["[bold]bug.txt"]["causes"] == "no-bias"
     assert "10 MB" in rows["huge.txt"]["reason"]

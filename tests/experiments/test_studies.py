@@ -9,6 +9,7 @@ from sklearn.linear_model import LinearRegression
 from perceptron_tui.experiments.hoeffding import Design, Study
 from perceptron_tui.work import finish
 from tests.helpers import opened
+from tests.systems import split
 
 
 def rows_of(path):
@@ -84,7 +85,7 @@ def test_statistics_cover_limited_trials_and_each_trial_can_be_repeated(cli):
     rows = rows_of("t.csv")
     assert 0 < report["limit"] == 30 - report["converged"] < 30
     assert report["updates"]["mean"] == np.mean([int(row["updates"]) for row in rows])
-    slowest = shlex.join(shlex.split(report["slowest"]["command"])[1:])
+    slowest = shlex.join(split(report["slowest"]["command"])[1:])
     assert cli(f"run {slowest} --json").report["updates"] == report["updates"]["max"]
     again = cli(f"run blobs --order shuffle --max-updates 9 --seed {rows[7]['seed']} --json")
     assert again.report["steps"] == int(rows[7]["steps"])

@@ -1,6 +1,5 @@
 import csv
 import re
-import shlex
 import subprocess
 from fractions import Fraction
 from pathlib import Path
@@ -16,6 +15,7 @@ from perceptron_tui.export.worksheets.sheets import key_sheet, question_sheet
 from perceptron_tui.options.setup import OPTIONS, Setup
 from perceptron_tui.work import finish
 from tests.helpers import tool
+from tests.systems import split
 
 CLASS = [f"Student {number}" for number in range(1, 31)]
 AWKWARD = [
@@ -174,7 +174,7 @@ def test_only_the_name_and_points_differ_between_question_sheets(cli, options):
     rests = set()
     for sheet in cli(f"worksheet {roster(CLASS[:12])} -o out {options} --json").report["sheets"]:
         question = text(sheet["question"])
-        assert shlex.split(sheet["command"])[3] not in question  # the seed would replay it
+        assert split(sheet["command"])[3] not in question  # the seed would replay it
         rests.add(question[question.index("Convention") :])
     assert len(rests) == 1
 

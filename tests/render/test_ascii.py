@@ -1,15 +1,14 @@
 """Formulas and commands keep their meaning in ASCII."""
 
-import os
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 from perceptron_tui.render.cells.theme import Theme
 from tests.helpers import tool
+from tests.systems import WINDOWS, posix_only
 
 
 @pytest.mark.parametrize(
@@ -33,10 +32,11 @@ def test_the_proof_is_spelled_out(cli):
     assert "eta*R*sqrt(k)" in screen
 
 
+@posix_only("shells, which can spell a letter by its number")
+@pytest.mark.usefixtures("installed")
 @pytest.mark.parametrize("name", ["größe.csv", "l'été · δ\\n.csv"])
 @pytest.mark.parametrize("line", ["trials --trials 2", "--headless --keys c --size 120x40"])
 def test_the_repeat_command_works_in_a_shell(name, line, monkeypatch):
-    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     monkeypatch.setenv("LC_ALL", "C")
     Path(name).write_text("9,-1\n11,1\n")
     words = ["perceptron-tui", *line.split(), name]
@@ -49,4 +49,5 @@ def test_the_repeat_command_works_in_a_shell(name, line, monkeypatch):
 
 def test_the_command_in_json_keeps_its_letters(cli):
     Path("größe.csv").write_text("9,-1\n11,1\n")
-    assert cli("run größe.csv --json --ascii").report["command"] == "perceptron-tui run 'größe.csv'"
+    name = "größe.csv" if WINDOWS else "'größe.csv'"
+    assert cli("run größe.csv --json --ascii").report["command"] == f"perceptron-tui run {name}"
