@@ -35,7 +35,7 @@ _EXAMPLES = [
     "generate checkup -o checkup.csv",
     "diagnose checkup.csv weights.txt    # what your code printed",
     "diagnose checkup.csv submissions/ --csv marks.csv",
-    "diagnose exam class.zip --roster roster.csv --gradebook marks.csv",
+    "diagnose exam lab.zip --roster roster.csv --gradebook marks.csv",
     "diagnose train.dat weights.txt --tie negative --strict",
 ]
 _COMMON = "--label --tie --rate --init --strict --csv --roster --gradebook --allow --figure --json"
