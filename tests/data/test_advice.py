@@ -295,3 +295,10 @@ def test_the_app_asks_for_the_file_of_the_other_class(app):
     user = app().press("d home enter").enter("class-pos.txt").press("2")
     assert user.sees("Which file holds the -1 points?")
     assert user.enter("class-neg.txt").state["data"]["rows"] == 6
+
+
+def test_the_last_of_many_long_choices_can_be_seen(app):
+    np.savez("a.npz", **{f"cluster_number_{k}_points": X[: 6 - k // 6] for k in range(9)})
+    assert "Other readings work too" in refusal("a.npz")
+    user = app().press("d home enter").enter("a.npz").press("end")
+    assert user.sees("11 points, 2 inputs")

@@ -43,6 +43,9 @@ def with_advice(
         return OptionNeeded(str(error), [], table=to_ask_about) if to_ask_about else error
     fact = answers[0].cause or (error.fact if isinstance(error, UnclearFile) else str(error))
     remarks = []
+    if len(answers) > _MOST_ANSWERS:
+        answers = answers[:_MOST_ANSWERS]
+        remarks.append("Other readings work too. These are the likeliest.")
     options = {option for answer in answers for option in answer.options}
     if "positive" in options:
         remarks.append("--positive takes any class. To compare just two, add --negative too.")
@@ -64,8 +67,7 @@ def _best_answers(error: InputError, setup: Setup, sample: Sample) -> list[Sugge
     answers = [answer for answer in answers if is_same_fault or answer.cause]
     if any(not answer.file_option for answer in answers):
         answers = [answer for answer in answers if not (answer.file_option and answer.options)]
-    best = [a for a in answers if not any(_is_simpler(other, a) for other in answers)]
-    return best[:_MOST_ANSWERS]
+    return [a for a in answers if not any(_is_simpler(other, a) for other in answers)]
 
 
 def _is_simpler(one: Suggestion, other: Suggestion) -> bool:

@@ -87,8 +87,9 @@ class Menu(Dialog):
         yield options
 
     def on_resize(self, event: events.Resize) -> None:
-        if not self._text:  # a long list may have the whole screen
-            self.query_one(OptionList).styles.max_height = max(event.size.height - 2, 1)
+        # A long list may have all of the screen that the frame and the text leave.
+        above = len(self.plain(self._text).wrap(min(event.size.width, 80) - 4)) if self._text else 0
+        self.query_one(OptionList).styles.max_height = max(event.size.height - 2 - above, 1)
 
     def on_key(self, event: events.Key) -> None:
         if event.character and event.character in self._keys:
