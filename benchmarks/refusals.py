@@ -60,13 +60,16 @@ def _refuse(path: str) -> None:
 
 
 def refusals() -> Iterator[Row]:
-    clean = _rows(100)
+    clean, typo = _rows(100), b"1.O," * 10 + b"1\n"
     faulty = {
         "a first line of settings": b"1100000,10,0.1\n" + clean,
         "three classes": _rows(100, classes=3),
         "no labels": clean.replace(b",0\n", b"\n").replace(b",1\n", b"\n"),
         "a short last line": clean + b"1,2\n",
-        "a typo in the last line": clean + b"1.O," * 10 + b"1\n",
+        "a typo in the second line": clean.replace(b"\n", b"\n" + typo, 1),
+        "a typo in the last line": clean + typo,
+        "a header in quotes that was sorted to the end": clean + b'"x",' * 10 + b'"y"\n',
+        "the labels 0, 1, 2 and 3+": _rows(100, classes=4).replace(b",3\n", b",3+\n"),
     }
     with tempfile.TemporaryDirectory() as folder:
         paths = [str(Path(folder, f"{i}.csv")) for i in range(len(faulty) + 1)]

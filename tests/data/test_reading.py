@@ -205,6 +205,34 @@ def test_a_block_with_text_among_clean_ones_is_read_as_it_is_in_a_short_file(cel
         np.testing.assert_equal((ours.values, ours.words), (theirs.values, theirs.words))
 
 
+ODD_CELLS = ["1", "NA", "1.O", "", " é ", "3+", '"p"', '"1,5"', "1,5", '"p', 'q"', '"p\nq"']
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(["2.5", "300", "yes"]), min_size=3, max_size=3), max_size=9),
+    st.lists(
+        st.tuples(st.integers(0, 9), st.lists(st.sampled_from(ODD_CELLS), max_size=4)), max_size=2
+    ),
+    st.sampled_from(",;\t "),
+)
+def test_blocks_give_the_same_table_or_error_as_one_pass(rows, odd_rows, separator):
+    rows = [["1.5", "2", "yes"]] * 3 + rows
+    for place, cells in odd_rows:
+        rows.insert(place, cells)
+
+    def outcome():
+        try:
+            table = read_table("\n".join(map(separator.join, rows)).encode(), "file")
+        except InputError as error:
+            return str(error)
+        return table.lines, table.notes, [(c.header, c.values, c.words) for c in table.columns]
+
+    whole = outcome()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("perceptron_tui.data.formats.delimited.CELLS_AT_ONCE", 6)
+        np.testing.assert_equal(outcome(), whole)
+
+
 THREE = "kind,a,b,sex\nx,1,2,m\ny,3,4,f\nz,5,7,m\nx,2,9,f\n".replace(",sex", ",sex,year")
 THREE = THREE.replace("m\n", "m,2007\n").replace("f\n", "f,2008\n") + "y,0,1,m,2009\n"
 

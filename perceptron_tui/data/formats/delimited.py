@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -38,6 +38,7 @@ from perceptron_tui.data.formats.table import (
     Table,
     UnevenRow,
     compact,
+    convert_cells,
     table_of_numbers,
     table_of_rows,
 )
@@ -96,15 +97,13 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
         body = islice(split_lines(part, separator, name), above, None)
         return (_tabs_merged(row, heading.width) for row in body) if separator == "\t" else body
 
-    def rows_alone(part: Lines) -> list[Row]:
-        """No rows, if the other lines could change their meaning."""
-        return [] if may_have_commas or '"' in text else list(rows(part, 0))
-
     try:
         table = None
         if heading.rows < len(sample):
             start = lines.numbers.index(sample[heading.rows][0])
-            table = _mostly_numbers(name, lines, start, separator, heading, notes, rows_alone)
+            table = _mostly_numbers(
+                name, lines, start, separator, heading, notes, partial(rows, above=0)
+            )
         if table is None:
             numerals = POINT
             if may_have_commas:
@@ -123,33 +122,86 @@ def _mostly_numbers(
     separator: str,
     heading: Heading,
     notes: list[str],
-    rows_alone: Callable[[Lines], list[Row]],
+    rows_of: Callable[[Lines], Iterator[Row]],
 ) -> Table | None:
-    """The quick way. A typo far down slows only its own block. None if the first is not clean."""
-    delimiter, numbers = None if separator == WHITESPACE else separator, lines.numbers
+    """The quick way. A typo slows only its own block, and words only their own column.
+
+    None if the file is short and not all numbers, or if its blocks cannot be read one by one.
+    """
+    numbers, size = lines.numbers, CELLS_AT_ONCE // heading.width
     blocks: list[NDArray[Any]] = []
+    kept: list[Sequence[int]] = []  # the lines of each block
     words: dict[int, NDArray[Any]] = defaultdict(lambda: np.full(len(numbers) - start, "", object))
+    filled, is_checked = 0, False
     # A block at a time, so that the app and Ctrl+C are not kept waiting, and pixels stay small.
-    for first, stop in batches(start, len(numbers), CELLS_AT_ONCE // heading.width):
-        texts = lines.texts[first:stop]
-        with suppress(ValueError):
-            block = np.loadtxt(texts, delimiter=delimiter, comments=None, ndmin=2)
-            if block.shape == (len(texts), heading.width):
-                blocks.append(np.ascontiguousarray(compact(block).T))
+    for first, stop in batches(start, len(numbers), size):
+        part = Lines(numbers[first:stop], lines.texts[first:stop])
+        with_words = [j for j, cells in words.items() if any(cells[max(filled - size, 0) : filled])]
+        found = _quick_block(part.texts, separator, heading.width, with_words)
+        if found is None:
+            if not is_checked and (
+                len(numbers) <= size or not _stand_alone(lines.texts[start:], separator)
+            ):
+                return None
+            is_checked = True
+            if not (rows := list(rows_of(part))):
                 continue
-        rows = rows_alone(Lines(numbers[first:stop], texts)) if blocks else []
-        if len(rows) != len(texts):
-            return None
-        columns = table_of_rows(name, None, rows, heading.width, POINT).columns
-        blocks.append(np.array([column.stored for column in columns]))
-        for column in columns:
-            if column.words is not None:
-                words[column.number][first - start : stop - start] = column.words
-    clean = np.hstack(blocks).T
-    in_a_row = numbers[-1] - numbers[start] == len(clean) - 1
-    row_lines = np.arange(len(clean)) + numbers[start] if in_a_row else np.array(numbers[start:])
-    table = table_of_numbers(name, heading.header, clean, row_lines, notes)
-    return replace(table, columns=[replace(c, words=words.get(c.number)) for c in table.columns])
+            columns = table_of_rows(name, None, rows, heading.width, POINT).columns
+            said = {j: c.words for j, c in enumerate(columns) if c.words is not None}
+            found = np.array([column.stored for column in columns]), said
+            part = Lines([line for line, _ in rows], [])
+        blocks.append(found[0])
+        kept.append(part.numbers)
+        for j, cells in found[1].items():
+            words[j][filled : filled + len(cells)] = cells
+        filled += len(part.numbers)
+    row_lines = np.concatenate([_as_array(some) for some in kept])
+    table = table_of_numbers(name, heading.header, np.hstack(blocks).T, row_lines, notes)
+    for j, cells in words.items():
+        table.columns[j] = replace(table.columns[j], words=cells[:filled])
+    return table
+
+
+def _quick_block(
+    texts: list[str], separator: str, width: int, with_words: list[int]
+) -> tuple[NDArray[Any], dict[int, Any]] | None:
+    """A row of numbers for each column, and any words. None unless the other columns are clean."""
+    if len(with_words) == width or (with_words and '"' in "".join(texts)):
+        return None
+    cells: dict[int, list[str]] = {j: [] for j in with_words}
+    keep: dict[Any, Any] = {j: partial(_set_aside, cells[j]) for j in with_words}
+    delimiter = None if separator == WHITESPACE else separator
+    try:
+        block = np.loadtxt(
+            texts, delimiter=delimiter, comments=None, ndmin=2, converters=keep, encoding="utf-8"
+        )
+    except ValueError:
+        return None
+    if block.shape != (len(texts), width):
+        return None
+    words = {}
+    for j in with_words:
+        block[:, j], words[j] = convert_cells(cells[j], POINT)
+    return np.ascontiguousarray(compact(block).T), words
+
+
+def _set_aside(cells: list[str], cell: str) -> float:
+    cells.append(cell)
+    return 0.0
+
+
+def _stand_alone(texts: list[str], separator: str) -> bool:
+    """No quote joins two lines, and there is no comma whose meaning other lines must settle."""
+    in_quotes = re.compile(rf'"[^",\n{re.escape(separator.strip(" "))}]*"')
+    parts = ("\n".join(texts[first:stop]) for first, stop in batches(0, len(texts), 10_000))
+    return not any(
+        (separator != "," and "," in part) or '"' in in_quotes.sub("", part) for part in parts
+    )
+
+
+def _as_array(numbers: Sequence[int]) -> NDArray[Any]:
+    in_a_row = numbers[-1] - numbers[0] == len(numbers) - 1
+    return np.arange(numbers[0], numbers[-1] + 1) if in_a_row else np.array(numbers)
 
 
 def _unwrapped(lines: Lines) -> Lines:
