@@ -46,6 +46,7 @@ def main(words: Sequence[str]) -> int:
     if not findings.separable:
         _slack(output, findings)
     output.say(sentences.fewest_errors_sentence(findings))
+    output.name_the_files()
     return 0
 
 

@@ -84,6 +84,7 @@ def main(words: Sequence[str]) -> int:
         output.say("No separator needs slack, so the least slack row shows the widest margin.")
     elif reason := findings.why_no_slack():
         output.say(reason)
+    output.name_the_files()
     return 0
 
 

@@ -105,4 +105,5 @@ def main(words: Sequence[str]) -> int:
     for paragraph in meaning(report):
         output.say()
         output.say(paragraph)
+    output.name_the_files()
     return 0

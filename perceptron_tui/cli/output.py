@@ -15,13 +15,13 @@ from rich.table import Table
 from rich.text import Text
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.files.writing import is_standard_output, writing
+from perceptron_tui.files.writing import is_standard_output, is_stream, writing
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.prose.sentences import describe_setup
 from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import printable
+from perceptron_tui.text import listing, printable
 
 # A summary should fit a screen, so it lists numbers in full only when they are few.
 NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
@@ -73,6 +73,12 @@ class Output:
             self.theme = replace(self.theme, colours=0)
         system: Any = "256" if self.theme.colours == 256 else "auto"  # Rich knows fewer terminals
         self._console = Console(file=file, highlight=False, color_system=system)
+        self._files = [path for path in written if path and not is_stream(path)]
+
+    def name_the_files(self) -> None:
+        """Only on a terminal, since a script knows which files it asked for."""
+        if self._files and self._console.is_terminal:
+            self.say(f"Wrote {listing(self._files)}.")
 
     def say(self, text: str = "", style: str = "") -> None:
         self._console.print(

@@ -105,6 +105,8 @@ def main(words: Sequence[str]) -> int:
     if arguments.plot:
         with output.picture(22) as canvas:
             main_view.draw(canvas, scene)
+    if not arguments.json:
+        output.name_the_files()
     return 0
 
 

@@ -66,7 +66,9 @@ def main(words: Sequence[str]) -> int:
     if arguments.json:
         print_json(report)
     else:
-        _summarise(Output(arguments, arguments.csv, figure), problem, trials, report)
+        output = Output(arguments, arguments.csv, figure)
+        _summarise(output, problem, trials, report)
+        output.name_the_files()
     return 0
 
 

@@ -136,3 +136,19 @@ def test_nor_does_one_that_ends_the_app():
         terminal.process.terminate()
         assert terminal.wait_for_exit() == 143
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run and --trace a.csv",
+        "analyze and --figure a.png",
+        "trials and --trials 2 --csv a.csv",
+        "compare and --csv a.csv",
+        "hoeffding --n 9 --test-sets 2 --csv a.csv",
+    ],
+)
+def test_only_a_terminal_is_told_which_file_was_written(cli, monkeypatch, line):
+    assert "Wrote" not in cli(line).out
+    monkeypatch.setenv("FORCE_COLOR", "1")  # Rich then takes any stream for a terminal
+    assert cli(line).out.endswith(f"Wrote {line.split()[-1]}.\n")
