@@ -195,3 +195,7 @@ def test_wrapping_loses_nothing_and_fits(text, width):
     lines = wrap(text, width)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(map(cell_len, lines)) <= width
+
+
+def test_the_note_about_no_boundary_is_shortened_and_never_cut(app):
+    assert "no boundary: w = 0 │" in app("xor").press("r f").screen

@@ -166,6 +166,7 @@ def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> No
     if not exists and wrong.all():
         texts.insert(0, f"{texts[0]}, so all are misclassified")
     area = picture.area
+    texts = [text for text in texts if area.measure(text) <= area.width] or texts[-1:]
     for text, y in product(texts, (0, area.height - 1)):
         length = area.measure(text)
         for x in (max(area.width - length - 1, 0), 1):
