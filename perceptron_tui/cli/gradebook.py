@@ -170,9 +170,13 @@ def report(
     output.say(f"{count(len(book.marks), 'student')}: {tally}.", "bold")
     if totals["review"]:
         output.say("Work for review may still be correct, so look at each one.")
+    if barred := {cause for one in book.marks for cause in one.barred}:
+        output.say(f"To allow {listing(sorted(barred))} as well, use:")
+        output.command(f"--allow {','.join(sorted(book.allowed | barred))}")
     if arguments.gradebook and not is_stream(arguments.gradebook):
         output.say(f"Wrote {arguments.gradebook}.")
-    for line in (*book.warnings, *prose.unrevealed_sentences(book.unrevealed)):
+    best_data = "exam" if book.has_own_data else "checkup"
+    for line in (*book.warnings, *prose.unrevealed_sentences(book.unrevealed, best_data)):
         output.say(line)
 
 

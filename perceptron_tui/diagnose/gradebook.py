@@ -30,6 +30,7 @@ class StudentMark:
     outcome: str
     shown: Submission | None = None  # the file that the outcome rests on
     remark: str = ""  # the reason, if that file's verdict does not give it
+    barred: tuple[str, ...] = ()  # the conventions that stand between this student and a pass
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,7 @@ class Gradebook:
     notes: list[str]  # on reading the roster
     warnings: list[str]
     has_own_data: bool  # from the seed column
+    allowed: frozenset[str]
 
     @property
     def unrevealed(self) -> list[str]:
@@ -81,7 +83,7 @@ def mark_class(
     if seeds:
         marks = _without_lucky_copies(marks)
     return Gradebook(
-        roster.headings, marks, submissions, unmatched, roster.notes, warnings, bool(seeds)
+        roster.headings, marks, submissions, unmatched, roster.notes, warnings, bool(seeds), allowed
     )
 
 
@@ -168,8 +170,9 @@ def _mark(
         other = "could not be read" if unread else "that is not matched may be theirs"
         return StudentMark(student, "review", shown, f"another file {other}")
     if outcomes[0] == "review" and shown.diagnosis and shown.verdict == "convention":
-        barred = listing(cause for cause in shown.diagnosis.causes if cause not in allowed)
-        return StudentMark(student, "review", shown, f"correct only if you allow {barred}")
+        barred = tuple(cause for cause in shown.diagnosis.causes if cause not in allowed)
+        reason = f"correct only if you allow {listing(barred)}"
+        return StudentMark(student, "review", shown, reason, barred)
     return StudentMark(student, outcomes[0], shown)
 
 

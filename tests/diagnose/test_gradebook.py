@@ -280,3 +280,11 @@ def test_the_manuals_recipe(cli):
     cli(shlex.join(diagnose.split()[1:]))
     with open("marks.csv", encoding="utf-8-sig", newline="") as file:
         assert [row["outcome"] == "passed" for row in csv.DictReader(file)] == [True, False]
+
+
+def test_the_suggested_allow_passes_more_and_no_fewer(cli):
+    files = {"ann.txt": printed(rate=0.5), "bo.txt": printed(tie="positive")}
+    assert outcomes(marked(cli, "Ann\nBo\n", files, "--json")) == ["review", "passed"]
+    lines = marked(cli, "Ann\nBo\n", files).out.splitlines()
+    (option,) = (line for line in lines if line.startswith("  --allow"))
+    assert outcomes(marked(cli, "Ann\nBo\n", files, f"{option} --json")) == ["passed", "passed"]

@@ -252,11 +252,11 @@ def lines_read_sentence(diagnosis: Diagnosis) -> str:
     return f"The weights were read from line{'s' if len(lines) > 1 else ''} {which}.{bias}"
 
 
-def unrevealed_sentences(faults: list[str]) -> list[str]:
+def unrevealed_sentences(faults: list[str], data: str = "checkup") -> list[str]:
     if not faults:
         return []
     return [
         f"These data and options could not have revealed: {listing(faults)}. "
-        "With the default options, the dataset checkup reveals them all: "
-        "perceptron-tui generate checkup -o checkup.csv"
+        f"With the default options, the dataset {data} reveals them all: "
+        f"perceptron-tui generate {data} -o {data}.csv"
     ]
