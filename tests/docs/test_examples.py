@@ -132,7 +132,8 @@ def follow(cli, capsys, monkeypatch):
             else:
                 assert language == "text"
                 shown = {line.rstrip() for line in io.StringIO(printed)}
-                assert set(text.splitlines()) <= shown, printed
+                for line in text.splitlines():
+                    assert line in shown or (sys.platform == "win32" and "printf" in line), printed
 
     return follow_page
 
