@@ -72,7 +72,10 @@ class Output:
         if not file.isatty():  # colour codes are left out, so glyphs must do their work
             self.theme = replace(self.theme, colours=0)
         system: Any = "256" if self.theme.colours == 256 else "auto"  # Rich knows fewer terminals
-        self._console = Console(file=file, highlight=False, color_system=system)
+        # On Windows, Rich would take any pipe for a console too old for escape codes.
+        self._console = Console(
+            file=file, highlight=False, color_system=system, legacy_windows=False
+        )
         self._files = [path for path in written if path and not is_stream(path)]
 
     def name_the_files(self) -> None:

@@ -49,7 +49,7 @@ def _bar(doing: str, total: int | None = 1) -> Iterator[Any]:
     from rich import progress
 
     columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
-    console = Console(stderr=True)
+    console = Console(stderr=True, legacy_windows=False)
     with progress.Progress(
         *columns,
         progress.TimeElapsedColumn(),

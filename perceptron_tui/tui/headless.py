@@ -109,7 +109,12 @@ class HeadlessDriver:
         app = self.app
         width, height = app.size
         console = Console(
-            width=width, height=height, file=io.StringIO(), force_terminal=True, record=True
+            width=width,
+            height=height,
+            file=io.StringIO(),
+            force_terminal=True,
+            record=True,
+            legacy_windows=False,
         )
         console.print(internals.whole_screen(app))
         return "".join(line.rstrip() + "\n" for line in export(console).splitlines())

@@ -177,6 +177,11 @@ def test_files_have_the_same_line_ends_on_every_system(cli, line):
     assert b"\r" not in Path(line.split()[-1]).read_bytes()
 
 
+def test_a_screenshot_keeps_its_last_column():
+    printed("xor", "--headless", "--screenshot", "s.svg")
+    assert Path("s.svg").read_text(encoding="utf-8").count("┐") == 3  # one for each panel
+
+
 def test_the_help_points_to_ascii(cli, app):
     assert "ASCII only, if your font shows boxes" in " ".join(cli("--help").out.split())
     assert app(size=(120, 40)).press("?").sees("old Windows console")

@@ -16,7 +16,7 @@ _KEY_EVENT = 1
 
 
 def press(keyboard, keys):
-    handle = ctypes.c_void_p(msvcrt.get_osfhandle(keyboard.fileno()))
+    handle = ctypes.c_void_p(msvcrt.get_osfhandle(keyboard))
     for key in keys:
         record = struct.pack("HxxiHHHHI", _KEY_EVENT, True, 1, 0, 0, ord(key), 0)
         written = ctypes.byref(ctypes.c_ulong())
@@ -25,18 +25,18 @@ def press(keyboard, keys):
 
 def main(key, file, last_keys, *command):
     patience = float(os.environ.get("PATIENCE", 60))
-    with open("CONIN$", "r+b", 0) as keyboard, open("CONOUT$", "r+b", 0) as screen:
-        program = subprocess.Popen(command, stdin=sys.stdin, stdout=screen, stderr=sys.stderr)
-        try:
-            deadline = time.monotonic() + patience
-            while not os.path.exists(file) and program.poll() is None:
-                assert time.monotonic() < deadline, f"{file} never appeared"
-                press(keyboard, key)
-                time.sleep(0.5)
-            press(keyboard, last_keys)
-            return program.wait(patience)
-        finally:
-            program.kill()
+    keyboard, screen = os.open("CONIN$", os.O_RDWR), os.open("CONOUT$", os.O_RDWR)
+    program = subprocess.Popen(command, stdin=sys.stdin, stdout=screen, stderr=sys.stderr)
+    try:
+        deadline = time.monotonic() + patience
+        while not os.path.exists(file) and program.poll() is None:
+            assert time.monotonic() < deadline, f"{file} never appeared"
+            press(keyboard, key)
+            time.sleep(0.5)
+        press(keyboard, last_keys)
+        return program.wait(patience)
+    finally:
+        program.kill()
 
 
 if __name__ == "__main__":

@@ -174,7 +174,8 @@ def test_a_point_in_each_column_with_one_hot_targets(points):
 
 def test_training_points_come_first_and_keep_their_own_labels():
     np.savez("a.npz", X_test=X, y_test=-Y, X_train=X, y_train=Y)
-    assert advised("a.npz") == ["--arrays X_train,y_train", "--arrays X_test,y_test"]
+    offered = list(map(split, advised("a.npz")))
+    assert offered == [["--arrays", "X_train,y_train"], ["--arrays", "X_test,y_test"]]
 
 
 def test_a_promise_does_not_list_a_class_that_has_no_points():

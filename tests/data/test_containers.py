@@ -21,6 +21,7 @@ from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.errors import InputError
+from perceptron_tui.shell import shell_line
 from tests.helpers import opened
 
 CSV = b"x,z,kind\n2,3,big\n3,4,big\n0,1,small\n1,0,small\n"
@@ -296,7 +297,7 @@ def test_na_is_a_word_in_a_transposed_sheet():
 def test_labels_given_as_numbers_come_before_a_cell_array(numbers):
     scipy.io.savemat(file := io.BytesIO(), {**numbers, "site": np.array(list("pqpq"), object)})
     assert trained_on(file.getvalue()) == (POINTS, LABELS)
-    assert "add --arrays X,site." in opened("a.data").run.problem.train.notes[1]
+    assert f"add --arrays {shell_line(['X,site'])}." in opened("a.data").run.problem.train.notes[1]
     assert trained_on(file.getvalue(), "--arrays X,site")[1] == [-1, 1, -1, 1]
 
 

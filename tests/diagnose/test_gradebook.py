@@ -197,7 +197,7 @@ def test_the_gradebook_replaces_its_earlier_self_but_never_an_input(cli, target)
         Path(name).write_text(text)
     command = "diagnose checkup c --roster roster.csv --json --gradebook"
     for _ in range(2):
-        assert cli(f"{command} c/marks.csv").report["unmatched"] == ["c/nobody.csv"]
+        assert cli(f"{command} c/marks.csv").report["unmatched"] == [str(Path("c/nobody.csv"))]
     assert "is being read" in cli(f"{command} {target}").err
     assert Path(target).read_text() == inputs[target]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from perceptron_tui.errors import InputError
+from perceptron_tui.shell import shell_line
 from perceptron_tui.simulation.opening import open_data
 from perceptron_tui.simulation.saved import save_run
 from perceptron_tui.work import finish
@@ -63,7 +64,7 @@ def test_a_saved_run_needs_none_of_its_files(tmp_path):
 def test_options_restart_a_saved_run_on_its_own_points():
     problem = open_data(str(VERSION_1), {"rate": "2"}).run.problem
     assert (problem.rule.rate, problem.setup.order, len(problem)) == (2, "shuffle", 9)
-    assert problem.command().endswith("run-v1.json --rate 2")
+    assert problem.command().endswith(shell_line([str(VERSION_1), "--rate", "2"]))
 
 
 @pytest.mark.parametrize(
