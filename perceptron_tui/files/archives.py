@@ -12,6 +12,7 @@ from perceptron_tui.files.reading import check_size
 _MAX_ENTRIES = 100_000  # with folders and hidden files; listing many more would take long
 _ENTRY_MARK = b"PK\x01\x02"
 _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
+_HIDDEN = (".", "~$")  # Excel and Word keep a ~$ file beside each one that is open
 _CLUTTER = ("Thumbs.db", "desktop.ini")
 
 
@@ -50,7 +51,7 @@ class Member:
 def is_hidden(parts: Sequence[str]) -> bool:
     """Whether a system added this file, as macOS adds the folder __MACOSX."""
     in_hidden_folder = any(folder.startswith((".", "__")) for folder in parts[:-1])
-    return not parts or in_hidden_folder or parts[-1].startswith(".") or parts[-1] in _CLUTTER
+    return not parts or in_hidden_folder or parts[-1].startswith(_HIDDEN) or parts[-1] in _CLUTTER
 
 
 def members(content: bytes, name: str) -> list[Member]:

@@ -22,6 +22,11 @@ STATUSES = {
 }
 
 
+def if_full(redirection):
+    missing = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no /dev/full")
+    return pytest.param(redirection, marks=missing)
+
+
 def shell(line, **streams):
     Path("fails.txt").write_text("expect updates == 1\n")
     return subprocess.run(f"{shell_line(APP)} {line}", shell=True, text=True, **streams)
@@ -36,7 +41,7 @@ def test_a_cut_pipe_changes_no_status(line, status):
 
 
 @posix_only("devices")
-@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+@pytest.mark.parametrize("redirection", [if_full(">/dev/full"), ">&-"])
 @pytest.mark.parametrize("line", ["run xor", "generate xor", "xor --headless", "--version"])
 def test_output_that_cannot_be_written_is_an_error(line, redirection):
     done = shell(f"{line} {redirection}", stderr=subprocess.PIPE)
@@ -46,7 +51,7 @@ def test_output_that_cannot_be_written_is_an_error(line, redirection):
 
 
 @posix_only("devices")
-@pytest.mark.parametrize("redirection", ["2>/dev/full", "2>&- <&-"])
+@pytest.mark.parametrize("redirection", [if_full("2>/dev/full"), "2>&- <&-"])
 @pytest.mark.parametrize(
     "line", ["run xor", "xor --headless --script fails.txt", "run nowhere.csv"]
 )

@@ -229,6 +229,14 @@ def test_a_record_that_was_locked_for_a_while_catches_up(app):
     assert json.loads(Path("r.json").read_bytes())["answers"][0]["given"] == 9
 
 
+def test_the_file_that_excel_keeps_beside_an_open_one_is_no_submission(cli):
+    Path("class").mkdir()
+    write("class/ann.txt", RIGHT)
+    write("class/~$marks.xlsx", "\x03Ann")
+    done = cli("diagnose checkup class --json")
+    assert (done.status, len(done.report["submissions"])) == (0, 1)
+
+
 def test_a_file_that_is_locked_at_the_last_moment_is_left_as_it_was(cli, monkeypatch):
     def refuse(draft, target):
         assert Path(draft).read_text().startswith("x1,x2,label")
