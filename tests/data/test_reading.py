@@ -242,6 +242,12 @@ def test_doubt_about_the_label_lists_the_candidates():
         read(THREE)
 
 
+@pytest.mark.parametrize("minus_one", ["(1)", "1-"])
+def test_a_label_of_minus_one_is_negative_however_it_is_written(minus_one):
+    text = f"0.5,2,1\n1.5,3,{minus_one}\n2.5,4,1\n3.5,7,{minus_one}\n"
+    assert read(text).labels.tolist() == [1, -1, 1, -1]
+
+
 def test_classes_can_be_one_against_the_rest_or_two_of_many():
     assert read(THREE, label="kind", positive="X,z").labels.tolist() == [1, -1, 1, 1, -1]
     assert read(THREE, label="1", positive="x", negative="y").labels.tolist() == [1, -1, 1, -1]

@@ -162,6 +162,8 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
                 table,
                 [label],
             )
+        if names[1] in (f"({names[0]})", f"{names[0]}-"):  # as accountants write a negative
+            return [names[0]], [names[1]]
         return [names[1]], [names[0]]
     positive = positive or [name for name in names if name not in negative]
     if not positive or len(set(positive)) == len(names):
