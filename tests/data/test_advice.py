@@ -161,6 +161,12 @@ def test_no_option_is_offered_that_would_only_hide_a_fault(text):
     assert refusal("faulty.csv") and not advised("faulty.csv")
 
 
+def test_several_numbers_in_one_cell_are_not_offered_as_words():
+    Path("a.csv").write_text("".join(f'"0.{i} 2 3 {i}.5"\t{i % 2}\n' for i in range(8)))
+    assert "each cell of column 1 holds several numbers" in str(refusal("a.csv"))
+    assert not advised("a.csv")
+
+
 @pytest.mark.parametrize("points", [X, np.tile(X, (2, 1)), np.tile(X > 2, (2, 1))])
 def test_a_point_in_each_column_with_one_hot_targets(points):
     labels = [0, 1, 2, 1, 0, 2] * (len(points) // 6)

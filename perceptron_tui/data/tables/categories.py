@@ -3,6 +3,7 @@
 import numpy as np
 
 from perceptron_tui.arrays import Floats
+from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.table import BOOLEANS, Column, Table
 from perceptron_tui.data.tables.choice import category
 from perceptron_tui.errors import InputError
@@ -15,7 +16,14 @@ def is_free_text(column: Column) -> bool:
     if column.words is None or column.is_numeric:
         return False
     some = column.words[column.is_word][:200].tolist()
-    return len(set(some)) > 0.9 * len(some) and sum(len(c.split()) for c in some) > 3 * len(some)
+    are_long = sum(len(cell.split()) for cell in some) > 3 * len(some)
+    return len(set(some)) > 0.9 * len(some) and are_long and not holds_several_numbers(column)
+
+
+def holds_several_numbers(column: Column) -> bool:
+    """As when a spreadsheet has split the lines at their tabs, but not at their spaces."""
+    cells = [] if column.words is None else column.words[column.is_word][:200].tolist()
+    return bool(cells) and all(map(is_number, " ".join(cells).split()))
 
 
 def is_categorical(column: Column) -> bool:

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.tables.categories import categories_of, is_categorical, is_free_text
+from perceptron_tui.data.tables.categories import (
+    categories_of,
+    holds_several_numbers,
+    is_categorical,
+    is_free_text,
+)
 from perceptron_tui.data.tables.choice import column_argument
 from perceptron_tui.errors import InputError, UnclearFile
 from perceptron_tui.text import listing
@@ -86,6 +91,11 @@ def _left_out(table: Table, columns: list[Column], asked: list[Column]) -> list[
 def _no_inputs(table: Table, others: list[Column]) -> InputError:
     if any(map(is_free_text, others)):
         return free_text(table.name)
+    if joined := next(filter(holds_several_numbers, others), None):
+        return InputError(
+            f"{table.name}: each cell of {joined.title} holds several numbers. "
+            "Give each number a column of its own."
+        )
     if ids := [column for column in others if column.is_id and column.is_numeric]:
         return UnclearFile(
             f"{table.name}: {ids[0].title} looks like an id, and no other input is left.",
