@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 from PIL import Image
-from tests.test_docs import blocks
 
 from perceptron_tui import Perceptron
 from perceptron_tui.export.figures.names import FIGURES
+from tests.docs.manual import blocks
 from tests.helpers import opened
 
 SETUPS = [
@@ -120,7 +120,8 @@ def test_a_figure_keeps_a_hidden_verdict(app):
 
 def test_the_notebook_example_shows_a_picture_in_a_real_kernel(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
-    [example], messages = blocks("exercises.md", "python"), []
+    up_to_the_plot = blocks("how-to/use-it-from-python.md", "python")[:3]
+    example, messages = "".join(up_to_the_plot), []
     manager, client = start_new_kernel()
     try:
         reply = client.execute_interactive(example, output_hook=messages.append, timeout=120)
