@@ -100,6 +100,8 @@ def main(words: Sequence[str]) -> int:
         _report_class(output, arguments, submissions, len(files) - len(submissions))
     else:
         _report_one(output, arguments, submissions[0])
+    if not figure or submissions[0].diagnosis:  # a file that could not be read has no figure
+        output.name_the_files()
     return max(submission.status(arguments.strict) for submission in submissions)
 
 

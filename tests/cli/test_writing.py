@@ -146,9 +146,11 @@ def test_nor_does_one_that_ends_the_app():
         "trials and --trials 2 --csv a.csv",
         "compare and --csv a.csv",
         "hoeffding --n 9 --test-sets 2 --csv a.csv",
+        "diagnose and weights.txt --figure a.png",
     ],
 )
 def test_only_a_terminal_is_told_which_file_was_written(cli, monkeypatch, line):
+    Path("weights.txt").write_text("1 1 -1\n")
     assert "Wrote" not in cli(line).out
     monkeypatch.setenv("FORCE_COLOR", "1")  # Rich then takes any stream for a terminal
     assert cli(line).out.endswith(f"Wrote {line.split()[-1]}.\n")
