@@ -75,7 +75,7 @@ def assert_speaks_only(notation, text, vectors=(START, POINT, AFTER)):
 
 
 def table(path):
-    return list(csv.DictReader(Path(path).read_text().splitlines()))
+    return list(csv.DictReader(Path(path).read_text(encoding="utf-8").splitlines()))
 
 
 # The app
@@ -246,7 +246,7 @@ def test_a_trace_with_a_threshold_equals_one_made_by_hand(cli):
     """AND from w = (1, 1) and θ = 3. It fires if x1 + x2 > θ, and a missed +1 lowers θ."""
     points = "1,1,1\n1,0,-1\n0,0,-1\n"
     cli("run - --notation threshold --init=1,1,3 --max-steps 5 --trace t.csv", points)
-    assert Path("t.csv").read_text().splitlines() == [
+    assert Path("t.csv").read_text(encoding="utf-8").splitlines() == [
         "step,row,x1,x2,y,score,update,w1,w2,threshold",
         "1,1,1,1,1,-1,yes,2,2,2",
         "2,2,1,0,-1,0,yes,1,2,3",
@@ -275,7 +275,7 @@ def test_tables(cli, notation, kind):
     assert [float(last[name]) for name in COLUMNS[notation]] == written(notation, AFTER)
     for name in ("t.md", "t.tex"):
         cli(f"{run} {name}")
-        text = Path(name).read_text()
+        text = Path(name).read_text(encoding="utf-8")
         assert has_in_order(text, written(notation, AFTER))
         assert_speaks_only(notation, text)
 
@@ -291,7 +291,7 @@ def test_the_old_weights_of_a_trace_and_the_gram_matrix(cli, notation):
     cli(f"run {telltale(notation)} --trace t.csv --trace-with before --gram g.md")
     first = table("t.csv")[0]
     assert [float(first[f"old {name}"]) for name in COLUMNS[notation]] == written(notation, START)
-    assert_speaks_only(notation, Path("g.md").read_text())
+    assert_speaks_only(notation, Path("g.md").read_text(encoding="utf-8"))
 
 
 @each_notation
@@ -331,7 +331,7 @@ def test_a_worksheet_and_its_key(cli, notation):
     start = (1, -2, 3)
     options = f"--notation {notation} --init={typed(notation, start)}"
     [sheet] = cli(f"worksheet names.txt -o out {options} --json").report["sheets"]
-    question, key = (Path(sheet[part]).read_text() for part in ("question", "key"))
+    question, key = (Path(sheet[part]).read_text(encoding="utf-8") for part in ("question", "key"))
     end = written(notation, [*sheet["weights"], sheet["bias"]])
     assert f"Start from w = {bracketed(notation, start)}" in question
     assert numbers(re.search(r"Final w = \(.*\)", key)[0]) == end

@@ -118,6 +118,7 @@ def test_a_figure_keeps_a_hidden_verdict(app):
     assert "<!-- bound " in shown and "<!-- bound " not in hidden
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # from Jupyter's client, on Windows
 def test_the_notebook_example_shows_a_picture_in_a_real_kernel(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     up_to_the_plot = blocks("how-to/use-it-from-python.md", "python")[:3]

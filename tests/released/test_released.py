@@ -4,11 +4,14 @@ import json
 import math
 import pickle
 import re
+import shlex
 
 import numpy as np
 import pytest
 
+from perceptron_tui.shell import shell_line
 from tests.released.recording import COMMANDS, FIXTURES, FOLDER, run_recorded
+from tests.systems import WINDOWS
 
 RECORDS = list(map(json.loads, (FOLDER / "json-1.0.jsonl").read_text().splitlines()))
 PICKLES = json.loads((FIXTURES / "pickles" / "expected.json").read_text())
@@ -43,6 +46,8 @@ def test_statuses_json_and_files_are_those_of_the_first_release(cli, record):
     report = record["report"]
     if record["command"].startswith("diagnose telltale"):  # 1.0 wrongly said that it hid nothing
         report = report | {"unrevealed": ["skips-row"]}
+    if WINDOWS and "command" in report:  # the same words, quoted for the shells there
+        report = report | {"command": shell_line(shlex.split(report["command"]))}
     assert list(differences(report, done.report)) == []
     written = done.written
     if record["command"].startswith("compare"):  # its table may gain learners, below the others

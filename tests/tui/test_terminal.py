@@ -254,5 +254,5 @@ def test_inside_a_multiplexer(name, tmp_path_factory):
 def test_a_headless_screen_does_not_wait_on_the_frame_timer(monkeypatch):
     monkeypatch.setenv("TEXTUAL_FPS", "1")
     command = [*APP, "telltale", "--view", "predict", "--keys", "n enter", "--headless"]
-    screen = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    screen = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout
     assert "Predict" in screen.splitlines()[1]

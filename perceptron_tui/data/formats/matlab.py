@@ -1,5 +1,6 @@
 """MATLAB's .mat files. A damaged one can crash scipy's reader, so a child process runs it."""
 
+import ctypes
 import io
 import math
 import re
@@ -18,6 +19,7 @@ from perceptron_tui.files.reading import MAX_BYTES
 
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.convert()"
 _TOO_LARGE = 3
+_NO_CRASH_WINDOW = 0x2  # Windows' SEM_NOGPFAULTERRORBOX
 _NOT_ARRAYS = ("cell", "struct", "object", "function", "opaque", "unknown")
 _COMPRESSED = 15  # the type of a part of the file
 _OCTAVE_VARIABLE = re.compile(r"^[#%] name: .*\n[#%] type: (.*)\n([#%] rows)?", re.M)
@@ -56,6 +58,8 @@ def convert() -> None:
     import scipy.io
     import scipy.sparse
 
+    if sys.platform == "win32":  # a crash would otherwise wait for someone to close its window
+        ctypes.WinDLL("kernel32").SetErrorMode(_NO_CRASH_WINDOW)
     file = io.BytesIO(sys.stdin.buffer.read())
     variables = scipy.io.whosmat(file)
     shapes = {
