@@ -46,7 +46,7 @@ def test_statuses_json_and_files_are_those_of_the_first_release(cli, record):
     report = record["report"]
     if record["command"].startswith("diagnose telltale"):  # 1.0 wrongly said that it hid nothing
         report = report | {"unrevealed": ["skips-row"]}
-    if WINDOWS and "command" in report:  # the same words, quoted for the shells there
+    if WINDOWS and report and report.get("command"):  # the same words, with its quotes
         report = report | {"command": shell_line(shlex.split(report["command"]))}
     assert list(differences(report, done.report)) == []
     written = done.written
