@@ -161,8 +161,9 @@ def test_no_option_is_offered_that_would_only_hide_a_fault(text):
     assert refusal("faulty.csv") and not advised("faulty.csv")
 
 
-def test_several_numbers_in_one_cell_are_not_offered_as_words():
-    Path("a.csv").write_text("".join(f'"0.{i} 2 3 {i}.5"\t{i % 2}\n' for i in range(8)))
+@pytest.mark.parametrize("rows", [range(8), [*range(29), 0]], ids=["all differ", "one repeats"])
+def test_several_numbers_in_one_cell_are_not_offered_as_words(rows):
+    Path("a.csv").write_text("".join(f'"0.{i} 2 3 {i}.5"\t{i % 2}\n' for i in rows))
     assert "each cell of column 1 holds several numbers" in str(refusal("a.csv"))
     assert not advised("a.csv")
 

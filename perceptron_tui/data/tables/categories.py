@@ -13,17 +13,20 @@ MAX_CATEGORIES = 100
 
 
 def is_free_text(column: Column) -> bool:
-    if column.words is None or column.is_numeric:
+    if column.is_numeric:
         return False
-    some = column.words[column.is_word][:200].tolist()
-    are_long = sum(len(cell.split()) for cell in some) > 3 * len(some)
-    return len(set(some)) > 0.9 * len(some) and are_long and not holds_several_numbers(column)
+    some = _first_words(column)
+    return len(set(some)) > 0.9 * len(some) and sum(len(c.split()) for c in some) > 3 * len(some)
 
 
 def holds_several_numbers(column: Column) -> bool:
     """As when a spreadsheet has split the lines at their tabs, but not at their spaces."""
-    cells = [] if column.words is None else column.words[column.is_word][:200].tolist()
-    return bool(cells) and all(map(is_number, " ".join(cells).split()))
+    some = _first_words(column)
+    return bool(some) and all(map(is_number, " ".join(some).split()))
+
+
+def _first_words(column: Column) -> list[str]:
+    return [] if column.words is None else column.words[column.is_word][:200].tolist()
 
 
 def is_categorical(column: Column) -> bool:

@@ -89,13 +89,13 @@ def _left_out(table: Table, columns: list[Column], asked: list[Column]) -> list[
 
 
 def _no_inputs(table: Table, others: list[Column]) -> InputError:
-    if any(map(is_free_text, others)):
-        return free_text(table.name)
     if joined := next(filter(holds_several_numbers, others), None):
         return InputError(
             f"{table.name}: each cell of {joined.title} holds several numbers. "
             "Give each number a column of its own."
         )
+    if any(map(is_free_text, others)):
+        return free_text(table.name)
     if ids := [column for column in others if column.is_id and column.is_numeric]:
         return UnclearFile(
             f"{table.name}: {ids[0].title} looks like an id, and no other input is left.",

@@ -11,7 +11,7 @@ from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.lines import WHITESPACE, split_line
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.xlsx import sheet_names
-from perceptron_tui.data.tables.categories import is_free_text
+from perceptron_tui.data.tables.categories import holds_several_numbers, is_free_text
 from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, column_name, find_columns
 from perceptron_tui.data.tables.warnings import line_of_counts
 from perceptron_tui.data.texts.advice import column_of_texts
@@ -98,7 +98,8 @@ def _texts(refusal: Refusal) -> Iterator[Suggestion]:
     name = display_name(setup.data)
     column = column_of_texts(sample.head, name, setup.request.reading)
     if column is None and table is not None and not isinstance(error, ChoiceNeeded):
-        column = next(filter(is_free_text, table.columns), None)
+        texts = (c for c in table.columns if is_free_text(c) and not holds_several_numbers(c))
+        column = next(texts, None)
     if column is not None:
         yield Suggestion(
             f"the words of {column.title} are the inputs",
