@@ -1,4 +1,4 @@
-"""Compiles learn/fast/loops.pyx into the wheel. If that fails, the install goes on without it."""
+"""Compiles core/fast/loops.pyx into the wheel. If that fails, the install goes on without it."""
 
 import runpy
 import shutil
@@ -18,7 +18,7 @@ if sys.platform == "win32":
 
 class CompileLoops(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        compiled = runpy.run_path(f"{self.root}/perceptron_tui/learn/fast/compiled.py")
+        compiled = runpy.run_path(f"{self.root}/perceptron_tui/core/fast/compiled.py")
         name = compiled["module_name"]()
         self._folder = folder = Path(tempfile.mkdtemp())
         flags = f"# distutils: extra_compile_args = {FLAGS}\n".encode()

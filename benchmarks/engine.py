@@ -12,15 +12,15 @@ import numpy as np
 from scipy.optimize import nnls
 
 from benchmarks.measure import Row, best_times, ms
+from perceptron_tui.analysis.hoeffding import Design, Study
+from perceptron_tui.analysis.trials import run_trials
 from perceptron_tui.data.builtin.catalogue import generate
-from perceptron_tui.experiments.hoeffding import Design, Study
-from perceptron_tui.experiments.trials import run_trials
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.simulation.source import load_source
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.source import load_source
+from perceptron_tui.support import finish
 from perceptron_tui.theory.fewest_errors import fewest_errors
 from perceptron_tui.theory.margin import decide
-from perceptron_tui.work import finish
 from tests.helpers import on_points, opened
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.measure import Row, best_times, ms
-from tests.diagnose.sweep import drawn
+from tests.marking.diagnose.sweep import drawn
 
 
 def _diagnose(path: Path) -> None:
@@ -32,7 +32,7 @@ def marking() -> Iterator[Row]:
 _CHECK = """
 import time
 from perceptron_tui import check
-from tests.checking.trainers import lists
+from tests.marking.checking.trainers import lists
 
 def train(X, y, epochs):
     *w, b = lists(X, y, epochs)

@@ -11,14 +11,14 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Row, best_times, ms
-from perceptron_tui.errors import InputError
-from perceptron_tui.simulation.opening import open_data
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.support import InputError
 
 _ROOT = Path(__file__).parent.parent
 _BEFORE = "b99d482"  # a commit whose readers tried nothing
 _TIMER = """
 import sys, time
-from perceptron_tui.simulation.opening import open_data
+from perceptron_tui.setup.opening import open_data
 open_data(sys.argv[1], {})
 began = time.process_time()
 open_data(sys.argv[1], {})

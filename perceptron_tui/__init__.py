@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from perceptron_tui.checking import check
     from perceptron_tui.estimator import Perceptron
+    from perceptron_tui.marking.checking import check
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 __all__ = ["Perceptron", "__version__", "check"]
 
 
@@ -17,7 +17,7 @@ def __getattr__(name: str) -> object:
 
         return Perceptron
     if name == "check":
-        from perceptron_tui.checking import check
+        from perceptron_tui.marking.checking import check
 
         return check
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -8,12 +8,13 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each child process compiles the package again
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from perceptron_tui.cli.main import main
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.tui.headless import headless_driver
 from perceptron_tui.tui.launch import Launch
 from tests.helpers import opened
@@ -37,6 +38,13 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="accept the screens as drawn")
+    parser.addoption("--sweeps", action="store_true", help="also run the long sweeps, as CI does")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--sweeps"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("sweep")])
+        items[:] = [item for item in items if not item.get_closest_marker("sweep")]
 
 
 @pytest.fixture(autouse=True)

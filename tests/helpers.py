@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.options.arguments import parse_setup
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.opening import begin, open_data
-from perceptron_tui.simulation.source import Source
-from perceptron_tui.work import finish
+from perceptron_tui.core import numbered_columns
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.setup.arguments import parse_setup
+from perceptron_tui.setup.opening import begin, open_data
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.problem import Source
+from perceptron_tui.support import finish
 from tests.systems import split
 
 
@@ -86,3 +87,10 @@ def tool(name):
     if path is None:
         (pytest.fail if os.environ.get("REQUIRE_TOOLS") else pytest.skip)(f"needs {name}")
     return path
+
+
+def sampled(cases, every):
+    """Parameters of which only one in `every` runs without --sweeps."""
+    return [
+        pytest.param(c, marks=[pytest.mark.sweep] * bool(i % every)) for i, c in enumerate(cases)
+    ]

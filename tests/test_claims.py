@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_tui.options.setup import PREDICTORS
+from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from tests.helpers import opened
 
@@ -72,7 +72,7 @@ def test_no_command_claims_too_much(cli, rule, data, predictor):
         ("xor --tie first", "Add --multiclass"),
         ("xor --batch --order shuffle", "no order applies"),
         ("xor --rule delta --order first", "every row"),
-        ("xor --rule delta --update-margin 1", "any margin"),
+        ("xor --rule delta --update-margin 1", "has no update margin"),
         ("iris --multiclass --positive setosa", "keeps every class"),
         ("iris --multiclass --init 1,2,3", "one for each class"),
         ("xor --image 3x3", "needs 9 inputs"),

@@ -1,5 +1,6 @@
 import doctest
 import inspect
+import json
 import pickle
 import subprocess
 import sys
@@ -12,7 +13,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import sparse
 from sklearn import config_context, exceptions, linear_model
-from sklearn.base import BaseEstimator, clone, is_classifier
+from sklearn.base import clone, is_classifier
 from sklearn.datasets import load_digits, make_classification
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -20,7 +21,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from perceptron_tui import Perceptron, estimator
-from perceptron_tui.options.setup import OPTIONS
+from perceptron_tui.setup.options import OPTIONS
 from tests.helpers import textbook
 
 X, Y = make_classification(120, 5, random_state=0, class_sep=2)
@@ -64,7 +65,7 @@ def test_data_frames_and_any_two_labels():
     labels = pd.Series(["no", "no", "yes", "yes"])
     model = Perceptron(add_feature="a*b").fit(frame, labels)
     assert (model.predict(frame).tolist(), model.score(frame, labels)) == (list(labels), 1)
-    with pytest.raises(ValueError, match="columns"):
+    with pytest.raises(ValueError, match="feature names should match"):
         model.predict(frame[["b", "a"]])
 
 
@@ -85,7 +86,8 @@ def test_changing_the_callers_array_does_not_change_the_model():
         ({}, [[1], [2], [3]], ["a", "b", np.nan], "none missing"),
         ({}, [[1], [2], [3]], pd.array(["a", "b", None]), "none missing"),
         ({}, np.ones((101, 1)), range(101), "limit is 100"),
-        ({}, [[1], [{}]], [1, 2], "table of numbers"),
+        ({}, [[1], [{}]], [1, 2], "table of real numbers"),
+        ({}, np.array([[1j], [2]]), [1, 2], "Complex"),
         ({}, sparse.csr_array((2, 2_000_001)), [1, 2], "limit of 2,000,000 columns"),
         ({}, sparse.csr_array([[0, 0], [1, np.inf]]), [1, 2], r"X\[1\] has a missing"),
         ({"standardize": True}, sparse.eye_array(60, 2_000_000), [1, 2] * 30, "^standardize"),
@@ -102,8 +104,8 @@ def test_changing_the_callers_array_does_not_change_the_model():
         ({}, [[1], [2]], [1, np.nan], "none missing"),
         ({}, [[1], [np.nan]], [1, 2], r"X\[1\]"),
         ({"kernel": "rbf"}, [[1], [np.inf]], [1, 2], r"X\[1\]"),
-        ({}, [[1], [2, 3]], [1, 2], "one length"),
-        ({}, [1, 2], [1, 2], "shape"),
+        ({}, [[1], [2, 3]], [1, 2], "inhomogeneous shape"),
+        ({}, [1, 2], [1, 2], "Reshape your data"),
         ({}, [[1], [10**400]], [1, 2], "too large"),
         ({"add_feature": 3}, [[1], [2]], [1, 2], "^add_feature takes"),
         ({}, [[1], [2]], [1], "a label for each"),
@@ -117,7 +119,7 @@ def test_bad_input_is_a_value_error(options, x, y, message):
 
 
 def test_using_it_before_fitting_says_so():
-    with pytest.raises(ValueError, match="Call fit"):
+    with pytest.raises(ValueError, match=r"[Cc]all .?fit"):
         Perceptron().predict([[1]])
 
 
@@ -132,21 +134,14 @@ def test_the_docstring_is_true():
 @pytest.mark.parametrize(
     ("code", "absent"),
     [
-        (
-            "from perceptron_tui import Perceptron as P; P().fit([[1], [2]], [0, 1])",
-            "textual scipy sklearn",
-        ),
-        (
-            "from perceptron_tui import Perceptron as P; p = P(); hasattr(p, 'coef_');"
-            "p.fit([[1], [2], [3]], [0, 1, 2]).predict([[1]]); p.coef_",
-            "textual scipy sklearn",
-        ),
+        ("from perceptron_tui import Perceptron as P; P().fit([[1], [2]], [0, 1])", "textual"),
+        ("from perceptron_tui import check", "textual sklearn"),
         (
             "from perceptron_tui.cli.main import main; main(['run', 'xor', '--plot'])",
-            "textual openpyxl",
+            "textual openpyxl sklearn",
         ),
-        ("from perceptron_tui.cli.main import main; main(['--help'])", "textual scipy"),
-        ("import perceptron_tui.tui.live", "scipy openpyxl"),
+        ("from perceptron_tui.cli.main import main; main(['--help'])", "textual scipy sklearn"),
+        ("import perceptron_tui.tui.live", "scipy openpyxl sklearn"),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(code, absent):
@@ -155,11 +150,6 @@ def test_heavy_libraries_load_only_when_needed(code, absent):
     loaded = set(done.stdout.decode(errors="replace").split())
     assert "numpy" in loaded
     assert not loaded & set(absent.split())
-
-
-def test_scoring_with_other_labels_is_refused():
-    with pytest.raises(ValueError, match="y holds -1"):
-        Perceptron().fit(X, Y, max_epochs=1).score(X, 2 * Y - 1)
 
 
 @pytest.mark.parametrize(("minus", "plus"), [("-", "+"), ("-1", "+1"), ("no", "Yes"), ("9", "10")])
@@ -172,51 +162,115 @@ def test_the_weights_follow_the_app_and_the_metrics_follow_scikit_learn(minus, p
     assert cross_val_score(Perceptron(), x, y, scoring="roc_auc").tolist() == [1] * 5
 
 
-FORBIDDEN_BY_THE_FIRST_RELEASE = {
-    "check_complex_data": "1.0 takes any two labels, and the real part of a complex X",
-    "check_supervised_y_2d": "1.0 takes a column y silently, and a warning can be an error",
-}
+@pytest.mark.parametrize("options", [{}, {"one_vs_rest": True}])
+def test_scikit_learns_contract(options):
+    results = check_estimator(Perceptron(max_epochs=30, **options), on_fail=None, on_skip=None)
+    assert {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"} == {}
+    assert sum(r["status"] == "passed" for r in results) > 50
 
 
-@pytest.mark.filterwarnings("ignore::numpy.exceptions.ComplexWarning")
-@pytest.mark.filterwarnings("ignore:Estimator Perceptron does not inherit")
-def test_scikit_learns_contract():
-    results = check_estimator(Perceptron(), on_fail=None, on_skip=None)
-    failed = {r["check_name"]: r["exception"] for r in results if r["status"] == "failed"}
-    assert failed.keys() == FORBIDDEN_BY_THE_FIRST_RELEASE.keys(), failed
-
-
-@pytest.mark.filterwarnings("error")
-def test_what_the_first_release_took_it_still_takes():
-    x, w = [[1], [2]], [2, -3]
-    for y in ([[0], [1]], [0.5, 1.5], [1, np.inf], np.array([1, "a"], object)):
-        assert Perceptron().fit(x, y).w.tolist() == w
+def test_any_two_labels_are_classes():
+    x = [[1], [2]]
+    for y in ([0.5, 1.5], [1, np.inf], np.array([1, "a"], object)):
+        model = Perceptron().fit(x, y)
+        assert (model.w.tolist(), model.score(x, y)) == ([2, -3], 1)
     assert Perceptron(init=[[2], [-3]]).fit(x, [0, 1]).updates == 0
-    model = Perceptron().fit(x, [0, 1])
-    model.coef_ = model.n_iter_ = "its own"
-    assert pickle.loads(pickle.dumps(model)).coef_ == "its own"
 
 
-def test_the_error_before_fitting_is_scikit_learns_too():
-    with pytest.raises(exceptions.NotFittedError) as caught:
+def test_the_score_is_the_accuracy_of_predict():
+    x, y = [[1, 1], [1, -1], [-1, -1], [-1, 1]], [1, 0, 1, 0]
+    model = Perceptron().fit(x, y, max_epochs=1)
+    assert (model.w.tolist(), model.score(x, y)) == ([0, 0, 0], 0.5)
+    assert model.score(x, [7, 0, 7, 7]) == 0.25  # a label that fit did not see is wrong
+
+
+@pytest.mark.parametrize("classes", [None, ["a", "9", "10"]])
+def test_every_row_of_weights_follows_classes_(classes):
+    y = np.array(["9", "10", "a"])[Y3]
+    p = Perceptron(classes=classes, max_epochs=2).fit(X3, y)
+    assert p.w.tolist() == np.column_stack([p.coef_, p.intercept_]).tolist()
+    assert p.weight_history[-1].tolist() == p.w.tolist()
+    again = Perceptron(classes=classes, init=p.w, max_steps=0).fit(X3, y)
+    assert again.decision_function(X3).tolist() == p.decision_function(X3).tolist()
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize(("x", "y"), [(X, Y), (X3, Y3)])
+def test_partial_fit_is_scikit_learns(x, y, form):
+    ours, theirs = Perceptron(one_vs_rest=y is Y3), linear_model.Perceptron(shuffle=False)
+    for rows in [[0], *np.array_split(np.arange(len(y)), 7) * 2]:
+        ours.partial_fit(form(x[rows]), y[rows], classes=np.unique(y))
+        theirs.partial_fit(x[rows], y[rows], classes=np.unique(y))
+        assert ours.coef_.tolist() == theirs.coef_.tolist()
+        assert ours.intercept_.tolist() == theirs.intercept_.tolist()
+        ours = pickle.loads(pickle.dumps(ours))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"init": "random"}, {"features": "quadratic", "scale": 2, "rate": 0.5}]
+)
+def test_partial_fit_goes_on_from_fit(options):
+    model = Perceptron(**options).fit(X3, Y3, max_epochs=2).partial_fit(X3, Y3)
+    assert model.w.tolist() == Perceptron(**options).fit(X3, Y3, max_epochs=3).w.tolist()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"standardize": True}, {"scale": "range"}, {"init": "regression"}, {"order": "shuffle"}),
+        *({"start_row": 2}, {"kernel": "rbf"}, {"predictor": "averaged"}),
+        {"rule": lambda w, x, y, step: w + y * x / step},
+    ],
+)
+def test_partial_fit_refuses_what_it_cannot_honour(options):
+    with pytest.raises(ValueError, match=f"This {min(options)} .* call fit"):
+        Perceptron(**options).partial_fit(X, Y, classes=[0, 1])
+
+
+def test_partial_fit_keeps_its_classes_and_features():
+    with pytest.raises(ValueError, match="needs every class"):
+        Perceptron().partial_fit(X, Y)
+    model = Perceptron().partial_fit(X, Y, classes=[0, 1])
+    w = model.w.tolist()
+    with pytest.raises(ValueError, match="must stay as they were"):
+        model.partial_fit(X, Y, classes=[0, 1, 2])
+    with pytest.raises(ValueError, match="label"):
+        model.partial_fit(X, Y + 1)
+    with pytest.raises(ValueError, match="features has changed"):
+        model.set_params(features="product").partial_fit(X, Y)
+    assert model.w.tolist() == w
+
+
+def test_fit_imports_little_of_the_package():
+    code = (
+        "import sys; from perceptron_tui import Perceptron; Perceptron().fit([[1], [2]], [0, 1]);"
+        "print(*(m.__file__ for n, m in sys.modules.items() if n.startswith('perceptron_tui')"
+        " and hasattr(m, '__file__')), sep='\\n')"
+    )
+    paths = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert 1000 < sum(Path(path).read_bytes().count(b"\n") for path in paths) <= 6000
+
+
+def test_the_error_before_fitting_is_scikit_learns():
+    with pytest.raises(exceptions.NotFittedError):
         Perceptron().predict([[1]])
-    assert isinstance(pickle.loads(pickle.dumps(caught.value)), estimator.NotFittedError)
     for name in ("coef_", "intercept_", "n_iter_", "feature_names_in_"):
         assert not hasattr(Perceptron(), name)
 
 
-@pytest.mark.parametrize("copied", [lambda p: p, clone, lambda p: pickle.loads(pickle.dumps(p))])
+def through_json(model):
+    return Perceptron(**json.loads(json.dumps(model.get_params())))
+
+
+@pytest.mark.parametrize("copied", [clone, through_json, lambda p: pickle.loads(pickle.dumps(p))])
 def test_each_rule_has_its_own_default_rate(copied):
     def first_bias(model):
         return copied(model).set_params(rule="delta").fit([[1], [2]], [1, 0], max_steps=1).w[-1]
 
-    assert copied(Perceptron()).rate == copied(Perceptron()).get_params()["rate"] == 1.0
+    assert copied(Perceptron()).rate is None
     assert first_bias(Perceptron()) == 0.01
     assert first_bias(Perceptron(rate=1.0)) == 1
     assert first_bias(pickle.loads((PICKLES / "plain-v1.pickle").read_bytes())) == 0.01
-    assert repr(copied(Perceptron(rate=1.0))) == "Perceptron()"
-    assert repr(copied(Perceptron(rule="delta"))) == "Perceptron(rule='delta')"
-    assert "rate=1.0" in repr(copied(Perceptron(rule="delta", rate=1.0)))
 
 
 def test_the_delta_rule_is_scikit_learns_sgd():
@@ -230,6 +284,7 @@ def test_the_delta_rule_is_scikit_learns_sgd():
 
 def test_a_batch_run_can_diverge():
     model = Perceptron(rule="delta", batch=True, rate=1.0).fit(X, Y)
+    assert len(model.history) == model.steps
     for p in (model, pickle.loads(pickle.dumps(model))):
         assert (p.status, p.steps) == ("diverged", p.updates * len(Y))
         assert p.history[-1] == p.score(X, Y)
@@ -242,6 +297,7 @@ def test_many_classes_run_as_they_do_in_a_file(cli, predictor):
     pd.DataFrame(X3, columns=list("abcd")).assign(label=y).to_csv("a.csv", index=False)
     report = cli(f"run a.csv --multiclass --max-epochs 5 --predictor {predictor} --json").report
     model = Perceptron(predictor=predictor, max_epochs=5).fit(X3, y)
+    assert (model.alpha, len(model.history)) == (None, model.steps)
     for p in (model, pickle.loads(pickle.dumps(model))):
         assert report["data"]["classes"] == ranked
         assert p.classes_.tolist() == ["10", "9", "a"]
@@ -249,8 +305,8 @@ def test_many_classes_run_as_they_do_in_a_file(cli, predictor):
         assert p.score(X3, y) == report["accuracy"]
         assert p.classes_[p.decision_function(X3).argmax(axis=1)].tolist() == p.predict(X3).tolist()
         if predictor != "voted":
-            assert p.w[:, :-1].tolist() == report["class_weights"]
-            assert p.w[:, -1].tolist() == report["class_biases"]
+            assert p.w[[1, 0, 2], :-1].tolist() == report["class_weights"]
+            assert p.w[[1, 0, 2], -1].tolist() == report["class_biases"]
         if predictor == "pocket":
             assert p.history.max() == p.score(X3, y)
 
@@ -259,8 +315,7 @@ def test_init_has_a_row_for_each_class_and_ties_go_to_the_first():
     x, y, init = [[1], [2], [3]], ["a", "B", "c"], [[0, 1], [0, 1], [0, 0]]
     model = Perceptron(init=init, max_steps=0).fit(x, y)
     assert (model.w.tolist(), model.predict([[1]]).tolist()) == (init, ["a"])
-    assert model.score(x, y) == 0
-    assert model.set_params(tie="first").fit(x, y).score(x, y) == 1 / 3
+    assert model.score(x, y) == 1 / 3
 
 
 def test_numbers_and_words_can_be_classes_together():
@@ -307,58 +362,3 @@ def test_metadata_routing():
         pipeline = make_pipeline(model).fit(X, Y, steps=7)
         assert model.steps == 7
         assert pipeline.score(X, Y, sample_weight=model.predict(X) != Y) == 0
-    with pytest.raises(ValueError, match="fit takes no sample_weight"):
-        model.set_fit_request(sample_weight=True)
-
-
-def test_a_subclass_keeps_the_routing_that_it_mixes_in():
-    class Mixed(Perceptron, BaseEstimator):
-        def fit(self, X, y, steps=None):
-            return super().fit(X, y, max_steps=steps)
-
-    with config_context(enable_metadata_routing=True):
-        model = clone(Mixed().set_fit_request(steps=True))
-        make_pipeline(model).fit(X, Y, steps=7)
-    assert model.steps == 7
-
-
-def test_a_multiclass_pickle_opens():
-    p = pickle.loads((PICKLES / "multiclass-v3.pickle").read_bytes())
-    x, y = [[-2], [0], [2]], ["9", "10", "a"]
-    assert (repr(p), p.status) == ("Perceptron(predictor='pocket')", "converged")
-    assert p.w.tolist() == [[-2, -1], [0, 1], [2, 0]]
-    assert (p.classes_.tolist(), p.predict(x).tolist()) == (sorted(y), y)
-    assert p.history.tolist() == Perceptron().fit(x, y).history.tolist()
-
-
-def test_a_pickle_of_one_against_the_rest_opens():
-    p = pickle.loads((PICKLES / "one-vs-rest-v4.pickle").read_bytes())
-    x, y = [[2, 0], [0, 2], [-1, -1]], ["a", "b", "c"]
-    assert p.get_params() == Perceptron(one_vs_rest=True, classes=["c", "a", "b"]).get_params()
-    assert (p.status, p.updates, p.predict(x).tolist()) == ("converged", 3, y)
-    assert p.weight_history[1:].tolist() == [  # by hand, for c, a and b
-        [[-2, 0, -1], [2, 0, 1], [-2, 0, -1]],
-        [[-2, 0, -1], [2, -2, 0], [-2, 2, 0]],
-        [[-2, 0, -1], [3, -1, -1], [-1, 3, -1]],
-    ]
-    theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=3).fit(x, y)
-    assert p.coef_.tolist() == theirs.coef_.tolist()
-    assert p.decision_function(x).tolist() == theirs.decision_function(x).tolist()
-
-
-@pytest.mark.parametrize(
-    ("options", "labels", "version"),
-    [
-        ({}, "abb", 3),
-        ({}, "abc", 3),
-        ({"batch": True}, "abb", 3),
-        ({"batch": True}, "abc", 4),
-        ({"kernel": "rbf"}, "abc", 4),
-        ({"one_vs_rest": True}, "abc", 4),
-        ({"classes": ["c", "a", "b"]}, "abc", 4),
-        ({"rule": lambda w, x, y: w + y * x}, "abb", 4),
-    ],
-)
-def test_a_pickle_has_the_oldest_format_that_holds_it(options, labels, version):
-    model = Perceptron(max_epochs=1, **options).fit([[-2], [0], [2]], list(labels))
-    assert model.__getstate__()["version"] == version

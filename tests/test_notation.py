@@ -11,9 +11,10 @@ from matplotlib.text import Text
 
 from perceptron_tui import Perceptron
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.export.figures.names import FIGURES
+from perceptron_tui.export.figures.choice import FIGURES
 from perceptron_tui.export.figures.views import figure_of
 from perceptron_tui.render.plotdata.weight_space import WeightSpace
+from perceptron_tui.setup.arguments import command_for
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from tests.helpers import at_end, opened
 
@@ -218,7 +219,7 @@ def test_weight_space_of_two_inputs_is_the_same_picture(notation):
 
 
 def test_a_lesson_uses_the_default(app):
-    user = app("telltale --notation threshold").press("v n enter")
+    user = app("telltale --notation threshold").press("v n down enter")
     assert user.app.session.problem.setup.notation == "bias-last"
 
 
@@ -352,7 +353,7 @@ def test_a_saved_run_opens_at_its_moment_in_any_notation(cli, notation, new):
         problem = cursor.run.problem
         if not options:
             assert tuple(cursor.frame.state) == AFTER
-        again = opened(problem.command().removeprefix("perceptron-tui ")).run.problem
+        again = opened(command_for(problem).removeprefix("perceptron-tui ")).run.problem
         assert again.setup == problem.setup
 
 

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Bools, Floats
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import EPSILON, Bools, Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,12 @@ import numpy as np
 
 from perceptron_tui.analysis.predictors import Predictors
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.core import NO_CLASS, is_sparse
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.loading import table_like
-from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.data.tables.matching import points_like
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.work import Work
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import Bools, Floats, InputError, Work
 
 
 @dataclass(frozen=True, eq=False)

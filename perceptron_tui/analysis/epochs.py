@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
-from perceptron_tui.analysis.grading import graders
-from perceptron_tui.analysis.loss import loss
+from perceptron_tui.analysis.grading import graders, loss
 from perceptron_tui.analysis.report import Report, weights_report
-from perceptron_tui.arrays import Floats
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.work import finish
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import Floats, finish
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,22 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.data.sparse import is_sparse
-from perceptron_tui.learn.models.many_classes import Multiclass
-from perceptron_tui.learn.models.sparse import Sparse
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.learn.orders import FixedOrder, ShuffledOrder
-from perceptron_tui.learn.vectors import with_constant
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.theory import bounds
+from perceptron_tui.core import LinearSpace, Need, is_sparse, with_constant
+from perceptron_tui.core.models.many_classes import Multiclass
+from perceptron_tui.core.models.sparse import Sparse
+from perceptron_tui.core.orders import FixedOrder, ShuffledOrder
+from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.support import Floats, batches
+from perceptron_tui.support.work import T
 from perceptron_tui.theory.fewest_errors import MAX_SWEEP_ROWS, fewest_errors
 from perceptron_tui.theory.kesler import why_too_large
-from perceptron_tui.theory.margin import Verdict, decide
-from perceptron_tui.theory.remedy import find_remedy
-from perceptron_tui.theory.separability import decide_for, shown_by
+from perceptron_tui.theory.margin import Verdict, decide, hinge_bound, mistake_bound
+from perceptron_tui.theory.separability import decide_for, find_remedy, shown_by
 from perceptron_tui.theory.slack import (
     MAX_SLACK_CELLS,
     MAX_SLACK_ROWS,
@@ -32,7 +27,6 @@ from perceptron_tui.theory.slack import (
     no_slack,
     within_slack_limit,
 )
-from perceptron_tui.work import T, batches
 
 Job = Callable[[], Any]  # picklable, so that another process can do it
 
@@ -61,6 +55,7 @@ def _why_out_of_reach(problem: Problem) -> str | None:
 
 def _radius(problem: Problem) -> float:
     space, features = problem.space, problem.features
+    assert isinstance(space, LinearSpace)
     if isinstance(space, Sparse):
         longest = space.squared_lengths().max()
     else:
@@ -88,6 +83,10 @@ class Findings:
         """Yield each solver job in turn. The caller runs it and sends back the result."""
         problem = self.problem
         features = problem.features
+        if not problem.has(Need.LINEAR):
+            reason = "the solver covers only weights and kernels"
+            self.verdict, self.complete = Verdict(None, 0.0, reason=reason), True
+            return
         if why := _why_out_of_reach(problem):
             self.verdict, self.complete = Verdict(None, _radius(problem), reason=why), True
             return
@@ -178,7 +177,7 @@ class Findings:
     def bound(self) -> float | None:
         """The most updates that this run can make, from its own start and update margin."""
         verdict, problem, rule = self.verdict, self.problem, self.problem.rule
-        if verdict is None or verdict.margin is None or not problem.has(Need.PERCEPTRON):
+        if verdict is None or verdict.margin is None or not problem.has(Need.BOUND):
             return None
         # A batch update sums up to n rows, which multiplies R by √n in the bound.
         radius = verdict.radius * (1 if problem.has(Need.ONLINE) else math.sqrt(len(problem)))
@@ -186,9 +185,7 @@ class Findings:
         for part, start in zip(parts, problem.learner.start.reshape(len(parts), -1)):
             assert part.margin is not None and part.separator is not None
             along, length = float(start @ part.separator), float(np.linalg.norm(start))
-            bound += bounds.mistake_bound(
-                radius, part.margin, rule.rate, rule.update_margin, along, length
-            )
+            bound += mistake_bound(radius, part.margin, rule.rate, rule.level, along, length)
         return bound if math.isfinite(bound) else None
 
     @property
@@ -220,7 +217,7 @@ class Findings:
             return self.bound
         loss = self._hinge_loss(run, step, self.slack.slacks)
         length = float(np.linalg.norm(self.slack.weights))
-        bound = bounds.hinge_bound(loss, self.verdict.radius, length)
+        bound = hinge_bound(loss, self.verdict.radius, length)
         return bound if math.isfinite(bound) else None
 
     def _hinge_loss(self, run: Run, step: int, slacks: Floats) -> float:

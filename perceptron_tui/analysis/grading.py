@@ -1,13 +1,14 @@
 """How a classifier does on labelled points."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from perceptron_tui.analysis.predictors import Pocket, Predictors
-from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.work import Work
+from perceptron_tui.core import Need, least_squares
+from perceptron_tui.setup.problem import Problem, Run
+from perceptron_tui.support import Bools, Floats, Work
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,3 +54,21 @@ def graders(run: Run) -> tuple[Grader, Grader | None]:
     if problem.test is None or problem.test_features is None:
         return on_train, None
     return on_train, Grader(run, problem.test_features, problem.test.labels, pocket)
+
+
+def loss(problem: Problem, scores: Floats) -> float | None:
+    """The mean of (y - score)². None if the rule has no loss, or if it is too large for a float."""
+    if not problem.has(Need.LOSS):
+        return None
+    with np.errstate(over="ignore"):
+        mean = float(np.mean((problem.model.targets(problem.train.labels) - scores) ** 2))
+    return mean if math.isfinite(mean) else None
+
+
+def least_loss(problem: Problem) -> float | None:
+    """None for sparse points, on which least squares would take far longer than the run."""
+    if not problem.has(Need.DENSE):
+        return None
+    targets = problem.model.targets(problem.train.labels)
+    best = least_squares(problem.features, targets, problem.bias)
+    return loss(problem, problem.space.scores(best)) or 0.0

@@ -6,11 +6,10 @@ import numpy as np
 
 from perceptron_tui.analysis.grading import Grade, Grader
 from perceptron_tui.analysis.predictors import VoteCounter
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.options.setup import PREDICTORS
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.work import Work, batches
+from perceptron_tui.core import Need
+from perceptron_tui.setup.options import PREDICTORS
+from perceptron_tui.setup.problem import Run
+from perceptron_tui.support import Floats, Work, batches
 
 MAX_COMPARED_UPDATES = 200_000
 MAX_COMPARED_PRODUCTS = 10**10  # updates × rows × features

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.work import Work
+from perceptron_tui.core import LinearSpace, Need
+from perceptron_tui.core.run import Run
+from perceptron_tui.core.training import Training
+from perceptron_tui.support import Floats, Ints, Work
 
 _PRODUCTS_AT_ONCE = 400_000
 
 
-def _at_once(run: Run, points: int) -> int:
+def _at_once(run: Run[Training], points: int) -> int:
     """How many states to score in one slice of work."""
     cost = points * (1 + run.problem.features.size // len(run.problem) // 16)
     cost *= math.prod(4 * classes for classes in run.problem.model.shape)
@@ -26,7 +26,7 @@ def _at_once(run: Run, points: int) -> int:
 class Pocket:
     """Tracks the earliest weights that misclassify the fewest training points."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run[Training]) -> None:
         self._run = run
         self._examined = 0  # how many states have been checked, including the initial one
         self._records: list[tuple[int, int]] = []  # each update that set a record, and its errors
@@ -38,7 +38,7 @@ class Pocket:
             best = self._records[-1][1] if self._records else len(problem) + 1
             hopeful = np.flatnonzero(problem.learner.sure_errors(states) < best)
             scores = problem.space.scores(states[hopeful])
-            errors = np.count_nonzero(problem.model.wrong(scores, problem.train.labels), axis=1)
+            errors = np.count_nonzero(problem.model.wrong(scores, problem.labels), axis=1)
             records = np.flatnonzero(errors < np.minimum.accumulate(np.append(best, errors))[:-1])
             self._records += [(first + int(hopeful[i]), int(errors[i])) for i in records]
             self._examined = max(self._examined, first + len(states))
@@ -52,7 +52,7 @@ class Pocket:
 class Averager:
     """Averages the weights over all the steps so far."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run[Training]) -> None:
         self._run = run
         self._totals = [np.zeros(len(run.problem.learner.start))]  # running sums, one per block
 
@@ -62,6 +62,7 @@ class Averager:
             return learner.start
         updates = log.updates_by(step)
         if learner.is_additive:  # each update counts once for every step from its own on
+            assert isinstance(learner.space, LinearSpace)
             lasted = step + 1.0 - log.steps[:updates]
             alpha = np.bincount(log.rows[:updates], lasted, len(learner.labels))
             return (step * learner.start + learner.space.change(alpha * learner.labels)) / step
@@ -81,7 +82,7 @@ class Averager:
         return self._run.problem.learner.weighted_sum(log.state(first), *updates, lasted)
 
 
-def steps_lasted(run: Run, start: int, stop: int) -> Ints:
+def steps_lasted(run: Run[Training], start: int, stop: int) -> Ints:
     """Count how many steps each state lasted, within steps `start` + 1 to `stop`."""
     updates = run.log.steps[run.log.updates_by(start) : run.log.updates_by(stop)]
     return np.diff(np.concatenate([[start + 1], updates, [stop + 1]]))
@@ -90,7 +91,7 @@ def steps_lasted(run: Run, start: int, stop: int) -> Ints:
 class VoteCounter:
     """Counts votes on some points. Each state gets one vote for every step that it lasted."""
 
-    def __init__(self, run: Run, features: Floats) -> None:
+    def __init__(self, run: Run[Training], features: Floats) -> None:
         self._run = run
         self._vote = run.problem.learner.voter(features)
         self._step = 0
@@ -136,7 +137,7 @@ class Prediction(NamedTuple):
 class Predictors:
     """Each predictor's scores on some fixed points, at any step of a run."""
 
-    def __init__(self, run: Run, features: Floats, pocket: Pocket | None = None) -> None:
+    def __init__(self, run: Run[Training], features: Floats, pocket: Pocket | None = None) -> None:
         self.scores = run.problem.space.scorer(features)
         self._run, self._features, self._pocket = run, features, pocket or Pocket(run)
         self._averager = Averager(run)
@@ -155,7 +156,7 @@ class Predictors:
         return Prediction(state, self.scores(state))
 
 
-def predictor_state(run: Run, name: str, step: int, pocket: Pocket) -> Work[Floats]:
+def predictor_state(run: Run[Training], name: str, step: int, pocket: Pocket) -> Work[Floats]:
     if name == "averaged":
         return (yield from Averager(run).at(step))
     updates = run.log.updates_by(step)

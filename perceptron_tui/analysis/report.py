@@ -6,16 +6,12 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.grading import Grade, graders
-from perceptron_tui.analysis.loss import loss
-from perceptron_tui.analysis.top_weights import top_weights
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.models.model import Model
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.rounding import first_rounding_step
-from perceptron_tui.work import Work
+from perceptron_tui.analysis.grading import Grade, graders, loss
+from perceptron_tui.core import Model, Need
+from perceptron_tui.core.rounding import first_rounding_step
+from perceptron_tui.setup.arguments import command_for
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import Floats, Ints, Work
 
 Report = dict[str, Any]
 
@@ -82,13 +78,12 @@ def _line(weights: Floats, bias: float) -> Report | None:
 def lines_report(problem: Problem, state: Floats | None) -> Report:
     """The boundary and the target, in the units of the file."""
     line = target_line = None
-    is_plane = problem.train.dim == 2
-    if is_plane and state is not None and problem.is_flat and problem.has(Need.TWO_CLASSES):
+    if state is not None and problem.is_a_line:
         weights, bias = state[:2], float(state[2:].sum())
         if problem.scaling is not None:
             weights, bias = problem.scaling.unscaled(weights, bias)
         line = _line(weights, float(bias))
-    if is_plane and (target := problem.train.target) is not None:
+    if problem.train.dim == 2 and (target := problem.train.target) is not None:
         target_line = _line(target[:2], float(target[2]))
     return {"line": line, "target_line": target_line}
 
@@ -151,7 +146,7 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "cycle_length": frame.cycle.length if frame.cycle else None,
         "rounding_step": first_rounding_step(run, frame.step),
         "rounding_row": None if frame.rounding_row is None else frame.rounding_row + 1,
-        "command": problem.command("run"),
+        "command": command_for(problem, "run"),
     }
 
 
@@ -159,7 +154,7 @@ def _verdict_report(findings: Findings) -> Report:
     verdict = findings.verdict
     return {
         "separable": findings.separable,
-        "radius": verdict.radius if verdict else None,
+        "radius": verdict.radius if verdict and findings.problem.has(Need.LINEAR) else None,
         "margin": verdict.margin if verdict else None,
         "bound": findings.bound,
     }
@@ -186,7 +181,7 @@ def proof_limits(findings: Findings, updates: float) -> tuple[float, float]:
     verdict, rule, start = findings.verdict, findings.problem.rule, findings.problem.learner.start
     assert verdict is not None and verdict.margin is not None
     floor = findings.along_separator(start) + updates * rule.rate * verdict.margin
-    growth = math.hypot(rule.rate * verdict.radius, math.sqrt(2 * rule.rate * rule.update_margin))
+    growth = math.hypot(rule.rate * verdict.radius, math.sqrt(2 * rule.rate * rule.level))
     return floor, math.hypot(float(np.linalg.norm(start)), math.sqrt(updates) * growth)
 
 
@@ -229,3 +224,16 @@ def analysis_report(findings: Findings) -> Report:
             "multipliers": slack.multipliers.tolist(),
         },
     }
+
+
+def top_weights(w: Floats, most: int) -> tuple[Ints, Ints]:
+    """The places of the most positive weights, and of the most negative ones."""
+    return _largest(w, most), _largest(-w, most)
+
+
+def _largest(w: Floats, most: int) -> Ints:
+    """Only those above 0: the largest first, and equal ones in the order of the inputs."""
+    places = np.flatnonzero(w > 0)
+    if len(places) > most:  # sorting a whole vocabulary would slow every frame
+        places = places[w[places] >= np.partition(w[places], -most)[-most]]
+    return places[np.argsort(-w[places], kind="stable")[:most]]

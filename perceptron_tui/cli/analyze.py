@@ -9,12 +9,12 @@ from perceptron_tui.analysis.report import analysis_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
 from perceptron_tui.cli.waiting import with_spinner
-from perceptron_tui.export.figures.names import check_figure_path
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.core import Need
+from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.prose import sentences
-from perceptron_tui.simulation.opening import with_dense_points
-from perceptron_tui.text import listing
+from perceptron_tui.setup.opening import with_dense_points
+from perceptron_tui.support import listing
 
 _EXAMPLES = ["analyze xor", "analyze xor --features product", "analyze train.csv --json"]
 _COMMON = "--label --columns --multiclass --features --kernel --seed --figure --json"

@@ -1,5 +1,9 @@
 """Each command is the module of its name."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 COMMANDS = {
     "run": "train, and print a summary",
     "analyze": "prove whether the data are separable; find the margin and bound",
@@ -12,3 +16,14 @@ COMMANDS = {
     "diagnose": "check the weights that your program, or each student's, printed",
     "worksheet": "write an exercise and its answers for each student",
 }
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

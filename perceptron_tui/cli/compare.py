@@ -3,26 +3,31 @@
 import math
 from collections.abc import Sequence
 
+from perceptron_tui.analysis.compare import (
+    LearnerResult,
+    compare,
+    compare_report,
+    error_curves,
+    other_rules,
+    rule_name,
+)
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import VoteCounter
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress, with_spinner
-from perceptron_tui.experiments.compare import LearnerResult, compare, compare_report
-from perceptron_tui.experiments.other_rules import error_curves, other_rules, rule_name
-from perceptron_tui.export.figures.names import check_figure_path
-from perceptron_tui.files.writing import check_name
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.export.figures.choice import check_figure_path
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import state_sentence
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.opening import with_dense_points
-from perceptron_tui.text import count, listing
+from perceptron_tui.setup.opening import with_dense_points
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import count, listing
+from perceptron_tui.support.files.writing import check_name
 
 _EXAMPLES = ["compare overlapping-blobs --test-fraction 0.3", "compare iris --csv learners.csv"]
 _COMMON = "--label --multiclass --features --test --max-epochs --seed --csv --figure --json"

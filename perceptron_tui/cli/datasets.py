@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.data.builtin.catalogue import BUILTIN
-from perceptron_tui.options.setup import OPTIONS, Setup
-from perceptron_tui.simulation.source import applicable_options, load_source
+from perceptron_tui.setup.options import OPTIONS, Setup
+from perceptron_tui.setup.source import applicable_options, load_source
 
 
 def main(words: Sequence[str]) -> int:

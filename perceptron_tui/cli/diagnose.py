@@ -9,27 +9,27 @@ from perceptron_tui.cli import gradebook
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress, with_spinner
-from perceptron_tui.diagnose.handed_in import files_in, holds_files
-from perceptron_tui.diagnose.reference import Reference
-from perceptron_tui.diagnose.submissions import Submission, check, check_all
-from perceptron_tui.diagnose.vectors import UnclearPrintout
-from perceptron_tui.diagnose.verdict import Diagnosis, WhyUnchecked
-from perceptron_tui.errors import InputError
-from perceptron_tui.export.figures.names import check_figure_path
-from perceptron_tui.files.reading import STANDARD_INPUT, display_name
-from perceptron_tui.files.writing import check_name
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.prose import diagnosis as prose
-from perceptron_tui.render.prose.difference import (
+from perceptron_tui.core import Need
+from perceptron_tui.export.figures.choice import check_figure_path
+from perceptron_tui.marking.diagnose import sentences as prose
+from perceptron_tui.marking.diagnose.difference import (
     rounding_remark,
     side_by_side,
     what_changed,
     what_was_right,
 )
-from perceptron_tui.shell import files_matching
-from perceptron_tui.simulation.opening import with_dense_points
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, listing, printable, spreadsheet_text
+from perceptron_tui.marking.diagnose.handed_in import files_in, holds_files
+from perceptron_tui.marking.diagnose.reference import Reference
+from perceptron_tui.marking.diagnose.submissions import Submission, check, check_all
+from perceptron_tui.marking.diagnose.vectors import UnclearPrintout
+from perceptron_tui.marking.diagnose.verdict import Diagnosis, WhyUnchecked
+from perceptron_tui.setup.opening import with_dense_points
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import InputError, count, listing, printable
+from perceptron_tui.support.files.reading import STANDARD_INPUT, display_name
+from perceptron_tui.support.files.writing import check_name
+from perceptron_tui.support.shell import files_matching
+from perceptron_tui.support.text import spreadsheet_text
 
 _EXAMPLES = [
     "generate checkup -o checkup.csv",
@@ -92,7 +92,8 @@ def main(words: Sequence[str]) -> int:
     if table:
         _write_table(table, submissions, arguments.strict)
     if figure and submissions[0].diagnosis:
-        from perceptron_tui.export.figures import diagnosis, style
+        from perceptron_tui.export.figures import style
+        from perceptron_tui.marking.diagnose import figure as diagnosis
 
         drawn = diagnosis.figure_of(submissions[0].diagnosis, problem, reference.last_weights)
         print_note(style.save(drawn, figure))

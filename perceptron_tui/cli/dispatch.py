@@ -6,13 +6,12 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout
 
 from perceptron_tui import __version__
-from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.cli.importing import without_collecting
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.inputs import release_all
-from perceptron_tui.files.pipes import guarded
-from perceptron_tui.learn.fast.compiled import loop_in_use
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.cli.commands import COMMANDS, without_collecting
+from perceptron_tui.core.fast.compiled import loop_in_use
+from perceptron_tui.render.cells import Theme
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.pipes import guarded
+from perceptron_tui.support.files.reading import release_all
 
 
 def dispatch(words: list[str]) -> int:

@@ -7,10 +7,9 @@ from perceptron_tui.analysis.report import data_report
 from perceptron_tui.cli.options import CommandParser, open_arguments
 from perceptron_tui.cli.output import print_json
 from perceptron_tui.data.writing import write_points
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.writing import check_name, is_standard_output, writing
-from perceptron_tui.options.setup import SHAPING_OPTIONS
-from perceptron_tui.text import count, printable
+from perceptron_tui.setup.options import SHAPING_OPTIONS
+from perceptron_tui.support import InputError, count, printable
+from perceptron_tui.support.files.writing import check_name, is_standard_output, writing
 
 _EXAMPLES = ["generate blobs --seed 7 -o homework.csv", "generate line --n 500 --dim 4 --flip 0.05"]
 _COMMON = "-o --n --dim --gap --flip --seed --zero-one"

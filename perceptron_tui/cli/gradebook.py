@@ -13,18 +13,18 @@ from perceptron_tui.cli.output import Output, print_json, write_csv
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.roster import Roster, UnclearRoster, read_roster
-from perceptron_tui.diagnose.gradebook import OUTCOMES, Gradebook, StudentMark, mark_class
-from perceptron_tui.diagnose.handed_in import HandedIn, holds_files
-from perceptron_tui.diagnose.passing import DEFAULT_ALLOWED, allowed_causes
-from perceptron_tui.diagnose.submissions import Submission
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import STANDARD_INPUT
-from perceptron_tui.files.writing import check_name, is_stream
-from perceptron_tui.render.prose import diagnosis as prose
-from perceptron_tui.render.prose.sentences import describe_setup
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, listing, quoted, spreadsheet_text
+from perceptron_tui.marking.diagnose import sentences as prose
+from perceptron_tui.marking.diagnose.gradebook import OUTCOMES, Gradebook, StudentMark, mark_class
+from perceptron_tui.marking.diagnose.handed_in import HandedIn, holds_files
+from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED, allowed_causes
+from perceptron_tui.marking.diagnose.submissions import Submission
+from perceptron_tui.marking.roster import Roster, UnclearRoster, read_roster
+from perceptron_tui.render.prose.settings import describe_setup
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import InputError, count, listing, quoted
+from perceptron_tui.support.files.reading import STANDARD_INPUT
+from perceptron_tui.support.files.writing import check_name, is_stream
+from perceptron_tui.support.text import spreadsheet_text
 
 _FIELDS = ("name", "outcome", "file", "verdict", "causes", "reason")
 

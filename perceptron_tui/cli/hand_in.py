@@ -9,15 +9,13 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output
 from perceptron_tui.cli.waiting import with_progress
-from perceptron_tui.errors import InputError
 from perceptron_tui.export import results
 from perceptron_tui.export.latex import what_latex_loses
 from perceptron_tui.export.tables import OutputTable, check_table_path, readable, write_table
 from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
-from perceptron_tui.options import values
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, listing
+from perceptron_tui.setup import values
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import InputError, count, listing
 
 MAX_LINES_IN_JSON = 1_000_000
 _POINTS_PRINTED = 100

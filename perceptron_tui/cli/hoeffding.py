@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
+from perceptron_tui.analysis import hoeffding
+from perceptron_tui.analysis.hoeffding import LEARNERS, Design, Study
 from perceptron_tui.cli.options import CommandParser, check_outputs
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress
-from perceptron_tui.errors import InputError
-from perceptron_tui.experiments import hoeffding
-from perceptron_tui.experiments.hoeffding import LEARNERS, Design, Study
-from perceptron_tui.export.figures.names import check_figure_path
-from perceptron_tui.files.writing import check_name
-from perceptron_tui.options.values import proper_share, whole
+from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.plots.study import (
     answer_sentence,
     draw_sweep,
@@ -19,6 +16,9 @@ from perceptron_tui.render.plots.study import (
     setting_sentence,
 )
 from perceptron_tui.render.views.study import draw_charts
+from perceptron_tui.setup.values import proper_share, whole
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.writing import check_name
 
 _EXAMPLES = ["hoeffding", "hoeffding --n 20 --sweep", "hoeffding --epsilon 0.1 --csv sets.csv"]
 

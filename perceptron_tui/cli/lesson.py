@@ -1,16 +1,14 @@
 """perceptron-tui lesson"""
 
-import os
 import sys
 from collections.abc import Sequence
 
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.simulator import add_app_options, start
-from perceptron_tui.errors import InputError
-from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.teaching.lesson_file import START, numbers, titles
-from perceptron_tui.text import printable
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.support import InputError, printable
+from perceptron_tui.teaching.lesson_file import numbers, titles
 from perceptron_tui.tui.launch import Launch
 
 _EXAMPLES = [
@@ -39,8 +37,6 @@ def main(words: Sequence[str]) -> int:
         raise InputError("--record needs a lesson. Add its name or file.")
     if arguments.record is not None and arguments.check:
         raise InputError("--check tries every answer, so it keeps no record. Drop one of the two.")
-    if arguments.name == START and os.path.isfile(START):  # the file may be older than our lesson
-        arguments.name = os.path.join(os.curdir, START)
     if arguments.name is not None:
         launch = Launch(open_data("blobs", {}), lesson=arguments.name, record=arguments.record)
         return _check(launch, arguments.json) if arguments.check else start(launch, arguments)
@@ -52,7 +48,6 @@ def main(words: Sequence[str]) -> int:
         return 0
     output = Output(arguments)
     rows = [[str(numbers().get(name, "")), name, title] for name, title in lessons.items()]
-    rows.sort(key=lambda row: bool(row[0]))  # the introduction comes first
     output.table([["", "name", "title"], *rows], numbers=False)
     output.say("Open one by name or number. To begin, run: perceptron-tui lesson start")
     return 0

@@ -40,7 +40,7 @@ def _end_now(number: int, _: object) -> None:
     """An exception could land inside an import or a library's task, and become a traceback."""
     try:
         # Looked up and not imported: the signal may have come in the middle of that import.
-        writing = sys.modules.get("perceptron_tui.files.writing")
+        writing = sys.modules.get("perceptron_tui.support.files.writing")
         getattr(writing, "remove_drafts", lambda: None)()
         if os.isatty(2):  # a progress bar hides the cursor
             os.write(2, b"\n" if os.environ.get("TERM") == "dumb" else b"\x1b[?25h\n")

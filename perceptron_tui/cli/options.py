@@ -10,14 +10,14 @@ from typing import Any
 
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.waiting import with_spinner
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.writing import check_target, is_standard_output, is_stream
-from perceptron_tui.options.arguments import PROGRAM, OptionParser, command_line_options
-from perceptron_tui.options.setup import parsed
-from perceptron_tui.options.values import OneOf, ValueParser
-from perceptron_tui.render.cells.theme import Theme
-from perceptron_tui.simulation.cursor import Cursor
-from perceptron_tui.simulation.opening import open_data
+from perceptron_tui.render.cells import Theme
+from perceptron_tui.setup.arguments import PROGRAM, OptionParser, command_line_options
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.setup.options import parsed
+from perceptron_tui.setup.source import Cursor
+from perceptron_tui.setup.values import OneOf, ValueParser
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.writing import check_target, is_standard_output, is_stream
 
 DATA_HELP = "a built-in name, a data file, a saved run, or - for a pipe"
 # One line each, for options whose full description is longer.

@@ -15,13 +15,12 @@ from rich.table import Table
 from rich.text import Text
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.files.writing import is_standard_output, is_stream, writing
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.numbers import abridged
-from perceptron_tui.render.prose.sentences import describe_setup
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import listing, printable
+from perceptron_tui.render.prose.settings import describe_setup
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import listing, printable
+from perceptron_tui.support.files.writing import is_standard_output, is_stream, writing
 
 # A summary should fit a screen, so it lists numbers in full only when they are few.
 NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10

@@ -6,19 +6,18 @@ from functools import partial
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.loss import least_loss
+from perceptron_tui.analysis.grading import least_loss
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import NUMBERS_IN_FULL, Output, print_json, print_note, weight_rows
 from perceptron_tui.cli.waiting import with_progress, with_spinner
-from perceptron_tui.errors import InputError
-from perceptron_tui.export.figures.names import FIGURES, check_figure_path
-from perceptron_tui.export.figures.refusals import check_findings, check_view
-from perceptron_tui.files.reading import STANDARD_INPUT
-from perceptron_tui.files.writing import check_name
-from perceptron_tui.options.setup import OPTIONS
-from perceptron_tui.options.values import OneOf
+from perceptron_tui.export.figures.choice import (
+    FIGURES,
+    check_figure_path,
+    check_findings,
+    check_view,
+)
 from perceptron_tui.render.numbers import at_most, equals, number, percent, rounded, stated
 from perceptron_tui.render.plots.confusion import confusion_rows
 from perceptron_tui.render.plots.scene import Controls, Scene
@@ -29,9 +28,13 @@ from perceptron_tui.render.prose.sentences import (
     verdict_sentence,
 )
 from perceptron_tui.render.views import main as main_view
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.saved import save_run
-from perceptron_tui.text import count, listing, shorten
+from perceptron_tui.setup.options import OPTIONS
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.setup.saved import save_run
+from perceptron_tui.setup.values import OneOf
+from perceptron_tui.support import InputError, count, listing, shorten
+from perceptron_tui.support.files.reading import STANDARD_INPUT
+from perceptron_tui.support.files.writing import check_name
 
 _EXAMPLES = [
     "run xor --features product --plot",
@@ -158,7 +161,7 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
     if report["rounding_step"]:
         output.say(
             f"Rounding decided step {report['rounding_step']:,}: the exact y·score is "
-            f"{number(problem.rule.update_margin)}. By hand, the run may go differently from there."
+            f"{number(problem.rule.level)}. By hand, the run may go differently from there."
         )
     if findings is None:
         return

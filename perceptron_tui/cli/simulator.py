@@ -6,23 +6,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.cli.importing import without_collecting
+from perceptron_tui.cli.commands import COMMANDS, without_collecting
 from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
 from perceptron_tui.cli.output import print_json
 from perceptron_tui.cli.waiting import with_spinner
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import display_name, read_text
-from perceptron_tui.files.writing import is_standard_output
-from perceptron_tui.options import values
-from perceptron_tui.options.arguments import command_line_options
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.render.cells.theme import Theme, speaks_utf8
+from perceptron_tui.render.cells import Theme
+from perceptron_tui.render.cells.theme import speaks_utf8
 from perceptron_tui.render.plots.scene import Controls
-from perceptron_tui.simulation.advice.suggestions import OptionNeeded
-from perceptron_tui.simulation.opening import open_data
+from perceptron_tui.setup import values
+from perceptron_tui.setup.advice.suggestions import OptionNeeded
+from perceptron_tui.setup.arguments import command_line_options
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.support import InputError, listing, printable, quoted, suggestion
+from perceptron_tui.support.files.reading import display_name, read_text
+from perceptron_tui.support.files.writing import is_standard_output
 from perceptron_tui.teaching import script
-from perceptron_tui.text import listing, printable, quoted, suggestion
 from perceptron_tui.tui.launch import DEFAULT_FPS, Launch
 from perceptron_tui.tui.terminal.requirements import require_terminal
 

@@ -7,27 +7,26 @@ from dataclasses import astuple, fields
 import numpy as np
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
-from perceptron_tui.cli.waiting import with_progress
-from perceptron_tui.experiments.trials import (
+from perceptron_tui.analysis.trials import (
     FRESH_POINTS,
     MAX_TRIALS,
     Trial,
     run_trials,
     trials_report,
 )
-from perceptron_tui.export.figures.names import check_figure_path
-from perceptron_tui.files.writing import check_name
-from perceptron_tui.options import values
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
+from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
+from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.export.figures.choice import check_figure_path
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import nice_ceiling, number
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
-from perceptron_tui.shell import in_ascii
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count
+from perceptron_tui.setup import values
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import count
+from perceptron_tui.support.files.writing import check_name
+from perceptron_tui.support.shell import in_ascii
 
 _EXAMPLES = [
     "trials line --n 100 --order misclassified --trials 1000",

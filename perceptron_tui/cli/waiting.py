@@ -10,7 +10,8 @@ from typing import Any
 
 from rich.console import Console
 
-from perceptron_tui.work import T, Work
+from perceptron_tui.support import Work
+from perceptron_tui.support.work import T
 
 _BAR_AFTER = 0.5  # seconds
 

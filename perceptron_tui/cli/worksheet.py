@@ -9,22 +9,21 @@ from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.roster import read_roster
-from perceptron_tui.errors import InputError
 from perceptron_tui.export.latex import fits_latex
-from perceptron_tui.export.worksheets.exercises import (
+from perceptron_tui.marking.roster import read_roster
+from perceptron_tui.marking.worksheets.exercises import (
     MAX_STEPS,
     Exercise,
     check_setup,
     has_epochs,
     set_exercises,
 )
-from perceptron_tui.export.worksheets.folder import FORMATS, Folder
-from perceptron_tui.export.worksheets.sheets import final_weights
-from perceptron_tui.options import values
-from perceptron_tui.options.arguments import given_options
-from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS, Setup
-from perceptron_tui.text import count, listing, quoted
+from perceptron_tui.marking.worksheets.folder import FORMATS, Folder
+from perceptron_tui.marking.worksheets.sheets import final_weights
+from perceptron_tui.setup import values
+from perceptron_tui.setup.arguments import command_for, given_options
+from perceptron_tui.setup.options import CLASS_OPTIONS, OPTIONS, RULE_OPTIONS, Setup
+from perceptron_tui.support import InputError, count, listing, quoted
 
 _EXAMPLES = [
     "worksheet roster.txt -o week3",
@@ -33,7 +32,7 @@ _EXAMPLES = [
 _COMMON = "-o --updates --format --n --order --tie --rate --init --seed"
 _SETUP_OPTIONS = (
     *("seed", "n", "features", "add_feature", "no_bias", "notation"),
-    *("order", "start_row", "tie", "rate", "update_margin", "init", "batch"),
+    *("order", "start_row", "tie", "rate", *RULE_OPTIONS, "init", "batch"),
 )
 _ROSTER_OPTIONS = ("columns", "sheet", "skip_rows", "encoding")
 _WHY_NOT = {
@@ -124,7 +123,7 @@ def _report(exercise: Exercise, folder: Folder) -> Report:
         "steps": exercise.end.step,
         "weights": weights["weights"],
         "bias": weights["bias"],
-        "command": exercise.problem.command(),
+        "command": command_for(exercise.problem),
     }
 
 

@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.data.limits import check_sparse_shape
-from perceptron_tui.data.sparse import sparse_points
+from perceptron_tui.core import sparse_points
+from perceptron_tui.support import Floats
+from perceptron_tui.support.limits import check_sparse_shape
 
 _ALONE = re.escape(string.punctuation + string.digits)
 TOKENS = {

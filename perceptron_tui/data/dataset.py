@@ -4,18 +4,14 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.core import is_sparse, sparse_points
 from perceptron_tui.data.bag import Bag
-from perceptron_tui.data.limits import MAX_CLASSES, MAX_COLUMNS
-from perceptron_tui.data.sparse import is_sparse
 from perceptron_tui.data.tables.layout import Layout
-from perceptron_tui.errors import InputError, flag
-from perceptron_tui.text import quoted
-from perceptron_tui.work import batches
+from perceptron_tui.support import Bools, Floats, InputError, Ints, batches, flag, quoted
+from perceptron_tui.support.limits import MAX_CLASSES
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,27 +69,6 @@ class Dataset:
         return replace(self, points=self.points[rows], labels=self.labels[rows], texts=texts)
 
 
-def numbered_columns(dim: int) -> Sequence[str]:
-    return tuple(_Numbered(dim)) if dim <= MAX_COLUMNS else _Numbered(dim)
-
-
-@dataclass(frozen=True)
-class _Numbered(Sequence[str]):
-    """x1, x2 and so on. Writing out a million names would take longer than training."""
-
-    dim: int
-
-    def __len__(self) -> int:
-        return self.dim
-
-    def __iter__(self) -> Iterator[str]:
-        return (f"x{number}" for number in range(1, self.dim + 1))
-
-    def __getitem__(self, j: Any) -> Any:
-        numbers = range(1, self.dim + 1)[j]
-        return [f"x{number}" for number in numbers] if isinstance(j, slice) else f"x{numbers}"
-
-
 def are_numbers(classes: tuple[str, ...]) -> bool:
     return all(name.lstrip("+-").isdecimal() for name in classes)
 
@@ -108,3 +83,36 @@ def checked_classes(listed: list[str], present: Sequence[str]) -> list[str]:
             "List every class."
         )
     return listed
+
+
+def word_rank(word: str) -> tuple[bool, str]:
+    """Labels that are words rise alphabetically, whatever their case, with + last."""
+    return word == "+", word.casefold()
+
+
+def with_training_terms(train: Dataset, test: Dataset) -> tuple[Dataset, Dataset]:
+    """After a split, drop the terms that the training rows alone would not have given."""
+    if train.bag is None or not is_sparse(train.points):
+        return train, test
+    bag, terms = train.bag, train.bag.terms
+    is_kept = np.bincount(train.points.matrix.indices, minlength=train.dim) >= bag.min_docs
+    is_kept[len(terms) :] = True
+    kept = np.flatnonzero(is_kept)
+    columns = tuple(train.columns[j] for j in kept.tolist())
+    bag = replace(bag, terms=columns[: int(is_kept[: len(terms)].sum())])
+
+    def narrowed(dataset: Dataset) -> Dataset:
+        assert is_sparse(dataset.points)
+        points = sparse_points(dataset.points.matrix[:, kept], dataset.name)
+        return replace(dataset, points=points, columns=columns, bag=bag)
+
+    return with_some_input(narrowed(train)), narrowed(test)
+
+
+def with_some_input(dataset: Dataset) -> Dataset:
+    if dataset.dim == 0:
+        raise InputError(
+            f"No word of {dataset.name} is left to learn from. Check that --text names the column "
+            "of texts, or drop fewer words with --min-docs and --stop-words."
+        )
+    return dataset

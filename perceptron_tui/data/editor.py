@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import Floats, InputError
 
 MAX_EDITED_CELLS = 100_000
 UNDO_DEPTH = 200

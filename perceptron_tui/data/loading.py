@@ -8,27 +8,25 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.arrays import Ints
 from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, generate
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.joining import with_labels, with_negatives
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.tables.choice import Choice, find_column
+from perceptron_tui.data.tables.choice import Choice, category, find_column
 from perceptron_tui.data.tables.extraction import extract
 from perceptron_tui.data.tables.label import choose_label
+from perceptron_tui.data.tables.layout import Layout
 from perceptron_tui.data.tables.matching import extract_like
 from perceptron_tui.data.tables.selection import select
 from perceptron_tui.data.tables.warnings import line_of_counts
-from perceptron_tui.data.texts.alike import texts_like
-from perceptron_tui.data.texts.file import read_texts
+from perceptron_tui.data.texts.file import read_lines, read_texts
 from perceptron_tui.data.texts.folder import is_folder, read_folder
 from perceptron_tui.data.texts.words import TextOptions, with_words
-from perceptron_tui.errors import InputError, flag
-from perceptron_tui.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
-from perceptron_tui.streams import Stream
-from perceptron_tui.text import printable, quoted, suggestion
+from perceptron_tui.support import InputError, Ints, flag, printable, quoted, suggestion
+from perceptron_tui.support.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
+from perceptron_tui.support.streams import Stream
 
 
 @dataclass(frozen=True)
@@ -190,3 +188,32 @@ def load_order(path: str) -> Ints:
             )
         rows.append(int(row))
     return np.array(rows) - (0 not in rows)
+
+
+def texts_like(layout: Layout, path: str, labelled: bool) -> Table:
+    """Unless it must be `labelled`, a file may also have just a text on each line."""
+    assert layout.text is not None
+    options = replace(layout.options, is_side_file=True, is_test_file=True)
+    if is_folder(path):
+        return read_folder(path, options, labelled)
+    content, name = read_bytes(path), display_name(path)
+    if labelled or layout.inputs:
+        return read_texts(content, name, options, layout.text)
+    with suppress(InputError):
+        table = read_texts(content, name, options, layout.text)
+        if _has_columns(table, layout):
+            return table
+    return read_lines(content, name, options, layout.text.header)
+
+
+def _has_columns(table: Table, layout: Layout) -> bool:
+    """If not, it is only the commas or spaces of sentences that have cut it into fields."""
+    if len(table.columns) == 1:
+        return table.line_word != "line"  # a workbook
+    if table.text and layout.text and table.text.header == (layout.text.header or ""):
+        return True
+    if len(table.columns) != layout.width:
+        return False
+    label = table.columns[(layout.label.number or 1) - 1]
+    known = {category(label, name) for name in layout.labels or ()}
+    return label is not table.text and known.issuperset(label.categories)

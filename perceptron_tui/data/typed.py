@@ -13,8 +13,7 @@ from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import Choice, some_values
 from perceptron_tui.data.tables.extraction import extract
 from perceptron_tui.data.tables.selection import select
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import exact, quoted
+from perceptron_tui.support import InputError, exact, quoted
 
 MAX_TYPED_CELLS = 20_000
 _NAME = "The table"

@@ -3,11 +3,12 @@
 import csv
 from typing import TextIO
 
+from perceptron_tui.core import is_sparse
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.numerals import is_word
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.sparse import is_sparse
-from perceptron_tui.text import count, exact, listing, printable, spreadsheet_text
+from perceptron_tui.support import count, exact, listing, printable
+from perceptron_tui.support.text import spreadsheet_text
 
 # A spreadsheet takes the first four for a formula, and the reader the rest for something else.
 _SPECIAL_STARTS = tuple("=+-@'#%/`{")

@@ -4,23 +4,22 @@ Some messages hold a phrase that scikit-learn's own checks look for.
 """
 
 import math
+from collections.abc import Sized
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import check_array, column_or_1d
 
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.data.dataset import checked_classes
-from perceptron_tui.data.formats.table import word_rank
-from perceptron_tui.data.limits import MAX_CLASSES
-from perceptron_tui.data.sparse import is_sparse, sparse_points, stored_values
-from perceptron_tui.errors import InputError
+from perceptron_tui.core import is_sparse, sparse_points
+from perceptron_tui.core.points import stored_values
+from perceptron_tui.data.dataset import checked_classes, word_rank
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.support import Floats, InputError, Ints
+from perceptron_tui.support.limits import MAX_CLASSES
 
 _MISSING_LABEL = "y must hold labels, none missing. Drop or fill the rows that have none."
-
-
-class NotFittedError(InputError, AttributeError):
-    """Also an AttributeError, so that hasattr(p, "w") is False before fitting."""
 
 
 class NotNumbersError(InputError, TypeError):
@@ -28,31 +27,18 @@ class NotNumbersError(InputError, TypeError):
 
 
 def as_points(X: Any) -> Floats:
-    """Copy X into a float array, so that the caller cannot change a run's data later."""
-    if hasattr(type(X), "toarray"):  # detects a sparse matrix without importing scipy
-        if X.ndim == 2 and min(X.shape) > 0 and X.dtype.kind in "biuf":
-            return sparse_points(X, "X", copy=True)
-        X = X.toarray()  # for the messages below
+    """Copy X, so that the caller cannot change a run's data later."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "biuf":
+        return X.astype(float, order="C")  # on small data, check_array takes longer than training
     try:
-        points = np.array(X, dtype=float, order="C")
-    except TypeError as error:
-        raise NotNumbersError(f"X must be a table of numbers: {error}.") from None
-    except ValueError:
-        raise InputError("X must be a table of numbers, with rows of one length.") from None
-    except OverflowError:
-        raise InputError("X holds a number too large for a float. Scale it down.") from None
-    if points.ndim != 2:
-        raise InputError(
-            f"X must have a row for each point, and its shape is {points.shape}. Reshape your "
-            "data: to (-1, 1) if it is one feature, or to (1, -1) if it is one point."
+        points = check_array(
+            X, accept_sparse=True, dtype=float, ensure_all_finite=False, input_name="X"
         )
-    if not len(points):
-        raise InputError(f"X must have a row for each point, and its shape is {points.shape}.")
-    if not points.size:
-        raise InputError(
-            f"X has 0 feature(s) (shape={points.shape}) while a minimum of 1 is required."
-        )
-    return points
+    except (TypeError, OverflowError) as error:
+        raise NotNumbersError(f"X must be a table of real numbers: {error}.") from None
+    if isinstance(points, np.ndarray):
+        return np.array(points, order="C")
+    return sparse_points(points, "X", copy=True)
 
 
 def check_finite(values: Floats) -> None:
@@ -60,7 +46,9 @@ def check_finite(values: Floats) -> None:
         row = np.argwhere(~is_finite)[0][0]
         if is_sparse(values):
             row = values.matrix.indptr.searchsorted(row, "right") - 1
-        raise InputError(f"X[{row}] has a missing or infinite feature. Drop or fill that row.")
+        raise InputError(
+            f"X[{row}] has a missing (NaN) or infinite feature. Drop or fill that row."
+        )
 
 
 def column_names(X: object) -> tuple[str, ...] | None:
@@ -68,15 +56,15 @@ def column_names(X: object) -> tuple[str, ...] | None:
     return names if names and all(isinstance(name, str) for name in names) else None
 
 
-def label_column(y: ArrayLike | None, rows: int) -> NDArray[Any]:
+def label_column(y: ArrayLike | None, rows: Sized) -> NDArray[Any]:
     if y is None:
         raise InputError("Perceptron requires y to be passed, but the target y is None.")
     labels = np.asarray(y)
-    if labels.shape not in ((rows,), (rows, 1)):
+    if labels.shape not in ((len(rows),), (len(rows), 1)):
         raise InputError(
-            f"y needs a label for each of the {rows} rows; its shape is {labels.shape}."
+            f"y needs a label for each of the {len(rows)} rows; its shape is {labels.shape}."
         )
-    return labels.ravel()
+    return labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
 
 
 def as_weights(sample_weight: ArrayLike, rows: int) -> Floats:
@@ -122,12 +110,43 @@ def _many_classes(labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
     return classes, places_among(classes, labels)
 
 
-def listed_classes(listed: Any, labels: NDArray[Any]) -> tuple[NDArray[Any], Ints]:
-    """Like `ranked_classes`, but keep the classes in the order that the caller gives."""
+def classes_of(labels: NDArray[Any], listed: Any) -> tuple[NDArray[Any], Ints]:
+    """The classes in the engine's order, which is that of any list, and each row's place in it."""
+    if listed is None:
+        return ranked_classes(labels)
     classes = np.asarray(listed).ravel()
     places = places_among(classes, labels)
     checked_classes(list(map(str, classes)), list(map(repr, labels[places < 0][:1].tolist())))
     return classes, places
+
+
+def all_classes(given: Any, known: Any) -> Any:
+    """For partial_fit: those that this call gives must be those that are known already."""
+    if given is None and known is None:
+        raise InputError("The first call of partial_fit needs every class. Add classes=[...].")
+    if known is None:
+        return ranked_classes(np.asarray(given).ravel())[0]
+    if given is not None and set(np.ravel(given).tolist()) != set(np.ravel(known).tolist()):
+        raise InputError(f"classes must stay as they were: {np.ravel(known).tolist()}.")
+    return known
+
+
+def for_one_pass(setup: Setup) -> Setup:
+    """partial_fit sees some rows at a time, and keeps only the weights in between."""
+    rule, every_row = setup.rule, "needs all the rows at once"
+    for option, is_given, why in (
+        ("standardize", setup.standardize, every_row),
+        ("scale", setup.scale == "range", every_row),
+        ("init", setup.init == "regression", every_row),
+        ("order", setup.order != "cyclic", every_row),
+        ("start_row", setup.start_row, every_row),
+        ("kernel", setup.kernel not in ("none", "linear"), "needs the earlier rows"),
+        ("predictor", setup.predictor != "last", "needs the earlier weights"),
+        ("rule", not isinstance(rule, str) and rule.depends_on_time, "counts the earlier steps"),
+    ):
+        if is_given:
+            raise InputError(f"This {option} {why}, which partial_fit lacks. Drop it, or call fit.")
+    return replace(setup, max_epochs=int(setup.max_epochs != 0), keep_going=True)
 
 
 def places_among(classes: NDArray[Any], labels: NDArray[Any]) -> Ints:

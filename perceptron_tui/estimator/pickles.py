@@ -1,4 +1,4 @@
-"""Stores a fitted Perceptron as plain, versioned data, and upgrades older formats."""
+"""Stores a Perceptron as plain, versioned data, and opens every older format."""
 
 import sys
 from dataclasses import replace
@@ -7,52 +7,106 @@ from typing import Any
 
 import numpy as np
 
+from perceptron_tui.core import Need, Scaling, is_sparse, numbered_columns
+from perceptron_tui.core.points import from_parts
+from perceptron_tui.core.rules.own import UserCode
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.sparse import from_parts, is_sparse
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.rules.own import UserCode
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.simulation.saved import saved_version
-from perceptron_tui.simulation.source import Source
+from perceptron_tui.estimator.checks import in_numpys_order, places_among
+from perceptron_tui.estimator.fitted import Fitted
+from perceptron_tui.setup.options import PREDICTION_OPTIONS, RULE_OPTIONS, Setup
+from perceptron_tui.setup.problem import Frame, Problem, Run, Source
+from perceptron_tui.support import InputError
 
-VERSION = 4
-_SINCE_4 = ("one_vs_rest", "scale", "scale_columns")
+VERSION = 5
 State = dict[str, Any]
+_FACTS = ("status", "steps", "updates", "epochs")
+_KEPT_IF_READ = ("history", "alpha")
 
 
-def run_as_data(frame: Frame) -> State:
-    problem, log, points = frame.problem, frame.run.log, frame.problem.train.points
+def stored(attributes: State) -> State:
+    fitted, others = (
+        attributes.get("_fitted"),
+        {k: v for k, v in attributes.items() if k != "_fitted"},
+    )
+    return {"version": VERSION, "attributes": others, "run": fitted and _for_predicting(fitted)}
+
+
+def _for_predicting(fitted: Fitted) -> State:
+    """The smallest run that predicts the same. For plain weights, it has no rows at all.
+
+    A kernel needs the rows that caused updates. A vote needs them too, to replay the updates.
+    """
+    frame, problem, state = fitted.frame, fitted.problem, fitted.state
+    texts, rule = problem.setup.texts(), problem.setup.rule
+    steps, rows = frame.run.log.steps[: frame.updates], frame.run.log.rows[: frame.updates]
+    kept, options, position = np.empty(0, np.intp), PREDICTION_OPTIONS, 0
+    if state is None:
+        state, position = problem.learner.start, frame.step
+        options = options | {"predictor", "rule", "batch", *RULE_OPTIONS}
+        is_by_row = problem.has(Need.ONLINE) and (isinstance(rule, str) or not rule.depends_on_time)
+        kept = np.unique(rows) if is_by_row else np.arange(len(problem))
+    else:
+        steps, rows = steps[:0], rows[:0]
+    if problem.kernel:
+        kept = np.union1d(kept, np.flatnonzero(problem.space.vectors(state).any(axis=0)))
+        kept = kept if len(kept) else np.zeros(1, np.intp)  # a state cannot be empty
+        state = problem.space.vectors(state)[:, kept].ravel()
+    train = problem.train.subset(kept)
+    is_numbered = train.columns == numbered_columns(train.dim)
     return {
-        "setup": problem.setup.texts(),
-        "update": None if isinstance(rule := problem.setup.rule, str) else rule.update,
-        "end": frame.state,
-        "columns": tuple(problem.train.columns),
-        "points": points.parts() if is_sparse(points) else points,
-        "labels": problem.train.labels,
-        "classes": problem.train.classes if problem.train.multiclass else None,
-        "start": problem.learner.start,
-        "update_steps": log.steps[: frame.updates],
-        "update_rows": log.rows[: frame.updates],
-        "position": frame.step,
+        "setup": {name: text for name, text in texts.items() if name in options},
+        "update": rule.update if "rule" in options and not isinstance(rule, str) else None,
+        "end": frame.state if "rule" in options and not problem.rule.meets else None,
+        "columns": None if is_numbered else tuple(train.columns),
+        "points": train.points.parts() if is_sparse(train.points) else train.points,
+        "labels": train.labels,
+        "classes": train.classes if train.multiclass else None,
+        "scaling": problem.scaling and vars(problem.scaling),
+        "start": state,
+        "update_steps": steps,
+        "update_rows": kept.searchsorted(rows).astype(np.int32),
+        "position": position,
+        "ranked": fitted.classes,
+        "facts": {name: getattr(fitted, name) for name in _FACTS}
+        | {name: vars(fitted)[name] for name in _KEPT_IF_READ if name in vars(fitted)},
     }
 
 
-def run_from_data(saved: State) -> Frame:
-    points = saved["points"]
+def restored(state: State) -> State:
+    """The attributes of a Perceptron, from a pickle of any format."""
+    if "version" not in state:
+        state = _from_version_1(dict(state)) | {"version": 1}
+    if state["version"] > VERSION:
+        raise InputError(
+            f"This Perceptron was pickled by a newer release (format {state['version']}; this "
+            f"one reads up to {VERSION}). Upgrade perceptron-tui to open it."
+        )
+    attributes, saved = dict(state["attributes"]), state["run"]
+    if state["version"] < 3 and type(attributes.get("rate")) is float and attributes["rate"] == 1:
+        del attributes["rate"]  # it was the default, which is now None
+    if saved is not None:
+        ranked = saved["ranked"] if "ranked" in saved else attributes.pop("_classes")
+        attributes["_fitted"] = Fitted(_frame(saved), ranked, is_whole="facts" not in saved)
+        vars(attributes["_fitted"]).update(saved.get("facts", {}))
+    if state["version"] < 5:
+        _from_version_4(attributes)
+    return attributes
+
+
+def _frame(saved: State) -> Frame:
+    points, texts, scaling = saved["points"], dict(saved["setup"]), saved.get("scaling")
     points = from_parts(points, "X") if isinstance(points, dict) else points
-    dataset = Dataset("X", points, saved["labels"], saved["columns"])
+    columns = saved["columns"] or numbered_columns(points.shape[1])
+    dataset = Dataset("X", points, saved["labels"], columns)
     if classes := saved.get("classes"):
         dataset = replace(dataset, classes=classes, multiclass=True)
-    texts = dict(saved["setup"])
     if update := saved.get("update"):
         texts["rule"] = UserCode(texts["rule"], update)
-    run = Run(Problem(Setup().with_texts(texts), Source(dataset), saved["start"]))
+    setup = Setup().with_texts(texts)
+    run = Run(Problem(setup, Source(dataset), saved["start"], scaling and Scaling(**scaling)))
     run.restore(saved["update_steps"], saved["update_rows"], saved["position"])
-    frame = Frame(run, saved["position"])
-    if not run.problem.rule.meets and not np.allclose(frame.state, saved.get("end", frame.state)):
+    frame, end = Frame(run, saved["position"]), saved.get("end")
+    if not run.problem.rule.meets and end is not None and not np.allclose(frame.state, end):
         raise InputError(
             "This Perceptron was fitted with a rule whose code has changed since. Put that code "
             "back to open it."
@@ -60,35 +114,23 @@ def run_from_data(saved: State) -> Frame:
     return frame
 
 
-def oldest_version(attributes: State) -> int:
-    """Return 4 if the model needs that format (a user's rule, say), and otherwise 3."""
-    is_new = callable(attributes.get("rule")) or any(map(attributes.get, _SINCE_4))
-    is_new = is_new or attributes.get("notation", "bias-last") != "bias-last"
-    if frame := attributes.get("_fitted"):
-        is_new = is_new or saved_version(frame.problem) > 2 or not frame.problem.rule.meets
-    return 4 if is_new or attributes.get("classes") is not None else 3
+def _from_version_4(attributes: State) -> None:
+    """It kept names and routing in its own way, and the rows of init in the engine's order."""
+    if names := attributes.pop("_names", None):
+        attributes["feature_names_in_"] = np.array(names, object)
+    if requests := attributes.pop("_requests", None):
+        from sklearn.utils.metadata_routing import MetadataRequest
 
-
-def upgraded(state: State) -> State:
-    """Convert a pickled state from any earlier release to the current format."""
-    if "version" not in state:
-        state = _from_version_1(dict(state)) | {"version": 2}
-    if state["version"] == 2:
-        return _from_version_2(state)
-    if state["version"] > VERSION:
-        raise InputError(
-            f"This Perceptron was pickled by a newer release (format {state['version']}; this "
-            f"one reads up to {VERSION}). Upgrade perceptron-tui to open it."
-        )
-    return state
-
-
-def _from_version_2(state: State) -> State:
-    """Version 3 adds other rules and many classes, and leaves out a rate that was not given."""
-    attributes = dict(state["attributes"])
-    if type(attributes.get("rate")) is float and attributes["rate"] == 1:
-        del attributes["rate"]
-    return state | {"attributes": attributes}
+        attributes["_metadata_request"] = routing = MetadataRequest(owner="Perceptron")
+        for method, aliases in requests.items():
+            for name, alias in aliases.items():
+                getattr(routing, method).add_request(param=name, alias=alias)
+    fitted, init, listed = (attributes.get(name, ()) for name in ("_fitted", "init", "classes"))
+    ranked = fitted.classes if fitted and fitted.problem.model.shape else np.ravel(listed)
+    if np.ndim(init) == 2 and len(ranked) == len(np.asarray(init)) > 1:
+        attributes["init"] = np.asarray(init)[
+            places_among(ranked, in_numpys_order(ranked))
+        ].tolist()
 
 
 def _from_version_1(attributes: State) -> State:
@@ -114,21 +156,30 @@ def _from_version_1(attributes: State) -> State:
 
 
 class _Fields:
-    """Holds the fields of a class that version 1 names and that has since moved."""
+    """Holds the fields of any class that version 1 names."""
 
     def _scores(self) -> None:
         """Version 1 pickles refer to this method, so it must exist."""
 
 
-# Version 1 pickles refer to other classes too. If you move one, list its old location here.
-_MOVED = {
-    "learn.dual": ("DualLearner", "_RunningScores"),
-    "learn.primal": ("PrimalLearner",),
-    "learn.rule": ("Rule",),
-    "simulation.predictors": ("Pocket",),
-    "simulation.setup": ("Setup",),
+# Version 1 also names data.dataset.Dataset, which is still there.
+_VERSION_1_CLASSES = {
+    "learn.dual": "DualLearner _RunningScores",
+    "learn.expressions": "Formula",
+    "learn.features": "FeatureMap Scaling",
+    "learn.kernels": "Kernel",
+    "learn.orders": "FixedOrder MisclassifiedOrder RandomOrder ShuffledOrder",
+    "learn.primal": "PrimalLearner",
+    "learn.rule": "Rule",
+    "simulation.frame": "Frame",
+    "simulation.log": "UpdateLog",
+    "simulation.predictors": "Pocket",
+    "simulation.problem": "Limits Problem",
+    "simulation.run": "Run",
+    "simulation.setup": "Setup",
+    "simulation.source": "Source",
 }
-for _path, _names in _MOVED.items():
+for _path, _names in _VERSION_1_CLASSES.items():
     _module = ModuleType(f"perceptron_tui.{_path}")
-    vars(_module).update(dict.fromkeys(_names, _Fields))
+    vars(_module).update(dict.fromkeys(_names.split(), _Fields))
     sys.modules[_module.__name__] = _module

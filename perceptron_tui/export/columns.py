@@ -4,13 +4,12 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.core import Need
 from perceptron_tui.export.latex import latex_text
 from perceptron_tui.export.tables import OutputColumn, latex_cell
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.prose.sentences import describe_setup
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count
+from perceptron_tui.render.prose.settings import describe_setup
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, count
 
 _TIES = {
     "mistake": "is a mistake",

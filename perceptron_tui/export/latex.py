@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from perceptron_tui.render.cells.theme import SPELLED_LETTERS, Theme
-from perceptron_tui.text import listing, quoted
+from perceptron_tui.render.cells import Theme
+from perceptron_tui.render.cells.theme import SPELLED_LETTERS
+from perceptron_tui.support import listing, quoted
 
 BLANK = r"\rule{1em}{0.4pt}"  # in place of a letter that cannot be printed
 

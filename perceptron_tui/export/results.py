@@ -10,13 +10,12 @@ import numpy as np
 from perceptron_tui.analysis.classify import Classified, NewPoints
 from perceptron_tui.analysis.epochs import Milestone
 from perceptron_tui.analysis.predictors import steps_lasted
+from perceptron_tui.core import Need
 from perceptron_tui.data.formats.table import Column
-from perceptron_tui.errors import InputError
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.tables import OutputColumn, OutputTable
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import InputError
 
 MAX_GRAM_ROWS = 200
 

@@ -10,11 +10,10 @@ from functools import partial
 from typing import Any, TextIO
 
 from perceptron_tui.data.formats.numerals import is_number
-from perceptron_tui.errors import InputError
 from perceptron_tui.export.latex import latex_sentence, latex_text
-from perceptron_tui.files.writing import is_stream, writing
-from perceptron_tui.text import exact, printable, quoted, spreadsheet_text
-from perceptron_tui.work import Work
+from perceptron_tui.support import InputError, Work, exact, printable, quoted
+from perceptron_tui.support.files.writing import is_stream, writing
+from perceptron_tui.support.text import spreadsheet_text
 
 MAX_LINES = 100_000_000
 _MAX_LATEX_NUMBERS = 6  # in one vector; a page is only so wide

@@ -2,26 +2,17 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.errors import InputError
+from perceptron_tui.core import NO_CLASS, Need, Working, update_steps
+from perceptron_tui.core.working import steps
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.latex import latex_text
-from perceptron_tui.export.tables import (
-    OutputColumn,
-    OutputTable,
-    latex_cell,
-    write_table,
-)
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step, changes, is_due, steps, update_steps
-from perceptron_tui.work import Work
+from perceptron_tui.export.tables import OutputColumn, OutputTable, latex_cell, write_table
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import Floats, InputError, Work
 
 EXTRAS = ("before", "prediction", "labels", "votes", "alpha")
 MAX_ALPHA_ROWS = 200
@@ -73,7 +64,8 @@ def _columns(
         # This rule's formula uses the value of y, so the trace must show it.
         label = replace(columns[0], names="label", heading=None)
         columns = [label, _label_column(problem, "y", lambda s: model.numbers(s.label), False)]
-    if "before" in extras:
+    has_state = problem.has(Need.LINEAR)
+    if "before" in extras and has_state:
         columns.append(_state_column(problem, lambda step: step.before, "old"))
     if model.shape:
         names = [f"score {name}" for name in problem.train.classes]
@@ -81,14 +73,12 @@ def _columns(
     else:
         columns.append(OutputColumn("score", lambda step: step.score))
     if "prediction" in extras:
-        predict = model.predict
-        columns.append(_label_column(problem, "prediction", lambda s: predict(s.score), own_labels))
+        columns.append(_label_column(problem, "prediction", lambda s: s.prediction, own_labels))
     if not problem.has(Need.ONLINE):
-        columns.append(
-            OutputColumn("in sum", lambda step: _yes(is_due(problem, step)), is_text=True)
-        )
+        columns.append(OutputColumn("in sum", lambda step: _yes(step.is_due), is_text=True))
     columns.append(OutputColumn("update", lambda step: _yes(step.updated), is_text=True))
-    columns.append(_state_column(problem, lambda step: step.after, "new"))
+    if has_state:
+        columns.append(_state_column(problem, lambda step: step.after, "new"))
     log = frame.run.log
     if "votes" in extras:  # the steps that these weights have lasted so far
         columns.append(
@@ -101,7 +91,7 @@ def _columns(
         )
 
     if updates_only and not problem.has(Need.ONLINE):
-        columns.append(OutputColumn("rows summed", partial(_summed_rows, problem), is_text=True))
+        columns.append(OutputColumn("rows summed", _summed_rows, is_text=True))
 
     taken = {"step", "row", *OutputTable("", columns, (), 0).header}
     inputs = [f"{name} (input)" if name in taken else name for name in features]
@@ -113,9 +103,9 @@ def _columns(
     ]
 
 
-def _summed_rows(problem: Problem, step: Step) -> str:
-    rows = problem.learner.summed_rows(step.before, step.row)
-    return "all" if len(rows) == len(problem) else " ".join(map(str, (rows + 1).tolist()))
+def _summed_rows(step: Working) -> str:
+    rows = step.batch.rows.tolist() if step.batch else []
+    return "all" if len(rows) == len(step.training) else " ".join(str(row + 1) for row in rows)
 
 
 def _yes(answer: bool) -> str:
@@ -123,39 +113,37 @@ def _yes(answer: bool) -> str:
 
 
 def _label_column(
-    problem: Problem, name: str, label: Callable[[Step], Ints], own_labels: bool
+    problem: Problem, name: str, label: Callable[[Working], Any], own_labels: bool
 ) -> OutputColumn:
-    def value(step: Step) -> str | float:
+    def value(step: Working) -> str | float:
         k = int(label(step))
         if k == NO_CLASS:
             return "tie"
         return problem.train.classes[k] if own_labels or problem.model.shape else 2.0 * k - 1
 
-    def in_latex(step: Step) -> str:
+    def in_latex(step: Working) -> str:
         found = value(step)
         return f"${found:+.0f}$" if isinstance(found, float) else latex_cell(found)
 
     return OutputColumn(name, value, "$y$" if name == "y" else None, in_latex)
 
 
-def _state_column(problem: Problem, state: Callable[[Step], Floats], when: str) -> OutputColumn:
+def _state_column(problem: Problem, state: Callable[[Working], Floats], when: str) -> OutputColumn:
     prefix = "old " if when == "old" else ""
     if not problem.has(Need.WEIGHTS):
         names = [f"{prefix}alpha {name}" for name in problem.train.classes]
 
-        def counts(step: Step) -> list[float]:
-            """With many classes they have signs. With two, the sign is y."""
-            found = problem.space.vectors(state(step))[:, step.row]
-            return (found if problem.model.shape else np.abs(found)).tolist()
+        def counts(step: Working) -> list[float]:
+            return np.asarray(problem.space.counts(state(step), step.row)).tolist()
 
         names = names if problem.model.shape else [f"{prefix}alpha"]
         return OutputColumn(names, counts, rf"{when} $\alpha$")
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
-    def those_that_change(step: Step) -> str:
+    def those_that_change(step: Working) -> str:
         names = problem.train.classes
         w = problem.notation.weights(problem.space.vectors(state(step)))
-        changed = (change.vector for change in changes(problem, step))
+        changed = (change.vector for change in step.changes)
         return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in changed)
 
     return replace(column, latex=those_that_change) if problem.model.shape else column

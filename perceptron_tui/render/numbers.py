@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.support import Floats
 
 MAX_TERMS = 4  # three features and the bias
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from perceptron_tui.analysis.report import Report, evidence_report, run_report
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.core import Need
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.work import finish
+from perceptron_tui.support import finish
 
 
 def app_report(
@@ -25,7 +25,7 @@ def app_report(
             "x": problem.features[visit.row].tolist() if problem.has(Need.DENSE) else None,
             "y": problem.train.classes[visit.label] if problem.model.shape else int(visit.label),
             "score": np.asarray(visit.score).tolist(),
-            "score_after": np.asarray(problem.space.score(visit.after, visit.row)).tolist(),
+            "score_after": np.asarray(visit.score_after).tolist(),
             "updated": visit.updated,
         },
         "pending_row": frame.pending and frame.pending.row + 1,

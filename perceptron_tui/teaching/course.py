@@ -38,7 +38,7 @@ class Course:
     def __init__(self) -> None:
         self._entries = {
             name: Entry(name, titles()[name], _ABOUT[name], numbers().get(name))
-            for name in (START, *numbers())
+            for name in titles()
         }
         self.chosen = START  # the one that the Lessons tab offers
 
@@ -51,8 +51,7 @@ class Course:
 
     def after(self, name: str) -> Entry | None:
         """The next lesson. None follows the last one, or one from a file."""
-        names = [START, *numbers()]
-        following = dict(pairwise(names)).get(name)
+        following = dict(pairwise(titles())).get(name)
         return self._entries[following] if following else None
 
     def begin(self, lesson: Lesson) -> None:

@@ -1,20 +1,24 @@
 """A lesson and its pages, and the numbers that fill their text."""
 
+import getpass
+import hashlib
+import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.errors import InputError
 from perceptron_tui.render.numbers import amount, percent, vector
+from perceptron_tui.support import InputError, listing, quoted
 from perceptron_tui.teaching.moves import Move
 from perceptron_tui.teaching.quiz import agrees, is_finite_number
 from perceptron_tui.teaching.script import Expectation, field
-from perceptron_tui.teaching.seeds import STUDENT
-from perceptron_tui.text import listing, quoted
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}:]*)(?::([^{}]*))?\}")
+STUDENT = "student"
+SEEDS = 1_000_000  # short enough to copy by hand
 
 
 @dataclass(frozen=True)
@@ -107,3 +111,17 @@ def _written(value: Any, as_percent: bool) -> str:
         decimals = value and all(isinstance(item, float) for item in value)
         return vector(value) if decimals else listing(value)
     return "none" if value is None else str(value)
+
+
+def student_seed(record_path: str = "") -> int:
+    """The record's name counts too, since a whole class may share one login."""
+    try:
+        login = getpass.getuser()
+    except (KeyError, OSError):  # an account with no name, as in some containers
+        login = ""
+    names = json.dumps([login, os.path.basename(record_path)])
+    return int.from_bytes(hashlib.sha256(names.encode()).digest(), "big") % SEEDS
+
+
+def with_seed(texts: Mapping[str, Any], seed: int | None) -> Mapping[str, Any]:
+    return {**texts, "seed": seed} if texts.get("seed") == STUDENT else texts

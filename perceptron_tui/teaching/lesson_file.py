@@ -5,25 +5,68 @@ import json
 import os
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.data.builtin.catalogue import BUILTIN
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.inputs import protect
-from perceptron_tui.files.reading import STANDARD_INPUT, read_text
-from perceptron_tui.options.arguments import parse_setup
-from perceptron_tui.options.setup import FILE_OPTIONS, Setup
-from perceptron_tui.teaching.lesson import Answer, AskedNumber, Lesson, Page, fill
-from perceptron_tui.teaching.moves import OptionChange, parse_moves
+from perceptron_tui.setup.arguments import parse_setup
+from perceptron_tui.setup.options import FILE_OPTIONS, Setup
+from perceptron_tui.support import InputError, listing, quoted, suggestion
+from perceptron_tui.support.files.reading import STANDARD_INPUT, protect, read_text
+from perceptron_tui.support.work import T
+from perceptron_tui.teaching.lesson import Answer, AskedNumber, Lesson, Page, fill, with_seed
+from perceptron_tui.teaching.moves import parse_moves
 from perceptron_tui.teaching.quiz import is_finite_number
 from perceptron_tui.teaching.script import Expectation, field, parse_expectation
-from perceptron_tui.teaching.seeds import with_seed
-from perceptron_tui.teaching.toml_table import TomlTable
-from perceptron_tui.text import listing, quoted, suggestion
+
+
+class TomlTable:
+    _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list"}
+
+    def __init__(self, entries: dict[str, Any], place: str) -> None:
+        self._entries, self._known, self.place = dict(entries), list[str](), place
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._entries
+
+    def take(self, key: str, kind: type[T], default: T | None = None) -> T:
+        self._known.append(key)
+        value = self._entries.pop(key, default)
+        if value is None:
+            raise InputError(f"{self.place}: {key} is missing. Add it, as {self._KINDS[kind]}.")
+        if type(value) is not kind:
+            raise InputError(f"{self.place}: {key} must be {self._KINDS[kind]}.")
+        return value
+
+    def read(self, key: str, parse: Callable[[str], T], required: bool = False) -> T | None:
+        text = self.take(key, str, None if required else "")
+        try:
+            return parse(text) if text else None
+        except InputError as error:
+            raise InputError(f"{self.place}, {key}: {error}") from None
+
+    def read_value(self, key: str, parse: Callable[[Any], T]) -> T | None:
+        """For an entry that need not be text."""
+        self._known.append(key)
+        try:
+            return parse(self._entries.pop(key)) if key in self else None
+        except InputError as error:
+            raise InputError(f"{self.place}, {key}: {error}") from None
+
+    def tables(self, key: str) -> list["TomlTable"]:
+        entries = self.take(key, list, [])
+        if not all(isinstance(entry, dict) for entry in entries):
+            raise InputError(f"{self.place}: each {key} must be a table of its own.")
+        return [TomlTable(entry, f"{self.place}, {key} {i}") for i, entry in enumerate(entries, 1)]
+
+    def check_nothing_left(self) -> None:
+        for key in self._entries:
+            hint = suggestion(key, self._known) or f" Use {listing(self._known, 'or', most=20)}."
+            raise InputError(f"{self.place}: there is no entry {quoted(key)}.{hint}")
+
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -47,9 +90,9 @@ def numbers() -> dict[str, int]:
 
 
 def shipped() -> dict[str, Path]:
-    """By name: the numbered lessons, and then the introduction."""
+    """By name: the introduction, and then the numbered lessons."""
     numbered = {name: _FOLDER / f"{number}-{name}.toml" for name, number in numbers().items()}
-    return numbered | {START: _FOLDER / f"{START}.toml"}
+    return {START: _FOLDER / f"{START}.toml"} | numbered
 
 
 @cache
@@ -79,7 +122,7 @@ def load_lesson(name: str, views: Collection[str], sample: Report) -> Lesson:
             f"{name} has format {version}, and this release reads 1 to {VERSION}. {way}."
         )
     title = document.take("title", str)
-    pages = [_page(table, version, path.parent, views, sample) for table in document.tables("page")]
+    pages = [_page(table, path.parent, views, sample) for table in document.tables("page")]
     document.check_nothing_left()
     if not pages:
         raise InputError(f"{name} has no pages. Add a [[page]] with some text.")
@@ -99,9 +142,7 @@ def _fingerprint(pages: list[dict[str, Any]]) -> str:
     return hashlib.sha256(json.dumps(tasks, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _page(
-    table: TomlTable, version: int, folder: Path, views: Collection[str], sample: Report
-) -> Page:
+def _page(table: TomlTable, folder: Path, views: Collection[str], sample: Report) -> Page:
     def prose(text: str) -> str:
         text = " ".join(text.split())
         if len(fill(text, sample)) > MAX_TEXT:
@@ -139,9 +180,6 @@ def _page(
             raise InputError(f"{table.place}: why and tolerance need a number.")
         return None if value is None else AskedNumber(value, tolerance or 0.0, why or "")
 
-    for key in ("number", "tolerance"):
-        if version == 1 and key in table:
-            raise _needs_format_2(table.place, key)
     page = Page(
         place=table.place,
         text=table.read("text", prose) or "",
@@ -158,16 +196,8 @@ def _page(
         number=asked_number(),
     )
     table.check_nothing_left()
-    if version == 1 and page.has_student_seed:
-        raise _needs_format_2(page.place, "--seed student")
-    if version == 1 and any(isinstance(m, OptionChange) for m in page.script + page.solution):
-        raise _needs_format_2(page.place, "set")
     _check_entries_agree(page)
     return page
-
-
-def _needs_format_2(place: str, what: str) -> InputError:
-    return InputError(f"{place}: {what} needs format 2, and this is format 1. Write format = 2.")
 
 
 def _check_entries_agree(page: Page) -> None:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.options.setup import FILE_OPTIONS, OPTIONS, parsed
-from perceptron_tui.options.values import OneOf
+from perceptron_tui.setup.options import FILE_OPTIONS, OPTIONS, parsed
+from perceptron_tui.setup.values import OneOf
+from perceptron_tui.support import InputError, quoted, suggestion
 from perceptron_tui.teaching.script import parse_keys
-from perceptron_tui.text import quoted, suggestion
 
 # Keys that move through a run or restart it. None opens a dialog, so none can touch a file.
 SAFE_KEYS = (*"nmb.,eEr0fs[]z*", "left", "right", "home")

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.render.cells.canvas import Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import is_short, number
 from perceptron_tui.teaching.lesson import Answer, Lesson, Page, fill
 from perceptron_tui.teaching.moves import OptionChange

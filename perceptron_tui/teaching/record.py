@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.errors import InputError
-from perceptron_tui.teaching.lesson import Lesson, Page
+from perceptron_tui.support import InputError, quoted
+from perceptron_tui.teaching.lesson import SEEDS, Lesson, Page
 from perceptron_tui.teaching.quiz import is_finite_number
-from perceptron_tui.teaching.seeds import SEEDS
-from perceptron_tui.text import quoted
 
 FORMAT = "perceptron-tui record"
 VERSION = 1

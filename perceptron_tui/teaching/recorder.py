@@ -3,14 +3,11 @@
 import os
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.inputs import protect, release
-from perceptron_tui.files.reading import read_bytes
-from perceptron_tui.files.writing import check_name, is_stream, writing
-from perceptron_tui.teaching.lesson import Lesson
+from perceptron_tui.support import InputError, quoted
+from perceptron_tui.support.files.reading import protect, read_bytes, release
+from perceptron_tui.support.files.writing import check_name, is_stream, writing
+from perceptron_tui.teaching.lesson import Lesson, student_seed
 from perceptron_tui.teaching.record import Record, parse_record
-from perceptron_tui.teaching.seeds import student_seed
-from perceptron_tui.text import quoted
 
 
 class Recorder:

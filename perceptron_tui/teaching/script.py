@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.writing import is_stream
-from perceptron_tui.options import values
-from perceptron_tui.options.setup import parsed
-from perceptron_tui.text import listing, quoted, suggestion
+from perceptron_tui.setup import values
+from perceptron_tui.setup.options import parsed
+from perceptron_tui.support import InputError, listing, quoted, suggestion
+from perceptron_tui.support.files.writing import is_stream
 
 VERBS = ("press", "type", "click", "tick", "expect", "resize", "screenshot")
 NAMED_KEYS = (

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Floats, Ints
+from perceptron_tui.support import EPSILON, Floats, Ints
 
 _MAX_EXACT_ROWS = 16
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Floats
+from perceptron_tui.support import EPSILON, Floats
 
 MAX_SWEEP_ROWS = 5_000
 

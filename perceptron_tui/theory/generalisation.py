@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.support import Floats
 
 _SQUARE = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
 Polygon = list[tuple[float, float]]

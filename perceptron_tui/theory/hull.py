@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Floats, Ints
+from perceptron_tui.support import EPSILON, Floats, Ints
 
 MAX_WORK = 4 * 10**9  # rows brought in × weights²
 _WIDE = 1000  # weights
@@ -120,3 +120,24 @@ class _Support:
         )
         del self.rows[place]
         self.shares = np.delete(self.shares, place).clip(0)
+
+
+def whiten(z: Floats) -> tuple[Floats, Floats]:
+    """Return z·B, whose columns are uncorrelated and of size about 1, and the matrix B.
+
+    If u separates z·B, then B·u separates z.
+    Directions in which the data vary by no more than rounding are left out.
+    """
+    constant, centre = z[:, -1], np.zeros(z.shape[1] - 1)
+    if (np.abs(constant) == 1).all():  # with a bias, moving the origin changes nothing
+        centre = np.median(z[:, :-1] * constant[:, None], axis=0)
+        z = np.column_stack([z[:, :-1] - np.outer(constant, centre), constant])
+    sizes = np.abs(z).max(axis=0)
+    sizes[sizes < 1e-150] = 1
+    z = z / sizes
+    _, spreads, axes = np.linalg.svd(np.linalg.qr(z, mode="r"), full_matrices=False)
+    real = spreads > 32 * EPSILON * spreads[0]
+    rotation = axes[real].T * (len(z) ** 0.5 / spreads[real])
+    back = rotation * (1 / sizes)[:, None]
+    back[-1] = np.append(-centre, 1) / sizes @ rotation
+    return z @ rotation, back

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Floats
-from perceptron_tui.learn.kernels import Kernel
-from perceptron_tui.learn.vectors import with_constant
+from perceptron_tui.core import Kernel, with_constant
+from perceptron_tui.support import EPSILON, Floats
 from perceptron_tui.theory.hull import nearest_point
 from perceptron_tui.theory.kesler import by_rows, rows_and_rivals
 from perceptron_tui.theory.margin import Verdict, decide

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.support import Floats, Ints
 from perceptron_tui.theory.margin import Verdict, decide
 
 MAX_KESLER_CELLS = 25_000_000

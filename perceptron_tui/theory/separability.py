@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import EPSILON, Floats
-from perceptron_tui.learn.kernels import Kernel
-from perceptron_tui.learn.models.many_classes import Multiclass, OneVsRest
-from perceptron_tui.learn.models.model import Model
-from perceptron_tui.learn.models.space import Space
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.learn.vectors import with_constant
+from perceptron_tui.core import Kernel, Model, Need, numbered_columns, with_constant
+from perceptron_tui.core.features import FeatureMap
+from perceptron_tui.core.models.many_classes import Multiclass, OneVsRest
+from perceptron_tui.core.models.space import Space
+from perceptron_tui.core.vectors import magnitude
+from perceptron_tui.support import EPSILON, Floats
 from perceptron_tui.theory.kernel_margin import decide_with_kernel
 from perceptron_tui.theory.kesler import decide_multiclass
 from perceptron_tui.theory.margin import Verdict, decide
+
+_LADDER = ("none", "product", "quadratic", "poly:3")
 
 
 def decide_for(
@@ -74,3 +75,17 @@ def shown_by(space: Space, state: Floats, labels: Floats, radius: float) -> Verd
             return None
         parts.append(found)
     return _together(parts)
+
+
+def find_remedy(inputs: Floats, labels: Floats, bias: bool, in_use: str) -> str | None:
+    """Find the simplest --features value, after the current one, that separates the data."""
+    rows, dim = inputs.shape
+    if in_use not in _LADDER or dim > 4 or rows > 200_000 or magnitude(inputs) > 1e30:
+        return None
+    for kind in _LADDER[_LADDER.index(in_use) + 1 :]:
+        if kind == "product" and dim < 2:
+            continue
+        features = FeatureMap(numbered_columns(dim), kind, ())(inputs)
+        if decide(labels[:, None] * with_constant(features, bias)).separable:
+            return kind
+    return None

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.theory.conditioning import whiten
+from perceptron_tui.support import Floats
+from perceptron_tui.theory.hull import whiten
 from perceptron_tui.theory.margin import Verdict
 
 MAX_SLACK_ROWS = 50_000

@@ -11,9 +11,9 @@ from textual.binding import Binding
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from perceptron_tui.errors import InputError, RuleProblem
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.support import InputError
+from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.teaching.recorder import Recorder
 from perceptron_tui.tui import internals, layout, styling
 from perceptron_tui.tui.canvas_widget import CanvasWidget

@@ -6,9 +6,8 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
+from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.cells.ansi import difference
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Theme
 from perceptron_tui.tui import internals
 
 

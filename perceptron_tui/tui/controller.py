@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from time import monotonic
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.tui.beats import Beats
+from perceptron_tui.render.cells import Ink
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.choosers import chooser_keys
 from perceptron_tui.tui.dialogs.data import DataScreen
@@ -21,6 +22,33 @@ from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.plot_keys import panel_keys, plot_keys
 from perceptron_tui.tui.searching import everything
+
+SWING_SECONDS = 0.35
+_HELD_SECONDS = 0.1  # a key that comes again sooner than this is being held down
+
+
+class Beats:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._pressed_at = 0.0
+        self._swinging: Frame | None = None
+
+    def press(self) -> None:
+        host, session, now = self._host, self._host.session, monotonic()
+        is_held, self._pressed_at = now - self._pressed_at < _HELD_SECONDS, now
+        session.move(session.cursor.next_beat())
+        may_swing = host.has_clock and not (is_held or host.is_link_slow)
+        swings = may_swing and session.cursor.is_after_second_beat
+        self._swinging = session.scene.frame if swings else None
+
+    def keep_current(self) -> None:
+        """The swing follows the clock, and any other move ends it."""
+        session, share = self._host.session, 1.0
+        if self._swinging is session.scene.frame:
+            share = min((monotonic() - self._pressed_at) / SWING_SECONDS, 1.0)
+        session.controls.swing = share
+        if share < 1:
+            self._host.request_frame()
 
 
 class Controller:
@@ -140,11 +168,10 @@ class Controller:
             self.views.switch("main")
 
     def _choose_view(self) -> None:
-        actions: dict[str, Callable[[], None]] = {
-            name: partial(self.views.switch, name) for name in VIEWS
-        }
-        actions["lessons"] = self.lessons.show_menu
-        entries = [(f"{view.title:18}{view.about}", actions[name]) for name, view in VIEWS.items()]
+        entries = [
+            (f"{view.title:18}{view.about}", partial(self.views.switch, name))
+            for name, view in VIEWS.items()
+        ]
         keys = "".join(view.key for view in VIEWS.values())
         start = list(VIEWS).index(self.views.name)
         self._host.show(Menu("Views", entries, start=start, keys=keys))

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.prose.settings import main_settings, other_settings
 from perceptron_tui.render.views.screen import draw_position, position
-from perceptron_tui.text import shorten
+from perceptron_tui.support import shorten
 from perceptron_tui.tui.controller import Controller
 from perceptron_tui.tui.dialogs.choosers import CHOOSER_KEYS
 from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, place_of, views_of

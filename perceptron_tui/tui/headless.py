@@ -13,16 +13,26 @@ from typing import TextIO
 from rich.console import Console
 from textual import events
 from textual.geometry import Size
+from textual.screen import Screen
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.writing import writing
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.writing import writing
 from perceptron_tui.teaching.script import Action
 from perceptron_tui.tui import internals
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.launch import Launch
 
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+class HeadlessApp(PerceptronApp):
+    def on_mount(self) -> None:
+        internals.draw_only_when_asked(self.screen)
+
+    def show(self, dialog: Screen[None]) -> None:
+        internals.draw_only_when_asked(dialog)
+        super().show(dialog)
 
 
 class HeadlessDriver:
@@ -138,7 +148,7 @@ class HeadlessDriver:
 
 @asynccontextmanager
 async def headless_driver(launch: Launch, size: tuple[int, int]) -> AsyncIterator[HeadlessDriver]:
-    app, output = PerceptronApp(launch), sys.stdout
+    app, output = HeadlessApp(launch), sys.stdout
     async with app.run_test(size=size):
         driver = HeadlessDriver(app, output)
         await driver.settle()

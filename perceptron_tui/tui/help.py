@@ -3,8 +3,8 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.core import Need
+from perceptron_tui.setup.problem import Problem
 from perceptron_tui.tui.dialogs.basic import TextDialog
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes.mode import Key
@@ -53,7 +53,7 @@ def _words(problem: Problem) -> str:
     words = [_WORDS, problem.learner.in_words(x)]
     if problem.has(Need.LOSS):
         words.append("The loss is the mean of (y - score)².")
-    if problem.has(Need.PERCEPTRON):
+    if problem.has(Need.BOUND):
         scale = ", times √2" if problem.model.shape and problem.has(Need.ONE_LEARNER) else ""
         words.append(
             f"R is the length ‖x‖ of the longest {x}{scale}. The margin δ is the "

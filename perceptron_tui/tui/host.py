@@ -5,8 +5,7 @@ from typing import Protocol
 
 from textual.screen import Screen
 
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.tui.session import Session
 from perceptron_tui.tui.solver import Job, Reply
 

@@ -13,6 +13,7 @@ from textual.geometry import Size
 from textual.keys import _character_to_key
 from textual.message import Message
 from textual.message_pump import MessagePump
+from textual.screen import Screen
 from textual.widget import Widget
 
 if TYPE_CHECKING:  # it imports termios, which Windows lacks
@@ -92,6 +93,8 @@ def resize_now(app: App[Any]) -> None:
 
 def whole_screen(app: App[Any]) -> RenderableType | None:
     """Dialogs and what lies under them. `export_screenshot` gives only SVG."""
+    if app._background_screens:
+        app.screen._set_dirty()  # its lines hold what lay under the dialog
     return app.screen._compositor.render_update(full=True, screen_stack=app._background_screens)
 
 
@@ -134,3 +137,13 @@ def set_mouse(driver: Any, wanted: bool) -> None:
 def set_output_file(driver: "LinuxDriver", file: Any) -> None:
     """The only place to see that a write has blocked or failed."""
     driver._file = file
+
+
+def draw_only_when_asked(screen: Screen[Any]) -> None:
+    """With no terminal, Textual would still compose every change, and then throw it away."""
+
+    def forget() -> None:
+        screen._dirty_widgets.clear()
+        screen._compositor._dirty_regions.clear()
+
+    screen._compositor_refresh = forget  # type: ignore[method-assign]

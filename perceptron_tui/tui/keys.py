@@ -5,23 +5,25 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.options import values
-from perceptron_tui.options.setup import parsed
+from perceptron_tui.core import Need
+from perceptron_tui.core.training import MAX_UPDATES
 from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.render.prose.notes import with_keys
-from perceptron_tui.simulation.problem import MAX_UPDATES, Problem
-from perceptron_tui.text import count, shorten
+from perceptron_tui.render.prose.settings import with_keys
+from perceptron_tui.setup import values
+from perceptron_tui.setup.arguments import command_for
+from perceptron_tui.setup.options import parsed
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import InputError, count, shorten
+from perceptron_tui.support.shell import in_ascii
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt, TextDialog
 from perceptron_tui.tui.dialogs.settings import Settings
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes.mode import Key
-from perceptron_tui.tui.repeat import show_command
 from perceptron_tui.tui.saving import offer_saving
 
 RUN_HINTS = [("m", "mistake"), ("n", "next"), ("b", "back"), ("space", "play"), ("r", "run")]
+
 RUN_HINTS += [("w", "save"), ("0", "rewind"), ("+ -", "speed"), ("v", "views"), ("f", "x1·x2")]
 RUN_HINTS += [("s", "sample"), ("[ ]", "gap")]
 
@@ -107,7 +109,7 @@ def _choose_axes(host: Host) -> None:
         controls.zoom = Zoom()
 
     def along_w() -> None:
-        problem.require("The view along w", Need.TWO_CLASSES)
+        problem.require("The view along w", Need.TWO_CLASSES | Need.LINEAR)
         controls.along_w, controls.images = True, False
 
     def images() -> None:
@@ -179,3 +181,20 @@ def _class_sizes(problem: Problem) -> str:
     sizes = np.bincount(train.labels.astype(int), minlength=len(train.classes))
     each = (f"{shorten(name)} ({count(size, 'row')})" for name, size in zip(train.classes, sizes))
     return f"in {len(sizes)} classes: {', '.join(each)}"
+
+
+def show_command(host: Host) -> None:
+    command = command_for(host.session.problem)
+    if command is None:
+        raise InputError(
+            "No command repeats piped or edited data. Press w to save the run instead."
+        )
+    if host.cell_theme.ascii:
+        command = in_ascii(command)
+    host.copy_to_clipboard(command)
+    if host.in_multiplexer:
+        copied = "tmux and screen usually block copying. Hold shift and select it instead.\n"
+    else:
+        copied = "Copied, if your terminal allows it. "
+    note = f"{copied}Put run before the data for a summary."
+    host.show(TextDialog("The command that repeats this setup", f"{command}\n\n{note}"))

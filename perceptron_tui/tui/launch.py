@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.render.plots.scene import Controls
-from perceptron_tui.simulation.advice.suggestions import OptionNeeded
-from perceptron_tui.simulation.cursor import Cursor
+from perceptron_tui.setup.advice.suggestions import OptionNeeded
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.source import Cursor
 
 DEFAULT_FPS = 30
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.views.beats import draw_beat, has_beat
 from perceptron_tui.render.views.main import draw_unmet
 from perceptron_tui.render.views.screen import (

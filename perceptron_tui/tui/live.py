@@ -14,8 +14,8 @@ from time import monotonic
 from textual import events
 from textual.widget import Widget
 
+from perceptron_tui.support import printable
 from perceptron_tui.teaching.recorder import Recorder
-from perceptron_tui.text import printable
 from perceptron_tui.tui import internals, styling
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.canvas_widget import CanvasWidget

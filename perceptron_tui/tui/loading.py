@@ -5,14 +5,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import display_name
-from perceptron_tui.options.setup import READ_OPTIONS, Setup
 from perceptron_tui.render.prose.settings import extra_features
-from perceptron_tui.simulation.advice.suggestions import OptionNeeded, Suggestion
-from perceptron_tui.simulation.cursor import Cursor
-from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.setup.options import READ_OPTIONS, Setup
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.setup.source import Cursor
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.reading import display_name
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host

@@ -1,6 +1,8 @@
 """How many updates each frame plays. It counts frames, so a script sees what a person does."""
 
-from perceptron_tui.simulation.problem import NEVER
+from collections.abc import Iterable
+
+from perceptron_tui.core import NEVER
 
 SPEEDS = (1, 2, 5, 10, 30, 100, 1000, NEVER)  # updates a second
 
@@ -26,3 +28,9 @@ class Playback:
     def updates_due(self) -> int:
         due, self._credit = divmod(self._credit + SPEEDS[self._level], self.fps)
         return due
+
+
+def next_rung(ladder: Iterable[float], now: float, direction: int) -> float | None:
+    """The nearest value above `now`, or below it if `direction` is -1. None at the end."""
+    beyond = (value for value in ladder if (value - now) * direction > 0)
+    return min(beyond, key=lambda value: abs(value - now), default=None)

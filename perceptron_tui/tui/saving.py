@@ -7,21 +7,18 @@ from contextlib import suppress
 from functools import partial
 
 from perceptron_tui.analysis.findings import Findings
+from perceptron_tui.analysis.hoeffding import Study
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.writing import lost_by_writing, write_points
-from perceptron_tui.errors import InputError
-from perceptron_tui.experiments.hoeffding import Study
-from perceptron_tui.export.figures.look import Look
-from perceptron_tui.export.figures.names import FIGURES, check_figure_path
+from perceptron_tui.export.figures.choice import FIGURES, Look, check_figure_path
 from perceptron_tui.export.tables import check_table_path
 from perceptron_tui.export.traces import write_trace
-from perceptron_tui.files.inputs import is_input, is_same_file, release
-from perceptron_tui.files.writing import check_name, check_target, is_stream, writing
-from perceptron_tui.simulation.saved import save_run
-from perceptron_tui.text import listing
+from perceptron_tui.setup.saved import save_run
+from perceptron_tui.support import InputError, Work, listing
+from perceptron_tui.support.files.reading import is_input, is_same_file, release
+from perceptron_tui.support.files.writing import check_name, check_target, is_stream, writing
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.host import Host
-from perceptron_tui.work import Work
 
 
 def things_to_write(host: Host) -> list[tuple[str, Callable[[], None], str]]:

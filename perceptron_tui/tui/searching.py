@@ -5,7 +5,7 @@ from functools import partial
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN
 from perceptron_tui.tui.dialogs.browser import Browser
-from perceptron_tui.tui.dialogs.choosers import CHOOSER_KEYS, open_builtin
+from perceptron_tui.tui.dialogs.choosers import open_builtin
 from perceptron_tui.tui.dialogs.search import SearchEntry
 from perceptron_tui.tui.dialogs.settings import edit_option, usable_options
 from perceptron_tui.tui.host import Host
@@ -63,17 +63,15 @@ def everything(
     show_view: Callable[[str], None],
     lessons: Sequence[SearchEntry],
 ) -> list[SearchEntry]:
-    # Scripts take the first match, so what was added to the search later is secondary.
-    later_keys = ("m", *CHOOSER_KEYS)
     entries = [
-        SearchEntry(key, text, partial(press, key), _KEY_WORDS.get(key, ""), key in later_keys)
+        SearchEntry(key, text, partial(press, key), _KEY_WORDS.get(key, ""))
         for key, text in described([entry for entry in keys if entry.is_searched]).items()
     ]
     for name, view in VIEWS.items():
         tab, place = place_of(name)
         text, words = f"{view.title:18}{view.about} (view)", f"{name} {_VIEW_WORDS.get(name, '')}"
         tab_keys, action = " ".join([str(tab)] * place), partial(show_view, name)
-        entries.append(SearchEntry(tab_keys, text, action, words, name == "lessons"))
+        entries.append(SearchEntry(tab_keys, text, action, words))
     entries += lessons
 
     def add(keys: str, text: str, action: Callable[[], None], words: str = "") -> None:

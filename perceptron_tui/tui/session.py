@@ -11,31 +11,25 @@ from perceptron_tui.analysis.findings import Findings, Jobs
 from perceptron_tui.analysis.history import PredictorResults, sample
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
-from perceptron_tui.errors import InputError, RuleProblem
-from perceptron_tui.learn.rules.own import load_rule_file
-from perceptron_tui.options.setup import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
-from perceptron_tui.render.cells.canvas import Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.simulation.advice.suggestions import OptionNeeded
-from perceptron_tui.simulation.cursor import Cursor
-from perceptron_tui.simulation.opening import begin, change_setup
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.refitting import refit
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.simulation.source import Source
+from perceptron_tui.setup.advice.suggestions import OptionNeeded
+from perceptron_tui.setup.opening import begin, change_setup, refit
+from perceptron_tui.setup.options import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
+from perceptron_tui.setup.problem import Problem, Run, Source
+from perceptron_tui.setup.rule_file import load_rule_file
+from perceptron_tui.setup.source import Cursor, generator_of
+from perceptron_tui.support import InputError, Work, listing
+from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.teaching.course import Course
 from perceptron_tui.teaching.recorder import Recorder
-from perceptron_tui.text import listing
 from perceptron_tui.theory.margin import Verdict
-from perceptron_tui.tui.ladder import next_rung
-from perceptron_tui.tui.playback import Playback
+from perceptron_tui.tui.playback import Playback, next_rung
 from perceptron_tui.tui.solver import Job, Reply
 from perceptron_tui.tui.tasks import Tasks
-from perceptron_tui.work import Work
 
 MOVING = "moving"
 AT_ONCE_SIZE = 500_000  # cells or bytes; larger data are prepared while the app goes on
@@ -304,14 +298,14 @@ class Session:
         self.change(texts, "Inputs are z-scores." if on else "Inputs are as given.")
 
     def new_sample(self) -> None:
-        setup, entry = self.problem.setup, self.problem.generator
+        setup, entry = self.problem.setup, generator_of(self.problem)
         if entry is None and not setup.uses_seed:
             raise InputError("Nothing here is random. Press d for generated data, such as blobs.")
         seed = (setup.seed + 1) % 2**63
         self.change({"seed": seed}, f"{'New sample' if entry else 'New draw'}: seed {seed}.")
 
     def change_gap(self, direction: int) -> None:
-        setup, entry = self.problem.setup, self.problem.generator
+        setup, entry = self.problem.setup, generator_of(self.problem)
         if entry is None or "gap" not in entry.options:
             raise InputError("These data have no gap to change. Press d, and choose blobs or line.")
         now = entry.gap if setup.gap is None else setup.gap

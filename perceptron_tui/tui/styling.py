@@ -5,7 +5,8 @@ from rich.segment import Segment
 from textual.color import Color
 from textual.filter import LineFilter
 
-from perceptron_tui.render.cells.theme import GLYPHS, Ink, Paper, Theme
+from perceptron_tui.render.cells import Ink, Theme
+from perceptron_tui.render.cells.theme import GLYPHS, Paper
 
 _ANSI = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
 _STAND_INS = GLYPHS | dict(zip("…·↑↓←→", ".*^v<>"))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.work import T, Work
+from perceptron_tui.support import InputError, Work
+from perceptron_tui.support.work import T
 
 
 class Tasks:

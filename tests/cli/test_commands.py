@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.options.arguments import option_words
-from perceptron_tui.options.setup import OPTIONS, Setup
+from perceptron_tui.setup.arguments import option_words
+from perceptron_tui.setup.options import OPTIONS, Setup
 from tests.helpers import labelled_points, rule_options
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
@@ -42,7 +42,7 @@ def test_released_json_fields_are_there(cli, line, fields):
 
 def test_the_version(cli):
     done = cli("--version")
-    assert (done.status, done.out) == (0, "perceptron-tui 1.2.0\n")
+    assert (done.status, done.out) == (0, "perceptron-tui 2.0.0\n")
 
 
 def test_xor_by_hand(cli):
@@ -76,11 +76,11 @@ def test_the_app_the_command_and_the_api_agree(cli, data, options, predictor, fe
         app = cli(f"{setup} --headless --keys 'n n b r r' --json").report
     assert {field: app[field] for field in run} == run
     model = Perceptron(**options).fit(x, y)
-    assert (model.status, model.steps, model.score(x, y)) == (
-        run["status"],
-        run["steps"],
-        run["accuracy"],
-    )
+    assert (model.status, model.steps) == (run["status"], run["steps"])
+    # `predict` gives a tie to the negative class, where the app may count it as wrong.
+    is_a_right_tie = (model.decision_function(x) == 0) & (y < 0)
+    lucky = is_a_right_tie.mean() * (options["tie"] in ("mistake", "skip"))
+    assert model.score(x, y) == pytest.approx(run["accuracy"] + lucky)
     if predictor != "voted":
         assert model.w.tolist() == run["weights"] + [run["bias"]] * (not options["no_bias"])
 
@@ -183,7 +183,7 @@ def test_names_show_as_text(cli, command):
     assert "\x1b" not in done.out
 
 
-def test_a_script_of_the_first_release_still_passes(cli):
+def test_a_script_of_format_1_passes(cli):
     assert cli(f"xor --headless --script '{FIXTURES}/script-v1.txt'").status == 0
     assert Path("xor.svg").read_text(encoding="utf-8").startswith("<svg")
 

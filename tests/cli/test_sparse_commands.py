@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.data.sparse import SparsePoints
-from perceptron_tui.export.figures.names import FIGURES
+from perceptron_tui.core.points import SparsePoints
+from perceptron_tui.export.figures.choice import FIGURES
 
 TEXT = "text.csv --text say"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.shell import shell_line
+from perceptron_tui.support.shell import shell_line
 from tests.systems import posix_only
 from tests.terminal import APP
 

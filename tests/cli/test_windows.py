@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.shell import printing, shell_line, windows_word
-from tests.diagnose.classes import RIGHT, WRONG, marked, outcomes
+from perceptron_tui.support.shell import printing, shell_line, windows_word
 from tests.helpers import tool
+from tests.marking.diagnose.classes import RIGHT, WRONG, marked, outcomes
 from tests.systems import WINDOWS, windows_only
 from tests.terminal import APP, eventually
 

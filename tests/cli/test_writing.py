@@ -70,7 +70,7 @@ def test_a_dash_is_standard_output_and_the_summary_makes_way(cli, line, start, n
     assert (done.status, os.listdir()) == (0, [])
     assert done.out.startswith(start) and done.out.count(start) == 1
     if "--save" in line:
-        assert json.loads(done.out)["version"] == 1
+        assert json.loads(done.out)["version"] == 4
     assert "share standard output" in cli(line.format(name) + " --json").err
 
 

@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.shell import shell_line
-from perceptron_tui.simulation.advice import sample
+from perceptron_tui.setup.advice import sample
+from perceptron_tui.support import InputError
+from perceptron_tui.support.shell import shell_line
 from tests.helpers import opened
 from tests.systems import split
 

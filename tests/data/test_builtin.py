@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN, generate, generator
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 from tests.helpers import at_end, opened
 
 

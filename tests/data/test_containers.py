@@ -20,8 +20,8 @@ from hypothesis import strategies as st
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.sizing import unpacked
-from perceptron_tui.errors import InputError
-from perceptron_tui.shell import shell_line
+from perceptron_tui.support import InputError
+from perceptron_tui.support.shell import shell_line
 from tests.helpers import opened
 
 CSV = b"x,z,kind\n2,3,big\n3,4,big\n0,1,small\n1,0,small\n"
@@ -104,7 +104,7 @@ def test_a_zip_may_hold_an_npz_file_and_opens_in_the_app(app):
 
 @PACKERS
 def test_the_size_limit_holds_for_each_packing(monkeypatch, pack):
-    monkeypatch.setattr("perceptron_tui.files.reading.MAX_BYTES", 2**16)
+    monkeypatch.setattr("perceptron_tui.support.files.reading.MAX_BYTES", 2**16)
     with pytest.raises(InputError, match="over the limit"):
         unpacked(pack(b"1,1\n" * 2**15), "a")
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_tui.shell import shell_line
+from perceptron_tui.support.shell import shell_line
 from tests.helpers import opened
 
 X = [[1.5, 2.5], [2.25, 3.5], [-1.5, -0.5], [3.5, 1.25], [-2.5, 0.75], [-0.5, -2.25]]
@@ -171,7 +171,7 @@ def test_nothing_is_unpickled(cli):
 
 
 def test_limits_hold_once_unpacked(cli, monkeypatch):
-    monkeypatch.setattr("perceptron_tui.files.reading.MAX_BYTES", 2**20)
+    monkeypatch.setattr("perceptron_tui.support.files.reading.MAX_BYTES", 2**20)
     Path("a.gz").write_bytes(gzip.compress(b"1,1\n" * 2**19))
     np.savez_compressed("a.npz", x=np.zeros((2**17, 2)))
     for name in ("a.gz", "a.npz"):
@@ -203,7 +203,7 @@ def test_the_columns_dialog_ticks_a_text_column_and_the_arithmetic_names_it(app)
 
 
 def test_the_options_form_reads_the_file_again(app):
-    user = app("count-line-same-width.csv").press(f"o end {'up ' * 19} enter").enter("1")
+    user = app("count-line-same-width.csv").press(f"o end {'up ' * 10} enter").enter("1")
     assert user.state["data"]["rows"] == 6
 
 

@@ -10,12 +10,11 @@ import pytest
 
 from perceptron_tui.analysis import findings
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.data import limits
 from perceptron_tui.data.formats import delimited, sizing
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.table import compact
 from perceptron_tui.data.tables import extraction
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError, limits
 from tests.helpers import opened
 
 CODES = {"u1": 0x08, "i1": 0x09, ">i2": 0x0B, ">i4": 0x0C, ">f4": 0x0D, ">f8": 0x0E}

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.roster import read_roster
-from perceptron_tui.errors import InputError
-from perceptron_tui.render.prose.notes import with_keys
+from perceptron_tui.marking.roster import read_roster
+from perceptron_tui.render.prose.settings import with_keys
+from perceptron_tui.support import InputError
 from tests.helpers import opened
 
 

@@ -9,14 +9,13 @@ import scipy.io
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from perceptron_tui.data import limits
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.tables.choice import Choice, ChoiceNeeded
 from perceptron_tui.data.tables.extraction import extract
 from perceptron_tui.data.tables.matching import extract_like
 from perceptron_tui.data.tables.selection import select
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError, limits
 
 CLEAN = "a,b,kind\n1.5,2,yes\n-0.25,1000,no\n3,-4.5,yes\n"
 POINTS, LABELS = [[1.5, 2], [-0.25, 1000], [3, -4.5]], [1, -1, 1]

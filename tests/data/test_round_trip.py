@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.writing import write_points
-from perceptron_tui.files.inputs import release_all
-from perceptron_tui.files.writing import writing
-from perceptron_tui.text import printable
+from perceptron_tui.support import printable
+from perceptron_tui.support.files.reading import release_all
+from perceptron_tui.support.files.writing import writing
 from tests.helpers import opened
 
 AWKWARD = ["-a", "=1+1", "id", "index", "'x", "t'", "2019", "nan", "label", "y", "#", "% done"]

@@ -14,10 +14,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
+from perceptron_tui.core.points import SparsePoints
 from perceptron_tui.data.bag import TOKENS, Bag
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.sparse import SparsePoints
 from perceptron_tui.data.texts.file import read_texts
+from perceptron_tui.setup.arguments import command_for
 from tests.helpers import opened
 from tests.systems import split
 
@@ -260,7 +261,7 @@ def test_a_fault_names_the_way_out(cli, line, message):
 
 def test_the_command_repeats_the_run():
     made = problem("sentences.txt --text 1 --ngrams 2 --word-counts --stop-words stop-words.txt")
-    again = problem(shlex.join(split(made.command())[1:]))
+    again = problem(shlex.join(split(command_for(made))[1:]))
     assert again.setup == made.setup and again.train.fingerprint == made.train.fingerprint
 
 
@@ -268,7 +269,7 @@ def test_a_saved_run_keeps_the_texts_and_the_bag(cli):
     options = "--text 1 --ngrams 2 --stop-words stop-words.txt --test sentences-test.txt"
     new = "--classify sentences-test.txt --json"
     first = cli(f"run sentences.txt {options} --save run.json {new}").report
-    assert json.loads(Path("run.json").read_text())["version"] == 3
+    assert json.loads(Path("run.json").read_text())["version"] == 4
     original = problem(f"sentences.txt {options}")
     for path in ("run.json", FIXTURE):
         saved, again = problem(str(path)), cli(f"run {path} {new}").report

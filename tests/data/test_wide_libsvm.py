@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.data.sparse import SparsePoints, is_sparse
+from perceptron_tui.core import is_sparse
+from perceptron_tui.core.points import SparsePoints
 from tests.helpers import opened
 
 WIDE = "+1 3:1 900000:2\n-1 70000:1 3:1\n+1 12:1 900000:1 # remark\n-1 qid:4 70000:2\n"

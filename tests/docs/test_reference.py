@@ -8,10 +8,10 @@ import pytest
 
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.options import CommandParser
-from perceptron_tui.diagnose.hypothesis import BUGS, CONVENTIONS
-from perceptron_tui.options.setup import OPTIONS
-from perceptron_tui.render.prose.diagnosis import PRINT_STATEMENTS
-from perceptron_tui.text import exact
+from perceptron_tui.marking.diagnose.hypothesis import BUGS, CONVENTIONS
+from perceptron_tui.marking.diagnose.sentences import PRINT_STATEMENTS
+from perceptron_tui.setup.options import OPTIONS
+from perceptron_tui.support import exact
 from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, place_of
 from tests.docs.manual import PAGES, page
 

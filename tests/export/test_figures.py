@@ -9,7 +9,7 @@ from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
 from perceptron_tui import Perceptron
-from perceptron_tui.export.figures.names import FIGURES
+from perceptron_tui.export.figures.choice import FIGURES
 from tests.docs.manual import blocks
 from tests.helpers import opened
 
@@ -46,6 +46,7 @@ def test_a_curved_boundary_follows_the_features():
     assert x @ p.w[:2] + (x**2).sum(axis=1) * p.w[2] + p.w[3] == pytest.approx(0, abs=0.01)
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("setup", SETUPS)
 def test_every_view_is_drawn_or_refused_in_words(cli, setup):
     for view in FIGURES:
@@ -54,6 +55,7 @@ def test_every_view_is_drawn_or_refused_in_words(cli, setup):
     assert Path("main.svg").exists()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize(
     "line",
     [

@@ -12,18 +12,15 @@ from pytest import approx
 from perceptron_tui.analysis.epochs import milestones
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import analysis_report, run_report
-from perceptron_tui.errors import InputError
 from perceptron_tui.export.figures import views
-from perceptron_tui.export.figures.look import Look
-from perceptron_tui.export.figures.names import FIGURES
+from perceptron_tui.export.figures.charts import curves_by_epoch
+from perceptron_tui.export.figures.choice import FIGURES, Look
 from perceptron_tui.export.figures.style import MARKERS
-from perceptron_tui.options.setup import PREDICTORS
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Theme
-from perceptron_tui.render.plotdata.learning_curve import curves_by_epoch
+from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.work import finish
+from perceptron_tui.setup.options import PREDICTORS
+from perceptron_tui.support import InputError, finish
 from tests.export import artists
 from tests.export.artists import contour, line, marks, rows, titled
 from tests.helpers import at_end, opened

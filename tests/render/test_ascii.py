@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from tests.helpers import tool
 from tests.systems import WINDOWS, posix_only
 

@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.learn.models.many_classes import Multiclass
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import CLASS_PAPERS, Ink, Paper, Theme
+from perceptron_tui.core import NO_CLASS, numbered_columns
+from perceptron_tui.core.models.many_classes import Multiclass
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.render.cells import Canvas, Ink, Theme
+from perceptron_tui.render.cells.theme import CLASS_PAPERS, Paper
 from perceptron_tui.render.plots.classes import ManyClasses
 from perceptron_tui.render.plots.pictures import draw_run, open_picture
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.simulation.opening import begin
-from perceptron_tui.simulation.source import Source
-from perceptron_tui.work import finish
+from perceptron_tui.setup.opening import begin
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.problem import Source
+from perceptron_tui.support import finish
 from tests.helpers import opened
 
 THEMES = [Theme(), Theme(256), Theme(256, light=True), Theme(16), Theme(0), Theme(16, ascii=True)]

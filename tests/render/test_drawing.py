@@ -8,16 +8,17 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from perceptron_tui.analysis.findings import Findings
+from perceptron_tui.render.cells import Canvas, Ink, Theme
 from perceptron_tui.render.cells.ansi import difference
-from perceptron_tui.render.cells.canvas import Canvas, wrap
-from perceptron_tui.render.cells.theme import Ink, Paper, Theme, cell_style
+from perceptron_tui.render.cells.canvas import wrap
+from perceptron_tui.render.cells.theme import Paper, cell_style
 from perceptron_tui.render.numbers import amount, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.prose.arithmetic import score_line, update_lines
-from perceptron_tui.work import finish
+from perceptron_tui.render.prose.arithmetic import score_as_sum, update_lines
+from perceptron_tui.support import finish
 from tests.helpers import at_end, labelled_points, on_points, opened
 
 
@@ -89,7 +90,7 @@ def test_the_arithmetic_on_screen_adds_up(data, update, rate):
     def numbers(text):
         return np.array(re.findall(r"-?\d[\d.]*(?:e-?\d+)?", text.rstrip(".")), float)
 
-    terms, sign, total = re.split(" ([=≈]) ", score_line(problem, step).partition("score ")[2])
+    terms, sign, total = re.split(" ([=≈]) ", score_as_sum(problem, step.terms, step.score))
     by_hand = sum(numbers(term).prod() for term in terms.split(" + "))
     assert by_hand == pytest.approx(float(total), abs=1e-9 if sign == "=" else 0.05)
 

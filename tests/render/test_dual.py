@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import rbf_kernel
 
-from perceptron_tui.render.plotdata import score_terms as module
-from perceptron_tui.render.plotdata.score_terms import ReplayedCounts, score_terms
-from perceptron_tui.work import finish
+from perceptron_tui.render.views import dual as module
+from perceptron_tui.render.views.dual import ReplayedCounts, score_terms
+from perceptron_tui.support import finish
 from tests.helpers import opened
 
 SETUPS = [

@@ -8,13 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.datasets import load_digits
 
-from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.cells.pixels import cells_for, draw_pixels, zoomed
-from perceptron_tui.render.cells.theme import GREYS, TONE_STEPS, ZERO_TONE, Theme
+from perceptron_tui.render.cells.theme import GREYS, TONE_STEPS, ZERO_TONE
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.tiling import pages_with_means, tiling, tiling_with_means
 from perceptron_tui.render.views import weights
-from perceptron_tui.work import finish
+from perceptron_tui.support import finish
 from tests.helpers import opened
 from tests.render.test_classes import scene_of
 

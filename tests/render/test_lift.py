@@ -6,8 +6,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Theme
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.views.lift_geometry import Box, Camera, Sheet, camera_on_the_gap
 from perceptron_tui.render.views.lift_picture import draw_space, sheet_of

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Theme
 from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plotdata.weight_space import WeightSpace

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import INK_NUMBERS, UNDERLINED, Ink, Theme, cell_style
+from perceptron_tui.render.cells import Canvas, Ink, Theme
+from perceptron_tui.render.cells.theme import INK_NUMBERS, UNDERLINED, cell_style
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.work import finish
+from perceptron_tui.support import finish
 from tests.helpers import opened
 
 

@@ -6,11 +6,11 @@ import pytest
 
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import PredictorComparison
-from perceptron_tui.options.setup import PREDICTORS
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.predictors import predictor_curves
-from perceptron_tui.work import finish
+from perceptron_tui.setup.options import PREDICTORS
+from perceptron_tui.support import finish
 from tests.helpers import at_end, opened
 
 SPLIT = "overlapping-blobs --test-fraction 0.3"

@@ -8,9 +8,13 @@ from scipy.optimize import linprog
 from scipy.spatial import ConvexHull, Delaunay
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.render.cells.theme import Theme
-from perceptron_tui.render.plotdata.hulls import convex_hull, is_inside
-from perceptron_tui.render.plotdata.separation import separation_plot, slack_plot
+from perceptron_tui.render.cells import Theme
+from perceptron_tui.render.plotdata.separation import (
+    convex_hull,
+    is_inside,
+    separation_plot,
+    slack_plot,
+)
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import project
 from tests.helpers import on_points, opened

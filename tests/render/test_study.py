@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from perceptron_tui.experiments.hoeffding import Design, Study
-from perceptron_tui.render.plotdata.differences import difference_histograms
-from perceptron_tui.work import finish
+from perceptron_tui.analysis.hoeffding import Design, Study
+from perceptron_tui.render.plots.study import difference_histograms
+from perceptron_tui.support import finish
 
 
 @pytest.mark.parametrize("bins", [5, 71])

@@ -22,10 +22,9 @@ def ticked(user):
     return [line[8:38].strip() for line in user.screen.splitlines() if "✓" in line]
 
 
-def test_the_tab_offers_the_introduction_and_the_menu_still_offers_lesson_1(app):
+def test_the_tab_and_the_menu_offer_the_introduction(app):
     assert app().press("6 enter").sees("Start here · 1 of 6")
-    assert app().press("v n enter").sees("One update · 1 of")
-    assert app().press("v n up enter").sees("squared error · 1 of")
+    assert app().press("v n enter").sees("Start here · 1 of 6")
 
 
 def test_the_introduction_shows_a_mistake_with_its_working_and_then_its_update(app):
@@ -54,10 +53,10 @@ def test_every_page_of_the_introduction_leaves_the_picture_the_same_room(app):
     assert tops == {18}
 
 
-def test_a_file_named_start_wins_over_the_introduction(cli):
+def test_a_file_named_like_a_lesson_is_opened_by_its_path(cli):
     Path("start").write_text('format = 1\ntitle = "Mine"\n[[page]]\ntext = "Hello."\n')
-    assert "Mine · 1 of 1" in cli("lesson start --headless").out
-    assert "Start here · 1 of 6" in cli("lesson start --headless --keys '6 down enter'").out
+    assert "Mine · 1 of 1" in cli("lesson ./start --headless").out
+    assert "Start here · 1 of 6" in cli("lesson start --headless").out
 
 
 @pytest.mark.parametrize("keys", ["6 enter", "enter 6 enter", "escape 6 enter"])
@@ -90,13 +89,13 @@ def test_the_tab_resumes_a_lesson_that_was_left(app, way_out):
     assert (user.state["view"], user.state["data"]["name"]) == ("weight-space", "xor")
 
 
-@pytest.mark.parametrize("keys", ["6 0", "escape v n 4"])
+@pytest.mark.parametrize("keys", ["6 0", "escape v n 0"])
 def test_a_lesson_that_was_left_can_begin_again(app, keys):
     assert app(lesson="xor").press(f"enter enter {keys}").sees("XOR and the lift · 1 of 8")
 
 
 def test_opening_another_lesson_keeps_the_place_in_this_one(app):
-    user = app(lesson="xor").press("enter enter v n 1 6 down down down enter")
+    user = app(lesson="xor").press("enter enter 6 up up up enter 6 down down down enter")
     assert user.sees("XOR and the lift · 2 of 8")
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
+from perceptron_tui.teaching.lesson import student_seed
 from perceptron_tui.teaching.quiz import read_number
-from perceptron_tui.teaching.seeds import student_seed
 
 VERSION_2 = Path(__file__).parent.parent / "fixtures" / "lesson-v2.toml"
 XOR = 'setup = "xor --features product"\nscript = "press r"\n'
@@ -119,18 +119,8 @@ def test_a_solution_changes_options_and_going_back_replays_them(app):
     assert user.press("enter enter z backspace").state["command"] == command
 
 
-@pytest.mark.parametrize(
-    ("page", "what"),
-    [
-        (XOR + HOW_MANY, "number"),
-        ('setup = "paper --seed student"', "--seed student"),
-        ('until = "steps > 0"\nsolution = "set rate 2"', "set"),
-    ],
-)
-def test_format_1_names_the_format_that_is_needed(cli, page, what):
-    done = cli(f"lesson {lesson(page, version=1)} --check")
-    assert done.status == 2
-    assert f"page 1: {what} needs format 2, and this is format 1" in done.err
+def test_format_1_takes_the_newer_entries_too(cli):
+    assert cli(f"lesson {lesson(XOR + HOW_MANY, version=1)} --check").status == 0
 
 
 @pytest.mark.parametrize(

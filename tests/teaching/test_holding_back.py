@@ -48,7 +48,7 @@ def test_leaving_or_asking_shows_everything(app, name, key):
 
 
 def test_another_lesson_does_not_inherit_it(app):
-    assert app(lesson="update").press("v n 5").sees("bound R²/δ²")
+    assert app(lesson="update").press("6 down down down down enter").sees("bound R²/δ²")
 
 
 def test_it_lasts_as_long_as_the_run_that_it_was_asked_for(app):

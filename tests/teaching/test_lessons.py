@@ -29,7 +29,7 @@ def test_each_lesson_plays_to_its_end_with_its_claims_true_and_its_text_in_view(
 def test_the_lessons_keep_their_names_and_numbers(cli):
     names = "update converge dimensions xor bound kernels slack generalisation classes delta"
     listed = [lesson["name"] for lesson in cli("lesson --json").report["lessons"]]
-    assert listed == [*names.split(), "text", "start"]
+    assert listed == ["start", *names.split(), "text"]
     assert cli("lesson 12 --headless").status == 2
 
 

@@ -105,7 +105,7 @@ def test_no_second_try_passes_as_a_first(student):
     assert given() == first
     assert user.press("2").sees("The record keeps your first answer, which was 1.")
     assert user.press("backspace backspace backspace").sees("Your answer: 9")
-    assert user.press("2 escape v n 4 escape").state["lesson"]["page"] == 5
+    assert user.press("2 escape v n enter escape").state["lesson"]["page"] == 5
     assert student().sees("Not so. No score")
     student().press("2")
     assert given() == first
@@ -146,6 +146,7 @@ def test_resuming_gives_the_same_points_and_run_under_another_login(student, mon
     assert user.state == left
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", shipped())
 def test_every_page_of_a_shipped_lesson_can_be_resumed(cli, name):
     line = f"lesson {name} --record r.json --headless"
@@ -158,11 +159,11 @@ def test_every_page_of_a_shipped_lesson_can_be_resumed(cli, name):
 
 
 def test_the_menu_returns_to_the_recorded_lesson_and_records_no_other(student):
-    user = student("xor").press("enter enter escape v n 1")
+    user = student("xor").press("enter enter escape v n up up up enter")
     assert user.sees("This lesson is not the one being recorded")
     user.press("enter enter enter enter enter")
     assert (kept()["page"], kept()["do_it_for_me"]) == (2, [1])
-    assert user.press("v n 4").sees("2 of 8") and user.sees("recording to")
+    assert user.press("v n down down down enter").sees("2 of 8") and user.sees("recording to")
 
 
 def test_the_predict_score_carries_on_and_a_repeated_question_counts_once(student):

@@ -1,6 +1,6 @@
 import pytest
 
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 from perceptron_tui.teaching.quiz import read_numbers
 from perceptron_tui.teaching.script import parse_expectation, parse_script
 

@@ -7,7 +7,7 @@ from sklearn.datasets import load_breast_cancer
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import proof_report
-from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.setup.problem import Frame
 from tests.helpers import at_end, labelled_points, on_points, opened, rule_options
 
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from perceptron_tui.options.setup import PREDICTORS
 from perceptron_tui.render.plots.scene import Controls
+from perceptron_tui.setup.options import PREDICTORS
 
 
 def test_xor_cycles_and_then_converges_with_the_product(app):
@@ -182,7 +182,7 @@ def test_dragging_a_point_towards_the_other_class_raises_the_bound(app):
     assert user.press("u").state["bound"] == bounds[0]
 
 
-@pytest.mark.parametrize("leave", ["q", "ctrl+c", "d down enter", "v n 1"])
+@pytest.mark.parametrize("leave", ["q", "ctrl+c", "d down enter", "v n enter"])
 def test_unsaved_edits_are_never_lost_without_a_question(app, leave):
     user = app("xor").press(f"v e p {leave}")
     assert user.sees("Your edits are not saved")

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from perceptron_tui.tui import beats
-from perceptron_tui.work import finish
+from perceptron_tui.support import finish
+from perceptron_tui.tui import controller as beats
 from tests.helpers import opened, textbook
 
 RUNS = [

@@ -5,14 +5,10 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.teaching.lesson_file import titles
-from perceptron_tui.tui.modes.catalogue import VIEWS
+from perceptron_tui.tui.modes.catalogue import TABS, VIEWS
 from perceptron_tui.tui.searching import described
-
-RELEASED_ORDER = (
-    "main trace weights predictors held-out lift proof evidence dual slack hoeffding editor predict"
-)
 
 
 def search(user, words):
@@ -27,9 +23,9 @@ def test_the_whole_menu_fits(app):
     assert user.sees("esc close")
 
 
-def test_arrows_keep_the_released_order(app):
+def test_the_menu_follows_the_tabs(app):
     user = app("and")
-    for name in RELEASED_ORDER.split()[1:]:
+    for name in [name for names in TABS.values() for name in names][1:]:
         assert user.press("v down enter").state["view"] == name
 
 
@@ -37,7 +33,7 @@ def test_arrows_keep_the_released_order(app):
 def test_both_ends_of_the_menu_can_be_reached(app, size):
     user = app("and", size=size)
     assert user.press("v up").sees("n Lessons")
-    assert user.press("enter").sees("One update")
+    assert user.press("enter").sees("Start here")
     assert user.press("escape v t v pageup enter").state["view"] == "main"
 
 
@@ -103,7 +99,7 @@ def test_in_ascii_it_finds_what_the_screen_spells(app):
 
 def test_a_burst_of_keys_searches_chooses_and_goes_on(app):
     async def burst(driver):
-        for key in [*"/proof", "enter", "n", *"/next", "enter"]:
+        for key in [*"/proof", "enter", "n", *"/next", "down", "enter"]:
             driver.app.post_message(events.Key(key, key if len(key) == 1 else None))
         await driver.settle()
 

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 
 from perceptron_tui.analysis import history
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError, finish
 from perceptron_tui.tui import session as session_module
-from perceptron_tui.work import finish
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from perceptron_tui.tui.modes import lift
+from perceptron_tui.tui.modes import simple as lift
 from tests.terminal import APP, Terminal
 
 PLANE = "─ plane"

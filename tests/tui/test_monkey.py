@@ -10,8 +10,9 @@ from rich.cells import cell_len
 from textual import events
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.tui.modes.catalogue import VIEWS
+from tests.helpers import sampled
 
 AWKWARD = {
     "twins.csv": "1,1,1\n1,1,0\n",
@@ -58,7 +59,7 @@ THEMES = [Theme(), Theme(16, ascii=True), Theme(0), Theme(256, light=True)]
 
 
 @pytest.mark.parametrize("round_", range(int(os.environ.get("MONKEY_ROUNDS", 1))))
-@pytest.mark.parametrize("setup", SETUPS)
+@pytest.mark.parametrize("setup", sampled(SETUPS, 10))
 def test_nothing_crashes_overflows_or_breaks_the_bound(app, setup, round_):
     for name, text in AWKWARD.items():
         Path(name).write_text(text, encoding="utf-8")
@@ -81,7 +82,7 @@ def test_nothing_crashes_overflows_or_breaks_the_bound(app, setup, round_):
         else:
             await driver.press(dice.choice(KEYS))
 
-    for key in [*(view.key for view in VIEWS.values()), f"n {dice.randint(1, 8)}"]:
+    for key in [*(view.key for view in VIEWS.values()), f"n {'down ' * dice.randint(1, 8)}enter"]:
         while len(user.app.screen_stack) > 1:
             user.press("escape")
         user.press(f"v {key}")

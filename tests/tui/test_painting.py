@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from textual import events
 
-from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.render.cells import Canvas
 from perceptron_tui.tui.modes.catalogue import VIEWS
 
 # Runs and their analyses fill caches as they are read, so only their identity is compared.
@@ -16,7 +16,7 @@ STATEFUL = (
     "perceptron_tui.data.editor",
     "perceptron_tui.render.views",
     "perceptron_tui.render.plots.scene",
-    "perceptron_tui.simulation.cursor",
+    "perceptron_tui.core.cursor",
 )
 MEMOS = ("_cache", "_charts")
 

@@ -12,7 +12,9 @@ from perceptron_tui.tui.modes.catalogue import VIEWS
 FOLDER = Path(__file__).parent / "snapshots"
 CELL_WIDTH, CELL_HEIGHT = 12.2, 24.4  # in Rich's SVG
 LETTERS = string.printable.strip() + "".join(map(chr, range(0x100, 0x250)))
+HEADER = 3  # lines
 SCREENS = {
+    "header": 'xor --rate 0.5 --tie negative --view trace --keys "f n n"',
     "main": 'blobs --keys "n n n n"',
     "first-screen": "blobs",
     "mistake": 'blobs --keys "n n m"',
@@ -65,7 +67,7 @@ SCREENS = {
 }
 
 
-def colours(svg, width, height):
+def colours(svg, width, rows):
     """A grid of letters, and what each stands for."""
     styles = dict(re.findall(r"\.(terminal-\d+-r\d+) \{ (.*?) \}", svg))
     paper, ink = {}, {}
@@ -81,8 +83,7 @@ def colours(svg, width, height):
             if not glyph.isspace():
                 ink[int(float(y) / CELL_HEIGHT), round(float(x) / CELL_WIDTH) + i] = styles[name]
     cells = [
-        [f"{ink.get((y, x), 'blank')} on {paper.get((y, x))}" for x in range(width)]
-        for y in range(height)
+        [f"{ink.get((y, x), 'blank')} on {paper.get((y, x))}" for x in range(width)] for y in rows
     ]
     letters = dict(zip(sorted({cell for row in cells for cell in row}), LETTERS))
     grid = ["".join(letters[cell] for cell in row) for row in cells]
@@ -99,5 +100,8 @@ def test_snapshot(cli, snapshot, name, width, height):
     Path("play.txt").write_text("press + + + space\ntick 10\ntick 10\n")
     done = cli(f"{SCREENS[name]} --headless --size {width}x{height} --screenshot screen.svg")
     assert done.status == 0
-    grid = colours(Path("screen.svg").read_text("utf-8"), width, height)
-    snapshot(FOLDER / f"{name}-{width}x{height}.txt", f"{done.out}\n{grid}")
+    # A view is taken without the header, so that a change to that fails only its own snapshot.
+    rows = slice(HEADER) if name == "header" else slice(HEADER, None)
+    grid = colours(Path("screen.svg").read_text("utf-8"), width, range(height)[rows])
+    text = "".join(done.out.splitlines(keepends=True)[rows])
+    snapshot(FOLDER / f"{name}-{width}x{height}.txt", f"{text}\n{grid}")

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from perceptron_tui.analysis.attempt import Attempt, rounded_attempt
-from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.source import Source
+from perceptron_tui.core import numbered_columns
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.problem import Problem, Source
 
 QUARTERS = st.integers(-20, 20).map(lambda k: Fraction(k, 4))  # exact as floats too
 

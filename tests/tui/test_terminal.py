@@ -38,7 +38,7 @@ def test_xor_from_cycle_to_convergence_and_then_silence():
 def test_the_search_is_silent_while_it_waits():
     with Terminal([*APP, "xor"]) as terminal:
         terminal.wait_for(SOLVED)
-        terminal.send("/next\r/nonsense")
+        terminal.send("/next update\r/nonsense")
         terminal.wait_for("Nothing matches")
         terminal.wait_until_quiet(1)
         assert terminal.read(1) == b""

@@ -6,7 +6,7 @@ import pytest
 from textual import events
 
 from perceptron_tui.data.typed import as_text, read_points
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 from tests.helpers import opened
 
 CUBE = "1 2 3 +1\n0 0 1 -1\n2 0 5 -1\n"

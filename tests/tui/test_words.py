@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from perceptron_tui.data.sparse import SparsePoints
-from perceptron_tui.render.cells.theme import Theme
+from perceptron_tui.core.points import SparsePoints
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from tests.helpers import at_end, opened
 
@@ -98,7 +98,7 @@ def test_odd_and_long_texts_stay_text(app, theme):
         lambda: "reviews --ngrams 2 --test-fraction 0.2",
         lambda: f"{texts(TOPICS)} --multiclass --notation bias-first",
         lambda: f"{texts(PAIR)} --rule delta --batch --no-bias",
-        wide,
+        pytest.param(wide, marks=pytest.mark.sweep),
     ],
 )
 def test_every_view_works_on_sparse_points_or_says_what_it_needs(app, never_dense, line):
@@ -117,6 +117,7 @@ def test_every_view_works_on_sparse_points_or_says_what_it_needs(app, never_dens
     assert user.press("v h").state["view"] == "hoeffding"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("line", [lambda: "reviews --max-epochs 3", wide])
 def test_no_key_makes_sparse_points_dense(app, never_dense, line):
     user = app(line()).press("n")

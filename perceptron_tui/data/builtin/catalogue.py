@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from perceptron_tui.core import numbered_columns
 from perceptron_tui.data.builtin import exam, generators
 from perceptron_tui.data.builtin.generators import Recipe, Sample
-from perceptron_tui.data.dataset import Dataset, numbered_columns
-from perceptron_tui.data.limits import check_shape
+from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.tables.choice import Choice
-from perceptron_tui.errors import InputError
-from perceptron_tui.streams import Stream, random_state
+from perceptron_tui.support import InputError
+from perceptron_tui.support.limits import check_shape
+from perceptron_tui.support.streams import Stream, random_state
 
 MAX_DIM = 1000
 

@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.errors import InputError
-from perceptron_tui.streams import Stream, random_state
+from perceptron_tui.support import Floats, InputError
+from perceptron_tui.support.streams import Stream, random_state
 
 Sample = tuple[Floats, Floats]
 MAX_HADAMARD_ROWS = 1024

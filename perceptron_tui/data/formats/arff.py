@@ -7,13 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.data.formats.lines import filled_lines
 from perceptron_tui.data.formats.numerals import POINT, Numerals
 from perceptron_tui.data.formats.table import Converter, Row, Table, table_of_rows
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing, quoted
+from perceptron_tui.support import Floats, InputError, listing, quoted
+from perceptron_tui.support.limits import check_shape
 
 _KEYWORD = re.compile(r"^[ \t]*@(relation|attribute)\s", re.I | re.M)
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -15,11 +15,11 @@ from perceptron_tui.data.formats.joining import with_labels, with_negatives
 from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import Table, table_of_numbers, table_of_rows
-from perceptron_tui.data.limits import check_cells, check_shape
-from perceptron_tui.errors import InputError, UnclearFile
-from perceptron_tui.files.reading import check_size
-from perceptron_tui.shell import shell_line
-from perceptron_tui.text import listing, printable, quoted
+from perceptron_tui.support import InputError, listing, printable, quoted
+from perceptron_tui.support.errors import UnclearFile
+from perceptron_tui.support.files.reading import check_size
+from perceptron_tui.support.limits import check_cells, check_shape
+from perceptron_tui.support.shell import shell_line
 
 Arrays = dict[str, NDArray[Any]]
 _LABELS = re.compile("(?i)^[yt]$|label|class|target|species|group|grp")

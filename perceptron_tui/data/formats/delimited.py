@@ -43,10 +43,8 @@ from perceptron_tui.data.formats.table import (
     table_of_rows,
 )
 from perceptron_tui.data.formats.uneven import explain_uneven
-from perceptron_tui.data.limits import MAX_COLUMNS, check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count
-from perceptron_tui.work import batches
+from perceptron_tui.support import InputError, batches, count
+from perceptron_tui.support.limits import MAX_COLUMNS, check_shape
 
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
 _SAMPLE_LINES = 60

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing
+from perceptron_tui.support import InputError, listing
 
 
 class UnsavedFormula(NamedTuple):

@@ -7,9 +7,8 @@ from itertools import chain, islice, zip_longest
 from perceptron_tui.data.formats.heading import filled_width, find_heading
 from perceptron_tui.data.formats.numerals import bit_strings, choose_numerals
 from perceptron_tui.data.formats.table import Row, Table, table_of_rows
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing
+from perceptron_tui.support import InputError, listing
+from perceptron_tui.support.limits import check_shape
 
 
 def table_of_grid(name: str, rows: Iterable[Row], commas_likely: bool, notes: list[str]) -> Table:

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from perceptron_tui.data.formats.numerals import POINT, is_number, is_word
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Row
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing
+from perceptron_tui.support import InputError, listing
 
 # What stands below a header without being data: a unit, or the rule of a Markdown table.
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµn]?[mgls](/\w+)?|%|°\w?|min|h|years?|:?-+:?|float|int")

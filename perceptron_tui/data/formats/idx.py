@@ -8,8 +8,8 @@ import numpy as np
 
 from perceptron_tui.data.formats.arrays import table_of_array
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
+from perceptron_tui.support.limits import check_shape
 
 _TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
 _MAX_DIMENSIONS = 8

@@ -6,9 +6,9 @@ import numpy as np
 
 from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError, UnclearFile
-from perceptron_tui.text import count
+from perceptron_tui.support import InputError, count
+from perceptron_tui.support.errors import UnclearFile
+from perceptron_tui.support.limits import check_shape
 
 
 def with_labels(inputs: Table, labels: Table, origin: str) -> Table:

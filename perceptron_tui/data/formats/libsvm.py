@@ -6,13 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.data.formats.lines import comment_like, filled_lines
 from perceptron_tui.data.formats.numerals import COMMA, POINT, is_missing
 from perceptron_tui.data.formats.table import Column, Table, table_of_rows
-from perceptron_tui.data.limits import check_sparse_shape, fits_densely
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count, quoted
+from perceptron_tui.support import Floats, InputError, count, quoted
+from perceptron_tui.support.limits import check_sparse_shape, fits_densely
 
 _LINE = re.compile(r"^[ \t]*[^\s,;:#]+([ \t]+(qid|\d+):[^\s:;]+)+[ \t]*(#.*)?$", re.M)
 _PLAIN_PAIRS = re.compile(r"(?:[0-9]{1,9}:[-+.0-9eE]+(?:[ \t]+|$))+")

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
+from perceptron_tui.support.limits import check_shape
 
 WHITESPACE = " "
 # A spreadsheet's error values, and a column headed "#", are not comments. Excel's "sep=;" is one.

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.data.limits import MAX_CELLS
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import MAX_BYTES
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.reading import MAX_BYTES
+from perceptron_tui.support.limits import MAX_CELLS
 
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.convert()"
 _TOO_LARGE = 3

@@ -6,9 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing, shorten
+from perceptron_tui.support import Floats, InputError, listing, shorten
 
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?"}
 _PLAIN = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.I | re.A)

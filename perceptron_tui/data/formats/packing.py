@@ -9,9 +9,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from perceptron_tui.data.formats.arrays import is_arrays
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.archives import Member, is_hidden, members
-from perceptron_tui.text import count, listing, quoted
+from perceptron_tui.support import InputError, count, listing, quoted
+from perceptron_tui.support.files.archives import Member, is_hidden, members
 
 Unpacker = Callable[[int], Iterator[bytes]]  # gives the inner file, in pieces of this size
 

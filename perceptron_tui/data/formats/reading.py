@@ -14,8 +14,8 @@ from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.formats.xlsx import is_zip, read_xlsx
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import decode
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.reading import decode
 
 _JSON = re.compile(r'\s*(\{\s*"[^"\n]*"\s*:|\[\s*[\[{])')
 _USUAL = ReadOptions()

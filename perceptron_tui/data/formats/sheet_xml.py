@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from perceptron_tui.data.formats.formulas import UnsavedFormula
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.files.reading import MAX_BYTES
-from perceptron_tui.text import listing
+from perceptron_tui.support import listing
+from perceptron_tui.support.files.reading import MAX_BYTES
 
 _PLACE = re.compile(rb"""\br=["']([A-Z]+)(\d{1,9})""")
 _IS_TEXT = re.compile(rb"""\bt=["']str""")

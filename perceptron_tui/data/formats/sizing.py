@@ -9,9 +9,9 @@ import numpy as np
 from perceptron_tui.data.formats import arrays, idx
 from perceptron_tui.data.formats.packing import refuse_other_containers, unpacker
 from perceptron_tui.data.formats.xlsx import is_zip
-from perceptron_tui.data.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells, check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import binary_file, check_size
+from perceptron_tui.support import InputError
+from perceptron_tui.support.files.reading import binary_file, check_size
+from perceptron_tui.support.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells, check_shape
 
 _PIECE = 2**20
 _SMALL = 32 * 2**20  # up to this size, the readers' own checks come soon enough

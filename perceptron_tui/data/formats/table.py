@@ -11,27 +11,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.data.dataset import word_rank
 from perceptron_tui.data.formats.formulas import UnsavedFormula, refuse_formulas
 from perceptron_tui.data.formats.numerals import Numerals, is_missing, resembles_number
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count, exact, printable, shorten
+from perceptron_tui.data.tables.layout import BOOLEANS
+from perceptron_tui.support import Bools, Floats, InputError, Ints, count, exact, printable, shorten
+from perceptron_tui.support.limits import check_shape
 
 Row = tuple[int, list[str]]  # a line's number in the file, and its cells
 
 Converter = Callable[[Sequence[str], Numerals], tuple[Floats, list[str]]]  # numbers, and any words
 LABEL_HEADERS = {"label", "class", "y", "target"}
 
-BOOLEANS = ("false", "true")
 CELLS_AT_ONCE = 200_000
 _ID_HEADER = re.compile(r"|#|id|idx|index|row|row[ ._]?names?|no\.|unnamed: ?\d+|.*[ ._]id", re.I)
-
-
-def word_rank(word: str) -> tuple[bool, str]:
-    """Labels that are words rise alphabetically, whatever their case, with + last."""
-    return word == "+", word.casefold()
 
 
 @dataclass(frozen=True, eq=False)

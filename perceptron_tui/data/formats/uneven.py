@@ -5,8 +5,8 @@ from itertools import groupby, islice
 
 from perceptron_tui.data.formats.numerals import is_number, is_word
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.errors import InputError, UnclearFile
-from perceptron_tui.text import count
+from perceptron_tui.support import InputError, count
+from perceptron_tui.support.errors import UnclearFile
 
 
 def several_tables(name: str, line: int) -> InputError:

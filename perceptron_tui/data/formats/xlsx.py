@@ -23,10 +23,9 @@ from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.sheet_xml import SheetXml, with_merged_cells
 from perceptron_tui.data.formats.table import Row, Table
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import MAX_BYTES
-from perceptron_tui.text import listing, quoted
+from perceptron_tui.support import InputError, listing, quoted
+from perceptron_tui.support.files.reading import MAX_BYTES
+from perceptron_tui.support.limits import check_shape
 
 _MOST_TOTALS = 3  # rows below a table
 

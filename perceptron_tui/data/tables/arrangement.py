@@ -4,11 +4,9 @@ import re
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools
 from perceptron_tui.data.formats.numerals import resembles_number
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import exact, listing, quoted
+from perceptron_tui.support import Bools, InputError, exact, listing, quoted
 
 _MAX_BLOCKS = 10
 

@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.data.formats.numerals import is_number
-from perceptron_tui.data.formats.table import BOOLEANS, Column, Table
+from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import category
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import listing, quoted
+from perceptron_tui.data.tables.layout import BOOLEANS
+from perceptron_tui.support import Floats, InputError, listing, quoted
 
 MAX_CATEGORIES = 100
 
@@ -54,11 +53,6 @@ def categories_of(table: Table, column: Column) -> tuple[str, ...]:
             "Leave it out of --one-hot."
         )
     return BOOLEANS if column.is_boolean else tuple(column.categories)
-
-
-def inputs_of(categories: tuple[str, ...] | None) -> int:
-    """How many inputs a column becomes."""
-    return 1 if categories is None else len(_lit(categories))
 
 
 def input_names(column: Column, categories: tuple[str, ...]) -> list[str]:

@@ -9,9 +9,17 @@ import numpy as np
 from perceptron_tui.data.formats.numerals import POINT, resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
-from perceptron_tui.errors import InputError, UnclearFile
-from perceptron_tui.shell import shell_line
-from perceptron_tui.text import exact, listing, printable, quoted, shorten, suggestion
+from perceptron_tui.support import (
+    InputError,
+    exact,
+    listing,
+    printable,
+    quoted,
+    shorten,
+    suggestion,
+)
+from perceptron_tui.support.errors import UnclearFile
+from perceptron_tui.support.shell import shell_line
 
 
 @dataclass(frozen=True)

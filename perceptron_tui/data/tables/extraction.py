@@ -8,19 +8,26 @@ from operator import or_
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.data.dataset import Dataset, numbered_columns
+from perceptron_tui.core import numbered_columns
+from perceptron_tui.core.points import rows_with_gaps
+from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.sparse import rows_with_gaps
 from perceptron_tui.data.tables.categories import input_names, one_hot
 from perceptron_tui.data.tables.choice import check_numbers
 from perceptron_tui.data.tables.layout import Field, Layout
 from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.data.tables.wide import wide_points
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count, listing, printable, shorten
-from perceptron_tui.work import batches
+from perceptron_tui.support import (
+    Bools,
+    Floats,
+    InputError,
+    batches,
+    count,
+    listing,
+    printable,
+    shorten,
+)
+from perceptron_tui.support.limits import check_shape
 
 _MAX_LABELS_KEPT = 1000
 _CELLS_AT_ONCE = 2**20

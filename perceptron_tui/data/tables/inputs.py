@@ -11,8 +11,8 @@ from perceptron_tui.data.tables.categories import (
     is_free_text,
 )
 from perceptron_tui.data.tables.choice import column_argument
-from perceptron_tui.errors import InputError, UnclearFile
-from perceptron_tui.text import listing
+from perceptron_tui.support import InputError, listing
+from perceptron_tui.support.errors import UnclearFile
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from perceptron_tui.data.formats.formulas import no_saved_value, refuse_formulas
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.arrangement import blocks_of_rows
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
@@ -17,8 +16,9 @@ from perceptron_tui.data.tables.choice import (
     split_values,
 )
 from perceptron_tui.data.tables.warnings import lone_label
-from perceptron_tui.errors import InputError, NoLabels, UnclearFile
-from perceptron_tui.text import count, listing
+from perceptron_tui.support import InputError, count, listing
+from perceptron_tui.support.errors import NoLabels, UnclearFile
+from perceptron_tui.support.limits import MAX_CLASSES
 
 MAX_CLASSES_TO_LIST = 200
 _MAX_CLASSES_TO_SUGGEST = 10

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.table import BOOLEANS
+
+BOOLEANS = ("false", "true")
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,11 @@ class Field:
     number: int | None  # among the file's columns, from 1; None if that is not known
     header: str | None
     categories: tuple[str, ...] | None = None  # if it is one-hot
+
+    @property
+    def width(self) -> int:
+        """How many inputs it becomes."""
+        return 1 if self.categories in (None, BOOLEANS) else len(self.categories or ())
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.core.points import are_equal, rows_with_gaps
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.joining import header_as_first_row
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.sparse import are_equal, rows_with_gaps
 from perceptron_tui.data.tables.choice import category
 from perceptron_tui.data.tables.extraction import extract, inputs_of
 from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.data.tables.wide import as_wide_as
 from perceptron_tui.data.texts.words import words_like
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count, quoted
+from perceptron_tui.support import Floats, InputError, count, quoted
 
 _SAME_COLUMNS = "It needs the training file's columns."
 _NO_FILE = "no file"  # the origin of the label that stands in for those of new points

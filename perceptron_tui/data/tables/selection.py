@@ -6,7 +6,6 @@ from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
-from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.arrangement import check_header_is_on_top, check_not_side_by_side
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
@@ -28,8 +27,9 @@ from perceptron_tui.data.tables.warnings import (
     line_of_counts,
     lone_label,
 )
-from perceptron_tui.errors import InputError, NoLabels
-from perceptron_tui.text import count, quoted
+from perceptron_tui.support import InputError, count, quoted
+from perceptron_tui.support.errors import NoLabels
+from perceptron_tui.support.limits import MAX_CLASSES
 
 
 @dataclass(frozen=True)

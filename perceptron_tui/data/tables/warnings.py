@@ -9,7 +9,7 @@ import numpy as np
 
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.tables.choice import Choice, find_columns
-from perceptron_tui.text import count, listing, quoted
+from perceptron_tui.support import count, listing, quoted
 
 _ID_LIKE = re.compile(
     r"(?i:.*(\bu?id|number|\bno|\bnr|serial|code|key)|patient|subject|sample|case|record)"

@@ -4,13 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.core import sparse_points
 from perceptron_tui.data.formats.libsvm import dense_columns
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.limits import check_shape
-from perceptron_tui.data.sparse import sparse_points
 from perceptron_tui.data.tables.layout import Layout
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import Floats, InputError
+from perceptron_tui.support.limits import check_shape
 
 
 def wide_points(table: Table) -> Floats:

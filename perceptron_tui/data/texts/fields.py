@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.numerals import is_word
 from perceptron_tui.data.formats.table import Row
-from perceptron_tui.errors import InputError
-from perceptron_tui.text import count, suggestion
+from perceptron_tui.support import InputError, count, suggestion
 
 _MAX_TITLES = 10
 _SAMPLE_LINES = 200

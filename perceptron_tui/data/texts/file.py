@@ -23,13 +23,12 @@ from perceptron_tui.data.formats.table import (
     table_of_rows,
 )
 from perceptron_tui.data.formats.xlsx import cells_as_written, is_zip
-from perceptron_tui.data.limits import check_shape
 from perceptron_tui.data.tables.choice import find_column
 from perceptron_tui.data.tables.layout import Field
 from perceptron_tui.data.texts.fields import Shape, find_shape, lines_of_title, split_rows
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import decode
-from perceptron_tui.text import exact, listing
+from perceptron_tui.support import InputError, exact, listing
+from perceptron_tui.support.files.reading import decode
+from perceptron_tui.support.limits import check_shape
 
 _WHOLE_LINES = Shape(WHITESPACE, [], 1, False)
 

@@ -9,11 +9,10 @@ import numpy as np
 from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.limits import check_shape
 from perceptron_tui.data.texts.file import text_column
-from perceptron_tui.errors import InputError
-from perceptron_tui.files.reading import STANDARD_INPUT, check_size, decode, read_bytes
-from perceptron_tui.text import count
+from perceptron_tui.support import InputError, count
+from perceptron_tui.support.files.reading import STANDARD_INPUT, check_size, decode, read_bytes
+from perceptron_tui.support.limits import check_shape
 
 
 def is_folder(path: str) -> bool:

@@ -4,22 +4,22 @@ from dataclasses import replace
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
-from perceptron_tui.analysis.history import AccuracyHistory
-from perceptron_tui.export.figures.look import whose
+from perceptron_tui.analysis.history import AccuracyHistory, sample
+from perceptron_tui.core import Need
+from perceptron_tui.export.figures.choice import whose
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
-from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import amount, equals, percent
-from perceptron_tui.render.plotdata.curves import Axis, Curves, Role
-from perceptron_tui.render.plotdata.learning_curve import curves_by_epoch, curves_by_step
+from perceptron_tui.render.plotdata.curves import Axis, Curves, Role, Series, Timeline, count_axis
 from perceptron_tui.render.plotdata.progress import (
+    ACCURACY_AXIS,
     LossHistory,
     UpdateCount,
     accuracy_curves,
     best_accuracy,
 )
 from perceptron_tui.render.plotdata.proof import proof_curves
-from perceptron_tui.render.plotdata.timeline import Timeline
-from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import finish
 
 # The strokes differ too, so that the curves can be told apart in grey.
 _STYLES = {
@@ -34,6 +34,8 @@ _STYLES = {
 }
 _MARKED_UP_TO = 41  # points on a curve
 _FINER = 6  # a figure has room for this many times the samples of the terminal
+MAX_EPOCHS = 1000  # a longer run is sampled
+_STEPS_SAMPLED = 128
 
 
 def draw_curves(axes: Axes, curves: Curves) -> None:
@@ -117,3 +119,25 @@ def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
     meeting = f"{equals(findings.bound)} {amount(findings.bound)}"
     title = f"w stays between the outer curves, which meet at k {meeting}"
     axes.set(xlabel="update k", title=title)
+
+
+def curves_by_epoch(frame: Frame, predictor: str) -> Curves:
+    """The last epoch ends where the run does, as in the table of --history."""
+    epochs = sample(frame.epoch, MAX_EPOCHS)
+    steps = [min(epoch * len(frame.problem), frame.step) for epoch in epochs]
+    axis = Axis(0, max(frame.epoch, 1), whole=True)
+    return Curves(axis, ACCURACY_AXIS, _series(frame, predictor, steps, epochs))
+
+
+def curves_by_step(frame: Frame, predictor: str) -> Curves:
+    steps = sample(frame.step, _STEPS_SAMPLED)
+    return Curves(count_axis(frame.step), ACCURACY_AXIS, _series(frame, predictor, steps, steps))
+
+
+def _series(frame: Frame, predictor: str, steps: list[int], xs: list[int]) -> list[Series]:
+    series = []
+    for grader, role in zip(graders(frame.run), (Role.TRAINING, Role.TEST)):
+        if grader is not None:
+            ys = [finish(grader.predictor(predictor, step)).accuracy for step in steps]
+            series.append(Series(role.name.lower(), role, xs, ys, (xs[-1], ys[-1])))
+    return series

@@ -3,8 +3,7 @@
 import numpy as np
 
 from perceptron_tui.analysis.predictors import Predictors
-from perceptron_tui.arrays import Floats
-from perceptron_tui.export.figures.look import Look, whose
+from perceptron_tui.export.figures.choice import Look, whose
 from perceptron_tui.export.figures.points import (
     Slice,
     draw_points,
@@ -13,11 +12,9 @@ from perceptron_tui.export.figures.points import (
     ring,
 )
 from perceptron_tui.export.figures.style import Axes
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.along_w import along_w, length_without_bias
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.text import count
-from perceptron_tui.work import finish
+from perceptron_tui.render.plotdata.along_w import along_w
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import Floats, count, finish
 
 
 def draw_classifier(
@@ -31,8 +28,8 @@ def draw_classifier(
     wrong = problem.model.wrong(scores, dataset.labels)
 
     is_along_w = problem.train.dim > 2 if look.along_w is None else look.along_w
-    is_along_w = is_along_w and problem.has(Need.TWO_CLASSES)
-    if is_along_w and state is not None and 0 < length_without_bias(problem, state) < np.inf:
+    is_along_w = is_along_w and not problem.model.shape
+    if is_along_w and state is not None and 0 < problem.space.slope(state) < np.inf:
         xy = along_w(problem, state, features, scores, problem.features.mean(axis=0))
         open_score_axis(axes, xy, look.zoom, "signed distance from the boundary", "boundary")
         draw_points(axes, problem, xy, dataset.labels, wrong)

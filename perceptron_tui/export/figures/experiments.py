@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from perceptron_tui.analysis.compare import LearnerResult, error_curves, rule_name
+from perceptron_tui.analysis.hoeffding import Study
 from perceptron_tui.analysis.predictors import VoteCounter
-from perceptron_tui.experiments.compare import LearnerResult
-from perceptron_tui.experiments.hoeffding import Study
-from perceptron_tui.experiments.other_rules import error_curves, rule_name
-from perceptron_tui.experiments.trials import Trial
+from perceptron_tui.analysis.trials import Trial
 from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures.points import Slice, draw_points, legend_below
 from perceptron_tui.export.figures.style import (
@@ -20,10 +19,8 @@ from perceptron_tui.export.figures.style import (
     plain,
     styled,
 )
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count
-from perceptron_tui.work import finish
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import count, finish
 
 
 @styled()

@@ -3,12 +3,11 @@
 import numpy as np
 from matplotlib.colors import ListedColormap, to_rgba
 
-from perceptron_tui.arrays import Bools, Floats
 from perceptron_tui.export.figures.style import COLOURS, MARKERS, Axes, plain
 from perceptron_tui.render.plots.viewport import Window
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Bools, Floats, count
 
 _RASTER_FROM = 5000  # points; as shapes, so many would make a PDF huge
 _WHOLE = Zoom()

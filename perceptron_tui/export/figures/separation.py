@@ -4,8 +4,8 @@ import numpy as np
 from matplotlib.collections import LineCollection
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.arrays import Floats
-from perceptron_tui.export.figures.look import Look
+from perceptron_tui.core import Need
+from perceptron_tui.export.figures.choice import Look
 from perceptron_tui.export.figures.points import (
     Slice,
     class_colour,
@@ -16,10 +16,9 @@ from perceptron_tui.export.figures.points import (
     ring,
 )
 from perceptron_tui.export.figures.style import COLOURS, Axes, plain
-from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import number, stated
 from perceptron_tui.render.plotdata.separation import SeparationPlot, separation_plot, slack_plot
-from perceptron_tui.text import count
+from perceptron_tui.support import Floats, count
 
 _MAX_NUMBERED = 12  # rows
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from perceptron_tui.export.figures.names import figure_format
-from perceptron_tui.files.writing import writing
-from perceptron_tui.text import listing, printable, shorten
+from perceptron_tui.export.figures.choice import figure_format
+from perceptron_tui.support import listing, printable, shorten
+from perceptron_tui.support.files.writing import writing
 
 # Without a writable home it keeps its cache in a temporary folder, and complains at length.
 logging.getLogger("matplotlib").setLevel(logging.ERROR)

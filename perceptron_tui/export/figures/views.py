@@ -8,13 +8,18 @@ from PIL import Image
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, predictor_state
-from perceptron_tui.arrays import Floats
+from perceptron_tui.core import Need
 from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures import charts, separation, waypoints, weights
+from perceptron_tui.export.figures.choice import (
+    Look,
+    check_findings,
+    check_view,
+    figure_format,
+    usual_look,
+    whose,
+)
 from perceptron_tui.export.figures.classifier import draw_classifier
-from perceptron_tui.export.figures.look import Look, usual_look, whose
-from perceptron_tui.export.figures.names import figure_format
-from perceptron_tui.export.figures.refusals import check_findings, check_view
 from perceptron_tui.export.figures.style import (
     Figure,
     lost_letters,
@@ -25,13 +30,11 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
-from perceptron_tui.export.figures.weight_space import draw_weight_space
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.export.figures.weights import draw_weight_space
 from perceptron_tui.render.plotdata.waypoints import cycle_sentence, film_updates
 from perceptron_tui.render.prose.arithmetic import working
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.text import count, printable
-from perceptron_tui.work import Work, finish
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import Floats, Work, count, finish, printable
 
 MAX_FRAMES = 40
 _MILLISECONDS_A_FRAME = 1200

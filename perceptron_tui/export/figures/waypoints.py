@@ -5,14 +5,14 @@ from itertools import cycle
 import numpy as np
 from matplotlib.artist import Artist
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.export.figures.look import Look
+from perceptron_tui.core import Need
+from perceptron_tui.export.figures.choice import Look
 from perceptron_tui.export.figures.points import Slice, draw_points, legend_below, ring
 from perceptron_tui.export.figures.style import DASHES, Axes, Figure
-from perceptron_tui.learn.needs import Need
 from perceptron_tui.render.numbers import equals, vector
 from perceptron_tui.render.plotdata.waypoints import Waypoint, Waypoints, waypoints_of
-from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import Floats
 
 _MAX_WEIGHTS_WRITTEN = 4
 _ROOM = 0.6  # around a few points, as a share of their span: early boundaries often miss them

@@ -1,1 +1,6 @@
-"""A grid of terminal cells, its colours, and the codes that draw it."""
+"""The canvas of character cells, and the theme that colours it."""
+
+from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells.theme import Ink, Theme
+
+__all__ = ["Canvas", "Ink", "Paragraph", "Theme"]

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Ints
 from perceptron_tui.render.cells.canvas import COVERED, Canvas
 from perceptron_tui.render.cells.theme import INK_NUMBERS, UNDERLINED, Paper, Theme, cell_style
+from perceptron_tui.support import Bools, Ints
 
 _WORTH_A_JUMP = 3  # within text, so few unchanged cells are cheaper to write again
 _RESET = -1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Ints
+from perceptron_tui.support import Bools, Ints
 
 BLANK = 0x2800
 _BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)

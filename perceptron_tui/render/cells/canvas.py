@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from rich.cells import cell_len, chop_cells
 from rich.segment import Segment
 
-from perceptron_tui.arrays import Ints
 from perceptron_tui.render.cells import braille
 from perceptron_tui.render.cells.theme import (
     GLYPHS,
@@ -23,6 +22,7 @@ from perceptron_tui.render.cells.theme import (
     Theme,
     cell_style,
 )
+from perceptron_tui.support import Ints
 
 Span = tuple[str, Ink]
 COVERED = 0  # the second cell of a wide character

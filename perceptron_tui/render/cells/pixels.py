@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.render.cells.canvas import Canvas
 from perceptron_tui.render.cells.theme import GREYS, TONE_STEPS, ZERO_TONE, Ink, Theme
+from perceptron_tui.support import Floats
 
 # By the upper pixel and then the lower: well below 0, near 0, well above 0.
 _GLYPHS = (":'▄", ". ▄", "▀▀█")

@@ -12,7 +12,7 @@ from typing import TextIO
 from rich.color import Color, blend_rgb
 from rich.style import Style
 
-from perceptron_tui.text import printable
+from perceptron_tui.support import printable
 
 
 class Ink(IntEnum):

@@ -2,24 +2,35 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.spread import main_spread
-from perceptron_tui.simulation.problem import Problem
-
-
-def length_without_bias(problem: Problem, state: Floats) -> float:
-    """It is 0 while w has no direction. A kernel's bias cannot be left out."""
-    if problem.has(Need.WEIGHTS):
-        return float(np.linalg.norm(state[: len(problem.feature_map)]))
-    return problem.space.length(state)
+from perceptron_tui.core import Need
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats
 
 
 def along_w(
     problem: Problem, state: Floats, features: Floats, scores: Floats, mean: Floats
 ) -> Floats:
     """Each point's signed distance from the boundary, and its main spread around `mean`."""
-    width, length = features.shape[1], length_without_bias(problem, state)
+    width, length = features.shape[1], problem.space.slope(state)
     w = state[:width] if problem.has(Need.WEIGHTS) else np.zeros(width)
     distance = scores / length if length else np.zeros(len(features))
     return np.column_stack([distance, main_spread(features, mean, w / (length or 1))])
+
+
+def main_spread(features: Floats, mean: Floats, unit: Floats) -> Floats:
+    """Each point's place along the widest direction at right angles to `unit`."""
+    sample = features[:: max(features.size // 50_000, 1)] - mean
+    sample = sample - np.outer(sample @ unit, unit)
+    sample /= np.abs(sample).max() or 1
+    direction = np.cos(np.arange(len(unit)) + 0.5)  # a fixed start keeps the picture from flipping
+    for _ in range(20):
+        direction = sample.T @ (sample @ direction)
+        direction -= (direction @ unit) * unit
+        direction /= np.linalg.norm(direction) or 1
+    return features @ direction - mean @ direction
+
+
+def most_varied_inputs(points: Floats) -> tuple[int, int]:
+    """For pictures, whose first two pixels lie in a corner that is often blank."""
+    across, up = np.argsort(-points[:2000].std(axis=0), kind="stable")[:2]
+    return int(across), int(up)

@@ -6,10 +6,9 @@ from dataclasses import replace
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.analysis.report import confusion_counts
-from perceptron_tui.render.plotdata.curves import Curves, Level, Role, Series
+from perceptron_tui.render.plotdata.curves import Curves, Level, Role, Series, count_axis
 from perceptron_tui.render.plotdata.progress import ACCURACY_AXIS
-from perceptron_tui.render.plotdata.timeline import count_axis
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.setup.problem import Problem
 
 
 def predictor_curves(

@@ -4,12 +4,11 @@ import math
 from collections.abc import Callable
 
 from perceptron_tui.analysis.findings import Findings
+from perceptron_tui.analysis.grading import least_loss, loss
 from perceptron_tui.analysis.history import AccuracyHistory, sample
-from perceptron_tui.analysis.loss import least_loss, loss
 from perceptron_tui.render.numbers import at_most, nice_ceiling, number, percent
-from perceptron_tui.render.plotdata.curves import Axis, Curves, Level, Role, Series
-from perceptron_tui.render.plotdata.timeline import Timeline
-from perceptron_tui.simulation.run import Run
+from perceptron_tui.render.plotdata.curves import Axis, Curves, Level, Role, Series, Timeline
+from perceptron_tui.setup.problem import Run
 
 ACCURACY_AXIS = Axis(0, 1, label=percent)
 _LARGEST = 1e300

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import proof_limits
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Role, Series
-from perceptron_tui.simulation.frame import Frame
+from perceptron_tui.setup.problem import Frame
 
 _PLAIN_SCALE_UP_TO = 40
 

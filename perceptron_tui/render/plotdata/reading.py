@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
+from perceptron_tui.core import Need, Working, is_sparse
+from perceptron_tui.core.vectors import dots
 from perceptron_tui.data.bag import TOKENS, Bag
-from perceptron_tui.data.sparse import is_sparse
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.learn.vectors import dots
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, Ints
 
 
 class Piece(NamedTuple):
@@ -69,11 +67,11 @@ def non_zeros(problem: Problem, row: int) -> tuple[Ints, Floats]:
     return problem.features.row(row)
 
 
-def read_step(problem: Problem, step: Step) -> Reading:
+def read_step(problem: Problem, step: Working) -> Reading:
     texts, model = problem.train.texts, problem.model
     places, x = non_zeros(problem, step.row)
-    sides = (int(model.rival(step.score, step.label)), int(step.label)) if model.shape else (0, 1)
-    wanted = (1 if model.shape else int(step.label)) * bool(model.wrong(step.score, step.label))
+    sides = (step.rival, step.label) if model.shape else (0, 1)
+    wanted = (1 if model.shape else int(step.label)) * step.is_mistake
     text = texts[step.row] if texts else ""
     return _reading(problem, text, places, x, (step.before, step.after), step.score, sides, wanted)
 

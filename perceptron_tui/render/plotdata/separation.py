@@ -9,11 +9,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.plotdata.hulls import convex_hull
-from perceptron_tui.render.plotdata.spread import main_spread
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.core import Need
+from perceptron_tui.render.plotdata.along_w import main_spread
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Bools, Floats, Ints
 from perceptron_tui.theory.slack import Slack
 
 _HULL_LANE = 2.5  # with one input, a hull is an interval, drawn this many times further out
@@ -105,3 +104,40 @@ def _by_score(problem: Problem, scores: Floats, weights: Floats) -> Floats:
     w = weights[: features.shape[1]] if problem.has(Need.WEIGHTS) else np.zeros(features.shape[1])
     unit = w / (np.linalg.norm(w) or 1)
     return np.column_stack([scores, main_spread(features, features.mean(axis=0), unit)])
+
+
+def convex_hull(xy: Floats) -> Floats:
+    """The corners in anticlockwise order, by quickhull."""
+    first, last = xy[np.lexsort(xy.T[::-1])[[0, -1]]]
+    if (first == last).all():
+        return first[None]
+    corners, edges = [], [(last, first, xy), (first, last, xy)]
+    while edges:
+        start, end, points = edges.pop()
+        outwards = -_left_of(start, end, points)
+        outside = points[outwards > 0]
+        if len(outside):
+            corner = points[outwards.argmax()]
+            edges += [(corner, end, outside), (start, corner, outside)]
+        else:
+            corners.append(start)
+    return np.array(corners)
+
+
+def edges_of(corners: Floats) -> tuple[Floats, Floats]:
+    """Where each edge starts, and where it ends."""
+    return corners, np.roll(corners, -1, axis=0)
+
+
+def is_inside(corners: Floats, xy: Floats) -> Bools:
+    """Strictly inside, so a hull with no area holds nothing."""
+    inside = np.ones(len(xy), bool)
+    for start, end in zip(*edges_of(corners)):
+        inside &= _left_of(start, end, xy) > 0
+    return inside
+
+
+def _left_of(start: Floats, end: Floats, xy: Floats) -> Floats:
+    """Positive on the left of the edge, in proportion to the distance."""
+    along, to = end - start, xy - start
+    return along[0] * to[:, 1] - along[1] * to[:, 0]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.text import count
+from perceptron_tui.core import Need
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.support import count
 
-MAX_UPDATES, MAX_EPOCHS = 12, 20
+MAX_WAYPOINTS, MAX_EPOCHS = 12, 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ def waypoints_of(frame: Frame) -> Waypoints:
     run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
     waypoints = [Waypoint(0, start)] if start.has_boundary or not frame.updates else []
     # A short cycle is shown update by update: its epochs may all end with the same weights.
-    last = frame.updates if frame.updates <= MAX_UPDATES else _last_new_update(frame)
-    if last <= MAX_UPDATES:
+    last = frame.updates if frame.updates <= MAX_WAYPOINTS else _last_new_update(frame)
+    if last <= MAX_WAYPOINTS:
         for k in range(1, last + 1):
             row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
             waypoints.append(Waypoint(k, Frame(run, log.step_of(k)), row))

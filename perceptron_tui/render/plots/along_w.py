@@ -2,24 +2,22 @@
 
 import numpy as np
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import nice_ceiling
-from perceptron_tui.render.plotdata.along_w import along_w, length_without_bias
+from perceptron_tui.render.plotdata.along_w import along_w
 from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
 from perceptron_tui.render.plots.pictures import mark_sum, ring_visited, sum_key
 from perceptron_tui.render.plots.point_marks import PointMarks
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window
-from perceptron_tui.text import count
+from perceptron_tui.support import count
 
 
 def draw_along_w(canvas: Canvas, scene: Scene) -> None:
     """Signed distance against the main remaining direction: here the boundary is exactly a line."""
     frame, problem = scene.frame, scene.problem
-    features, length = problem.features, length_without_bias(problem, frame.state)
+    features, length = problem.features, problem.space.slope(frame.state)
     zoom, size = scene.controls.zoom, (canvas.width - 2, canvas.height - 3)
 
     def make() -> Scatter:
@@ -51,7 +49,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
 
 
 def _hidden(scene: Scene) -> str:
-    if not scene.problem.has(Need.WEIGHTS):
+    if scene.problem.kernel:
         return "hides the rest of the kernel's space"
     others = scene.problem.features.shape[1] - 2
     return f"hides {count(others, 'other direction')}" if others > 0 else "hides nothing"

@@ -11,11 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, braille
 from perceptron_tui.render.plotdata.curves import DASHED_ROLES, Axis, Curves, Role
+from perceptron_tui.support import Floats, Ints
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 ROLE_INKS = {

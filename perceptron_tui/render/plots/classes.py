@@ -5,14 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats, Ints
+from perceptron_tui.core import NO_CLASS, Model
 from perceptron_tui.data.dataset import Dataset, are_numbers
-from perceptron_tui.learn.models.model import NO_CLASS, Model
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import CLASS_INKS, CLASS_PAPERS, Ink, Paper, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Theme, braille
+from perceptron_tui.render.cells.theme import CLASS_INKS, CLASS_PAPERS, Paper
 from perceptron_tui.render.plots.viewport import zero_crossings
-from perceptron_tui.text import shorten
+from perceptron_tui.support import Bools, Floats, Ints, shorten
 
 SHAPES = len(CLASS_INKS)
 

@@ -1,9 +1,8 @@
 """The confusion matrix; or, where it cannot fit, the classes that are confused most."""
 
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.plots.classes import SHAPES, Classes, ManyClasses
-from perceptron_tui.text import shorten
+from perceptron_tui.support import shorten
 
 Counts = list[list[int]]  # a row for each true class, and a column for each answer
 _FRAME = 4  # columns, with the padding

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.viewport import zero_crossings
+from perceptron_tui.support import Floats
 
 
 @dataclass(frozen=True, eq=False)

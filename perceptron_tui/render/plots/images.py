@@ -4,30 +4,30 @@ from collections.abc import Collection
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
+from perceptron_tui.core import Working
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
-from perceptron_tui.render.cells.theme import TONE_STEPS, Ink
+from perceptron_tui.render.cells.theme import TONE_STEPS
 from perceptron_tui.render.numbers import number, rounded, signed
-from perceptron_tui.render.plotdata.means import class_means
 from perceptron_tui.render.plots.legend import Legend
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.tiling import Tiling, pages_with_means, tiling, tiling_with_means
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step, changes
-from perceptron_tui.text import count, shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, count, shorten
 
 _WITHIN_SCALE = 0.95  # of the weights that are not 0
 _STROKE_SHARE = 0.45  # of the darkest mean; without tones, fainter pixels would fill the loops
 _RAMP = np.arange(-TONE_STEPS, TONE_STEPS + 1, 2)
 
 
-def change_marks(problem: Problem, step: Step | None) -> dict[int, tuple[str, Ink]]:
+def change_marks(step: Working | None) -> dict[int, tuple[str, Ink]]:
     """A word and an ink for each vector of weights that this step changed."""
     inks = {"gains": Ink.PLUS, "loses": Ink.MINUS, "moves": Ink.ACCENT}
-    return {change.vector: (change.verb, inks[change.verb]) for change in changes(problem, step)}
+    return {
+        change.vector: (change.verb, inks[change.verb]) for change in (step.changes if step else [])
+    }
 
 
 def most_relevant(classes: int, room: int, changed: Collection[int]) -> list[int]:
@@ -103,7 +103,7 @@ def _draw_weights(
     state: Floats,
     title: str,
     tiles: Tiling | None,
-    visit: Step | None = None,
+    visit: Working | None = None,
     page: range | None = None,
 ) -> Canvas:
     if tiles is None:
@@ -111,7 +111,7 @@ def _draw_weights(
         inside.write_paragraphs([Paragraph("No room for the pictures.", Ink.FAINT)])
         return inside
     rows = problem.space.vectors(state)
-    changed = change_marks(problem, visit)
+    changed = change_marks(visit)
     shown = page or most_relevant(len(rows), len(tiles.places), changed)
     pictures = zoomed(_pictures(problem, rows), tiles.zoom)
     largest = _full_scale(pictures)
@@ -152,7 +152,7 @@ def _write_heading(tile: Canvas, y: int, name: str, change: tuple[str, Ink] | No
     tile.select(y)
 
 
-def _remarks(problem: Problem, tiles: Tiling, visit: Step | None) -> list[str]:
+def _remarks(problem: Problem, tiles: Tiling, visit: Working | None) -> list[str]:
     remarks = ["left: mean"] if tiles.weights_offset else []
     if tiles.zoom < 1:
         remarks.append(f"averaged over {tiles.zoom.denominator}×{tiles.zoom.denominator} pixels")
@@ -185,13 +185,13 @@ def _panel(canvas: Canvas, title: str, largest: float, remarks: list[str]) -> Ca
     return inside
 
 
-def _visited_name(problem: Problem, visit: Step | None) -> str:
+def _visited_name(problem: Problem, visit: Working | None) -> str:
     if visit is None:
         return "No row yet"
     return f"Row {visit.row + 1:,}, y = {problem.model.label_name(visit.label)}"
 
 
-def _draw_visited(inside: Canvas, problem: Problem, tiles: Tiling, visit: Step | None) -> None:
+def _draw_visited(inside: Canvas, problem: Problem, tiles: Tiling, visit: Working | None) -> None:
     """As the rule sees it: with --standardize, as z-scores."""
     pixels = np.zeros(problem.train.dim) if visit is None else problem.inputs[visit.row]
     picture = zoomed(_pictures(problem, pixels[None])[0], tiles.visited_zoom)
@@ -225,3 +225,9 @@ def draw_samples(canvas: Canvas, dataset: Dataset) -> None:
         draw_pixels(inside.part(x, y), picture, float(np.abs(picture).max()), grey=True)
         name = dataset.classes[int(label)] if dataset.multiclass else signed(label)
         inside.part(x, width=tiles.tile_width).write(0, y - 1, name, Ink.STRONG)
+
+
+def class_means(dataset: Dataset) -> Floats:
+    """One row for each class: the mean of its points as they were read, or 0 if it has none."""
+    members = dataset.class_numbers == np.arange(len(dataset.classes))[:, None]
+    return members @ dataset.points / members.sum(axis=1, keepdims=True).clip(min=1)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
 from perceptron_tui.render.numbers import nice_ceiling
 from perceptron_tui.render.plots.plane import Plane
+from perceptron_tui.support import Floats
 
 _SMALL_DATA = 5  # while a cell spans no more than this, every whole number is a stop
 

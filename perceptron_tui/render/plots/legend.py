@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rich.cells import cell_len
 
-from perceptron_tui.render.cells.canvas import Canvas, Span
-from perceptron_tui.render.cells.theme import Ink, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Theme
+from perceptron_tui.render.cells.canvas import Span
 from perceptron_tui.render.plots.classes import SHAPES, Classes, ManyClasses
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.zoom import Zoom

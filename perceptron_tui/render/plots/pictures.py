@@ -5,12 +5,10 @@ from itertools import product
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.core import Need, is_sparse
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.sparse import is_sparse
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Theme
+from perceptron_tui.render.cells.canvas import Span
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.images import draw_samples
 from perceptron_tui.render.plots.legend import (
@@ -27,9 +25,9 @@ from perceptron_tui.render.plots.plane import Plane, project, window_around
 from perceptron_tui.render.plots.point_marks import PointMarks
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.target import draw_target, shows_target, target_key
+from perceptron_tui.render.plots.viewport import Grid, zero_crossings
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.text import count
+from perceptron_tui.support import Bools, Floats, Ints, count
 
 MAX_MARKED_ROWS = 60
 _IN_SUM = "in sum"
@@ -159,9 +157,9 @@ def mark_sum(panel: Canvas, scatter: Scatter, area: Canvas, scene: Scene) -> Non
 
 def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> None:
     """In a corner that holds no point, if there is one."""
-    name = boundary_name(picture.plane.problem)
+    name, why = boundary_name(picture.plane.problem), picture.plane.problem.space.when_blank
     texts = (
-        [f"w's {name} is out of view", f"{name} out of view"] if exists else [f"no {name}: w = 0"]
+        [f"w's {name} is out of view", f"{name} out of view"] if exists else [f"no {name}: {why}"]
     )
     if not exists and wrong.all():
         texts.insert(0, f"{texts[0]}, so all are misclassified")
@@ -254,3 +252,32 @@ def draw_preview(canvas: Canvas, dataset: Dataset) -> None:
         scatter = Scatter(xy, dataset.labels, classes, window, inside.width, inside.height)
         scatter.viewport.label_axes(inside, vertical=dataset.dim > 1)
         scatter.shapes(scatter.area(inside))
+
+
+def shows_target(scene: Scene) -> bool:
+    """It would give a hidden verdict away."""
+    return scene.problem.train.target is not None and not scene.controls.hide_verdict
+
+
+def target_key(theme: Theme) -> tuple[Span, ...]:
+    return key(_dot(theme) * 2, Ink.ACCENT, "target")
+
+
+def draw_target(plane: Plane, area: Canvas, scene: Scene) -> None:
+    """One dot to a cell, so that it is told from the boundaries without colour."""
+    patterns = scene.cached("target", plane, lambda: _crossings(plane))
+    area.fill(patterns != 0, _dot(area.theme), Ink.ACCENT)
+
+
+def _dot(theme: Theme) -> str:
+    return ":" if theme.ascii else "·"
+
+
+def _crossings(plane: Plane) -> Ints:
+    target, scaling = plane.problem.train.target, plane.problem.scaling
+    assert target is not None
+    corners = Grid(plane.viewport, 4)  # enough for a straight line
+    inputs = plane.inputs_at(corners.points)
+    if scaling is not None:  # the target is in the data's own units
+        inputs = inputs * scaling.unit + scaling.origin
+    return zero_crossings(corners.spread(np.asarray(inputs @ target[:-1] + target[-1])))

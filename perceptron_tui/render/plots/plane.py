@@ -4,16 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink, braille
 from perceptron_tui.render.plots.classes import Classes, classes_of
 from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.viewport import SNUG, Grid, Padding, Window
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, count, shorten
 
 Axes = tuple[int, int]
 

@@ -3,23 +3,25 @@
 import math
 
 from perceptron_tui.analysis.history import sample
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph, Span
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells.canvas import Span
 from perceptron_tui.render.numbers import at_most, percent, stated
-from perceptron_tui.render.plotdata.curves import Level
+from perceptron_tui.render.plotdata.curves import Level, Role
+from perceptron_tui.render.plotdata.predictors import predictor_curves
 from perceptron_tui.render.plotdata.progress import (
     LossHistory,
     UpdateCount,
     accuracy_curves,
     best_accuracy,
 )
-from perceptron_tui.render.plots.charts import draw_curves
+from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.sentences import REMEDIES
 
 _GUTTER = 5  # so that the two charts line up
+_GLYPHS = {Role.TRAINING: "─", Role.TEST: "•", Role.OTHER: "─"}
 
 
 def caption(text: str) -> tuple[Span, ...]:
@@ -76,7 +78,7 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
     hidden = scene.controls.hide_verdict or scene.controls.held_back
     count = UpdateCount(timeline, None if hidden else scene.findings)
 
-    noun = "Mistakes" if problem.has(Need.PROOF) and not problem.rule.update_margin else "Updates"
+    noun = "Mistakes" if problem.updates_are_mistakes else "Updates"
     title, legend = f"{noun} so far: {frame.updates:,}", []
     if count.hinge is not None and frame.step:
         title = f"{noun}: {frame.updates:,} ≤ hinge bound {at_most(count.hinge)}"
@@ -122,8 +124,9 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
         return [
             Paragraph("Bound hidden: h reveals it" if interactive else "Bound hidden", Ink.FAINT)
         ]
-    if not scene.problem.has(Need.PERCEPTRON):
-        return [Paragraph("No bound is known for this rule", Ink.FAINT)]
+    if not scene.problem.has(Need.BOUND):
+        part = "rule" if scene.problem.has(Need.LINEAR) else "model"
+        return [Paragraph(f"No bound is known for this {part}", Ink.FAINT)]
     if findings.verdict is None or findings.separable:
         return []
     if findings.separable is None:
@@ -138,3 +141,27 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
             Paragraph(f"Separable with {REMEDIES[findings.remedy].split()[0]}", Ink.FAINT, True)
         )
     return remarks
+
+
+def why_no_results(scene: Scene) -> str | None:
+    most = scene.comparison.most_updates
+    if scene.frame.updates > most:
+        return (
+            f"On these data the app compares predictors up to {most:,} updates. Step back, or "
+            "use perceptron-tui run with --predictor, which has no such limit."
+        )
+    return "Working them out…" if scene.predictors is None else None
+
+
+def draw_predictor_curves(canvas: Canvas, scene: Scene, name: str, close_up: bool = False) -> None:
+    """A close-up has the training curve alone, and so the room to show it near its ceiling."""
+    results = scene.predictors
+    assert results is not None
+    curves = predictor_curves(results, name, scene.cursor.furthest, ceiling(scene), close_up)
+    title = f"{name.capitalize()}: accuracy by step"
+    legend = [key(_GLYPHS[one.role], ROLE_INKS[one.role], one.name) for one in curves.series]
+    if close_up:
+        title = f"{name.capitalize()}: {percent(results.of[name].grade.accuracy)}"
+        legend = [caption("by step")]
+    inside = canvas.panel(title, [*level_key(curves.level), *legend])
+    scene.chart(f"predictor {name} {close_up}", inside, lambda area: draw_curves(area, curves))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells.canvas import wrap
 from perceptron_tui.render.cells.pixels import has_tones
-from perceptron_tui.render.cells.theme import ZERO_TONE, Ink
+from perceptron_tui.render.cells.theme import ZERO_TONE
 from perceptron_tui.render.plotdata.reading import Piece, Reading, pieces
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.prose.words import (
@@ -20,7 +21,7 @@ from perceptron_tui.render.prose.words import (
     total_sentence,
     with_sign,
 )
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.setup.problem import Problem
 
 _TINTS = 3  # of each colour; text cannot be read on the brighter blues
 _LONGEST_RUN = 16  # characters, after which a line may break where there is no space

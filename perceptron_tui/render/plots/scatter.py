@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from perceptron_tui.arrays import Bools, Floats, Ints
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas, Span
-from perceptron_tui.render.cells.theme import Ink, Paper, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Theme, braille
+from perceptron_tui.render.cells.canvas import Span
+from perceptron_tui.render.cells.theme import Paper
 from perceptron_tui.render.plots.classes import Classes, ManyClasses
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
-from perceptron_tui.text import shorten
+from perceptron_tui.support import Bools, Floats, Ints, shorten
 
 _DENSE_FROM = 300  # points in view, if they are also two or more to a cell
 

@@ -10,16 +10,16 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, PredictorComparison, PredictorResults
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.plotdata.spread import most_varied_inputs
-from perceptron_tui.render.plotdata.timeline import Timeline
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Paragraph
+from perceptron_tui.render.plotdata.along_w import most_varied_inputs
+from perceptron_tui.render.plotdata.curves import Timeline
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.simulation.cursor import Cursor
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.work import T
+from perceptron_tui.setup.problem import Frame
+from perceptron_tui.setup.source import Cursor
+from perceptron_tui.support.work import T
 
 _MAX_CELLS_ALONG_W = (
     200_000  # it places every point again after each update, which a slice does not
@@ -114,7 +114,7 @@ class Scene:
     def looks_along_w(self) -> bool:
         """A slice can put right points on the wrong side, so it is shown only for a reason."""
         controls, problem = self.controls, self.problem
-        if not problem.has(Need.TWO_CLASSES | Need.DENSE):
+        if not problem.has(Need.TWO_CLASSES | Need.DENSE | Need.LINEAR):
             return False
         if controls.along_w is not None:
             return controls.along_w

@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.analysis.grading import Grade
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink, Paper
-from perceptron_tui.render.plotdata.hulls import edges_of, is_inside
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink
+from perceptron_tui.render.cells.theme import Paper
 from perceptron_tui.render.plotdata.separation import (
     SeparationPlot,
     SlackPlot,
+    edges_of,
+    is_inside,
     separation_plot,
     slack_plot,
 )
@@ -30,7 +30,7 @@ from perceptron_tui.render.plots.plane import project
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window, zero_crossings
-from perceptron_tui.text import count
+from perceptron_tui.support import Floats, count
 from perceptron_tui.theory.slack import Slack
 
 _MAX_SLACK_LINES = 300

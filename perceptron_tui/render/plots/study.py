@@ -1,20 +1,20 @@
 """The generalisation study in pictures and words, for the command and the app."""
 
+import math
+
 import numpy as np
 
+from perceptron_tui.analysis.hoeffding import LEARNERS, SWEEP_SIZES, Design, Study
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.experiments.hoeffding import LEARNERS, SWEEP_SIZES, Design, Study
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import amount, nice_ceiling, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
-from perceptron_tui.render.plotdata.differences import difference_histograms
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.classes import TwoSigns
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.viewport import Grid, Window
-from perceptron_tui.text import count
+from perceptron_tui.support import Floats, Ints, count
 
 _INKS = {"target": Ink.STRONG, "perceptron": Ink.SECOND, "regression": Ink.WRONG}
 _BOUNDS = {
@@ -23,6 +23,7 @@ _BOUNDS = {
 }
 _GUTTER = 5  # so that the two histograms line up
 _POINTS_DRAWN = 120  # more would bury the lines
+_PAST_EPSILON = 1.4  # the axis goes on past ε, so that it can be seen when nothing lies there
 
 
 def draw_sample(canvas: Canvas, study: Study) -> None:
@@ -190,3 +191,24 @@ def meaning(report: Report) -> list[str]:
             f"The perceptron stopped unconverged at {report['perceptron_updates']:,} updates."
         )
     return said
+
+
+def difference_histograms(study: Study, most_bins: int) -> tuple[Floats, dict[str, Ints]]:
+    """The bins' edges, and each learner's number of test sets in each bin.
+
+    A bin holds whole multiples of 1/N, the only differences there can be. No bin holds both a
+    difference that is over ε and one that is not.
+    """
+    n, epsilon = study.design.n, study.design.epsilon
+    widest = max(int(tested.gap_counts.max()) for tested in study.learners.values())
+    span = max(widest + 1, math.ceil(_PAST_EPSILON * epsilon * n) + 1)
+    per_bin = math.ceil(span / max(most_bins - 1, 1))
+    first_over = int(np.count_nonzero(np.arange(span) / n <= epsilon))
+    shift = -first_over % per_bin
+    bins = math.ceil((span + shift) / per_bin)
+    edges = (np.arange(bins + 1) * per_bin - shift).clip(min=0) - 0.5
+    heights = {
+        name: np.bincount((tested.gap_counts + shift) // per_bin, minlength=bins)
+        for name, tested in study.learners.items()
+    }
+    return edges / n, heights

@@ -4,17 +4,15 @@ from math import ceil
 
 import numpy as np
 
-from perceptron_tui.analysis.top_weights import top_weights
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.analysis.report import top_weights
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.plotdata.reading import term_noun
 from perceptron_tui.render.plots.images import most_relevant
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.words import class_name, with_sign
-from perceptron_tui.text import count, shorten
+from perceptron_tui.support import Floats, Ints, count, shorten
 
 _NAME_WIDTH = 16
 _CELLS_A_WORD = 6  # at the least, with its weight

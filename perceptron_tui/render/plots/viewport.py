@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats, Ints
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, braille
 from perceptron_tui.render.numbers import compact, nice_ticks
+from perceptron_tui.support import Bools, Floats, Ints
 
 GUTTER = 5  # columns for the labels of the vertical axis
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.core import Working
+from perceptron_tui.render.cells import Canvas
 from perceptron_tui.render.plotdata.reading import has_words, read_step, read_text
 from perceptron_tui.render.plots.reading import draw_reading
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.render.prose.words import class_name
-from perceptron_tui.simulation.trace import Step
 
 _LEAST_TEXT, _LEAST_LIST = 8, 5  # lines
 
@@ -59,8 +59,7 @@ def _draw_sentence(canvas: Canvas, scene: Scene) -> None:
 def _draw_visited(canvas: Canvas, scene: Scene) -> None:
     problem, state, step = scene.problem, scene.frame.state, scene.frame.visit
     if step is None:  # the first row stands in until one is visited
-        label, score = problem.train.labels.item(0), problem.space.score(state, 0)
-        step = Step(0, 0, label, score, state, state, updated=False, updates=0)
+        step = Working(problem, 0, 0, state, state, updated=False, updates=0)
     reading = read_step(problem, step)
     if not step.number:
         reading = replace(reading, wanted=0)

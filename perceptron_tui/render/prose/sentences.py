@@ -6,10 +6,9 @@ from collections.abc import Callable
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.loss import loss
+from perceptron_tui.analysis.grading import loss
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.arrays import Ints
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.core import Need
 from perceptron_tui.render.numbers import (
     amount,
     at_most,
@@ -20,10 +19,8 @@ from perceptron_tui.render.numbers import (
     stated,
 )
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.render.prose.settings import extra_features
-from perceptron_tui.simulation.frame import Frame
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, listing, shorten
+from perceptron_tui.setup.problem import Frame, Problem
+from perceptron_tui.support import Ints, count, listing, shorten
 from perceptron_tui.theory.slack import Slack
 
 REMEDIES = {"product": "x1·x2", "quadratic": "quadratic features", "poly:3": "cubic features"}
@@ -34,7 +31,9 @@ TWO_MIXES = "A mix is a weighted average of rows. A row's weight is twice its sh
 def space(problem: Problem, with_classes: bool = True) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
     if not problem.has(Need.WEIGHTS):
-        return f"in the {problem.setup.kernel} kernel's space"
+        return (
+            f"in {problem.space.title}'s space" if problem.kernel else f"by {problem.space.title}"
+        )
     names = problem.feature_map.names if problem.has(Need.DENSE) else problem.notation.features
     if len(names) + problem.bias > 4:
         names = [names[0], "…", names[-1]]
@@ -45,33 +44,6 @@ def space(problem: Problem, with_classes: bool = True) -> str:
         classes = each.format(len(problem.train.classes))
     names = problem.notation.arranged(names, str(problem.notation.constant))
     return f"{classes}on ({', '.join(names)})"
-
-
-def describe_setup(problem: Problem) -> list[str]:
-    """The size, the order, and each choice that is not the default, in a word or two."""
-    setup = problem.setup
-    order = "listed order" if problem.source.order_rows is not None else setup.order
-    return [
-        text
-        for text, applies in (
-            (count(len(problem), "point"), True),
-            (f"{len(problem.train.classes)} classes", problem.model.shape),
-            ("one against the rest", setup.one_vs_rest),
-            (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
-            ("batch", setup.batch),
-            (f"seed {setup.seed}", setup.seed),
-            (f"gap {number(setup.gap or 0)}", setup.gap is not None),
-            *((feature, True) for feature in extra_features(problem)),
-            (order, order != "cyclic" or not setup.batch),
-            (f"from row {setup.start_row}", setup.start_row),
-            (f"tie {setup.tie}", setup.tie != "mistake"),
-            (f"η = {number(setup.learning_rate)}", setup.learning_rate != 1),
-            (f"update margin {number(setup.update_margin)}", setup.update_margin),
-            (f"{setup.start_kind} start", setup.init != "zero"),
-            (f"no {problem.notation.noun}", setup.no_bias),
-        )
-        if applies
-    ]
 
 
 def verdict_sentence(findings: Findings) -> str:
@@ -96,7 +68,7 @@ def verdict_sentence(findings: Findings) -> str:
     if bound is None:
         return f"{start}. The bound is too large to write."
     causes = ["start"] if problem.learner.start.any() else []
-    if problem.rule.update_margin:
+    if problem.rule.level:
         causes.append("update margin")
     formula = "R²/δ²" if problem.has(Need.ONLINE) else "n·R²/δ²"
     if verdict.parts:
@@ -195,15 +167,16 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             return f"The run reached its limit of {limit}. {_loss_sentence(frame)}"
         if findings is not None and findings.bound is not None and _visits_every_row(problem):
             return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
-        if not problem.has(Need.PERCEPTRON):
+        if not problem.has(Need.BOUND):
             return f"The run reached its limit of {limit}. {_misclassified(frame)}."
         return f"The run reached its limit of {limit}. That alone does not decide separability."
     if not frame.has_boundary:
-        return f"w = 0, so there is no {boundary_name(problem)} {'now' if frame.step else 'yet'}."
+        when = "now" if frame.step else "yet"
+        return f"{problem.space.when_blank}, so there is no {boundary_name(problem)} {when}."
     if problem.has(Need.LOSS):
         return _loss_sentence(frame)
     if frame.errors == 0:
-        within = "some are within the update margin" if problem.rule.update_margin else ""
+        within = f"some are {problem.rule.why_right_points_update}" if problem.rule.level else ""
         return f"Every point is right, but {within or 'the rule will still update w'}."
     return f"{_misclassified(frame)}."
 
@@ -256,7 +229,7 @@ def next_keys(frame: Frame) -> str:
         return "Press r to go on."
     if frame.cycle is not None:
         return ""
-    if not frame.problem.has(Need.PERCEPTRON) or frame.problem.rule.update_margin:
+    if frame.problem.rule.why_right_points_update:
         return "Press m to see the next update."
     return "Press m to see the next mistake."
 

@@ -1,11 +1,13 @@
 """A run's settings, in a few words each."""
 
+import re
 from typing import NamedTuple
 
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.core.rules.perceptron import PerceptronRule
 from perceptron_tui.render.numbers import number
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count
+from perceptron_tui.setup.options import RULE_OPTIONS
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import count
 
 _ORDERS = {
     "cyclic": "in order",
@@ -16,6 +18,8 @@ _ORDERS = {
     "first": "first mistake",
 }
 _NO_FEATURES = ["features: none", "plain"]
+_ADVICE = re.compile(r"(?<=\. )((?:If|To|For)\b[^.]*?), (?:add|use|choose)[\w ]* --([\w-]+).*$")
+_IN_THE_COLUMNS_DIALOG = ("label", "columns", "one-hot")
 
 
 class Setting(NamedTuple):
@@ -50,20 +54,53 @@ def extra_features(problem: Problem) -> list[str]:
     )
 
 
-def other_settings(problem: Problem) -> list[str]:
-    """Each of the remaining choices that is not the default, the most telling first."""
+def _choices(problem: Problem) -> dict[str, str]:
+    """A word or two for each choice that is not the default."""
     setup = problem.setup
-    return _that_apply(
-        (problem.rule.title.removeprefix("the "), problem.rule.meets != Need.PERCEPTRON),
-        (f"no {problem.notation.noun}", setup.no_bias),
-        (f"update margin {number(setup.update_margin)}", setup.update_margin),
-        (f"tie {setup.tie}", setup.tie != "mistake"),
-        (f"{setup.start_kind} start", setup.init != "zero"),
-        (f"from row {setup.start_row}", setup.start_row),
-        (f"gap {number(setup.gap or 0)}", setup.gap is not None),
-        (f"seed {setup.seed}", setup.seed),
-    )
+    order = "listed order" if problem.source.order_rows is not None else setup.order
+    choices: dict[str, tuple[str, object]] = {
+        "classes": (f"{len(problem.train.classes)} classes", problem.train.multiclass),
+        "one_vs_rest": ("one against the rest", setup.one_vs_rest),
+        "rule": (
+            problem.rule.title.removeprefix("the "),
+            problem.rule.title != PerceptronRule.title,
+        ),
+        "batch": ("batch", setup.batch),
+        "seed": (f"seed {setup.seed}", setup.seed),
+        "gap": (f"gap {number(setup.gap or 0)}", setup.gap is not None),
+        **{feature: (feature, True) for feature in extra_features(problem)},
+        "order": (order, order != "cyclic" or not setup.batch),
+        "start_row": (f"from row {setup.start_row}", setup.start_row),
+        "tie": (f"tie {setup.tie}", setup.tie != "mistake"),
+        "rate": (f"η = {number(setup.learning_rate)}", setup.learning_rate != 1),
+        **{
+            name: (f"{name.replace('_', ' ')} {number(getattr(setup, name))}", getattr(setup, name))
+            for name in RULE_OPTIONS
+        },
+        "init": (f"{setup.start_kind} start", setup.init != "zero"),
+        "no_bias": (f"no {problem.notation.noun}", setup.no_bias),
+    }
+    return {name: text for name, (text, applies) in choices.items() if applies}
+
+
+def describe_setup(problem: Problem) -> list[str]:
+    return [count(len(problem), "point"), *_choices(problem).values()]
+
+
+def other_settings(problem: Problem) -> list[str]:
+    """Those that `main_settings` leaves out, the most telling first."""
+    names = "rule", "no_bias", *RULE_OPTIONS, "tie", "init", "start_row", "gap", "seed"
+    return list(filter(None, map(_choices(problem).get, names)))
 
 
 def _that_apply(*choices: tuple[str, object]) -> list[str]:
     return [text for text, applies in choices if applies]
+
+
+def with_keys(note: str) -> str:
+    def advice(found: re.Match[str]) -> str:
+        if found[2] in _IN_THE_COLUMNS_DIALOG:
+            return f'{found[1]}, press d, then "Label and columns".'
+        return f"{found[1]}, press o and set {found[2]}."
+
+    return _ADVICE.sub(advice, note)

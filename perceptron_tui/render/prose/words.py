@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.models.model import NO_CLASS
+from perceptron_tui.core import NO_CLASS, Change, Terms
 from perceptron_tui.render.numbers import equals, is_short, number, rounded
 from perceptron_tui.render.plotdata.reading import Reading, non_zeros, term_noun
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step
-from perceptron_tui.text import count, listing, quoted, shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import count, listing, quoted, shorten
 
 _NAME_WIDTH = 20
 
@@ -19,16 +17,6 @@ def with_sign(value: float) -> str:
 
 def class_name(problem: Problem, k: int) -> str:
     return shorten(problem.train.classes[k], 12)
-
-
-def row_terms(problem: Problem, row: int, w: Floats) -> tuple[list[str], Floats, Floats]:
-    """The names, weights and values of a row's non-zeros, and of its bias, as they are shown."""
-    notation, (places, x) = problem.notation, non_zeros(problem, row)
-    names = notation.arranged([problem.train.columns[j] for j in places.tolist()], notation.noun)
-    places = np.array(notation.arranged(places.tolist(), -1), int)
-    signs = np.array(notation.arranged([1] * len(x), notation.constant))
-    x = np.array(notation.arranged(x.tolist(), 1.0))
-    return names, w[..., places] * signs + 0.0, x * signs
 
 
 def named_terms(reading: Reading, terms: list[int], most: int) -> str:
@@ -62,12 +50,12 @@ def total_sentence(problem: Problem, reading: Reading) -> str:
     return f"{terms}: {name} {equals(score)} {number(score)}, so {outcome}."
 
 
-def update_sentence(problem: Problem, step: Step, most: int) -> str:
+def update_sentence(terms: Terms, change: Change, most: int) -> str:
     """For two classes: the weights that have changed, with the largest changes first."""
-    names, (before, after), _ = row_terms(problem, step.row, np.array([step.before, step.after]))
+    before, after = change.before, change.after
     order = np.argsort(-np.abs(after - before), kind="stable")[: np.count_nonzero(after != before)]
     moves = [
-        f"[{shorten(names[k], _NAME_WIDTH)}] {rounded(before[k])} → {rounded(after[k])}"
+        f"[{shorten(terms.name(k), _NAME_WIDTH)}] {rounded(before[k])} → {rounded(after[k])}"
         for k in order[: most - 1].tolist()
     ]
     if rest := len(order) - len(moves):

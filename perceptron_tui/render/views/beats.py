@@ -3,30 +3,21 @@
 The first beat works out the score of the mistaken point. The second adds the point to the weights.
 """
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import NO_CLASS, Change, Terms, Working
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells.canvas import wrap
 from perceptron_tui.render.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import (
-    boundary_name,
-    similarities,
-    vector_name,
-    why_update,
-)
+from perceptron_tui.render.prose.arithmetic import boundary_name, multiple_of, why_update
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
-from perceptron_tui.render.prose.words import class_name, its_terms, row_terms
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Change, Step, changes, shown_changes
-from perceptron_tui.text import count, listing, shorten
+from perceptron_tui.render.prose.words import class_name, its_terms
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, count, listing, shorten
 
 _NOTES_WIDTH = 26  # at the least, beside the table
 _MOST_TERMS = 12
@@ -41,9 +32,11 @@ class TableLine(NamedTuple):
 
 
 def has_beat(scene: Scene) -> bool:
-    """A kernel or a batch does not add one point to w, so the usual caption tells its update."""
-    adds_a_point = scene.problem.has(Need.WEIGHTS | Need.ONLINE)
-    return scene.frame.pending is not None or (scene.cursor.is_after_second_beat and adds_a_point)
+    """Where an update does not add one point to w, the usual caption tells it."""
+    step = scene.frame.visit
+    if step is None or step.is_pending:
+        return step is not None
+    return scene.cursor.is_after_second_beat and not step.batch and bool(step.changes)
 
 
 def draw_beat(canvas: Canvas, scene: Scene) -> None:
@@ -51,10 +44,8 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
     step = frame.pending or frame.visit
     assert step is not None
     canvas = canvas.part(1, 0, canvas.width - 2)
-    names, weights, x = _terms(problem, step)
     if frame.pending is not None:
         headline = _what_is_wrong(canvas, scene, step)
-        lines = _score_lines(problem, step, weights, x)
         meaning = _what_the_score_means(canvas, scene, step)
         to_press = f"Press m again to {_what_comes_next(scene, step)}.", "Press m again to update."
     else:
@@ -62,107 +53,64 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
         if scene.shows_words:
             row = its_terms(problem, step.row).replace("its", f"{row}'s")
         done = _changes_in_words(problem, step, row, "added", "subtracted", "changed")
-        headline, lines = f"The update {done}.", _update_lines(problem, step)
+        headline = f"The update {done}."
         meaning = _what_came_of_it(scene, step)
         to_press = (next_keys(frame),) * 2
 
     below = canvas.part(y=canvas.write_paragraphs([Paragraph(headline, Ink.STRONG)]))
-    if below.height >= 3:
-        sizes = np.abs(weights * x).sum(axis=0) + 1e-9 * np.abs(x)
-        if problem.bias and problem.has(Need.WEIGHTS):
-            sizes[0 if problem.notation.place == 0 else -1] = math.inf
+    if below.height >= 3 and (terms := step.terms):
+        lines = (_score_lines if frame.pending else _update_lines)(problem, step, terms)
         # A few terms are shown in full, even if that leaves the notes little room.
-        table = below.part(width=below.width - (_NOTES_WIDTH if len(names) > 4 else 18))
-        used = _draw_table(table, names, lines[: max(below.height - 1, 3)], sizes)
+        table = below.part(width=below.width - (_NOTES_WIDTH if len(terms.inputs) > 4 else 18))
+        used = _draw_table(
+            table, terms, lines[: max(below.height - 1, 3)], 12 if scene.shows_words else 8
+        )
         below = below.part(x=used + 3)
     is_roomy = len(wrap(to_press[0], below.width)) < max(below.height, 3)
     hint = Paragraph(to_press[0 if is_roomy else 1], Ink.ACCENT, optional=frame.pending is None)
     below.write_paragraphs([Paragraph(meaning, optional=frame.pending is not None), hint])
 
 
-def _terms(problem: Problem, step: Step) -> tuple[Sequence[str], Floats, Floats]:
-    """Each term's name, each vector's weight for it, and its value at the point."""
-    weights = problem.space.vectors(step.before)
-    if not problem.has(Need.DENSE):
-        names, weights, x = row_terms(problem, step.row, weights)
-        return [shorten(name, 12) for name in names], weights, x
-    if problem.has(Need.WEIGHTS):
-        notation = problem.notation
-        names = notation.arranged(_shortened(notation.features), notation.noun)
-        return names, notation.weights(weights), problem.shown_point(step.row)
-    used = np.flatnonzero(weights.any(axis=0))
-    names = _shortened(f"row {row + 1:,}" for row in used.tolist())
-    return names, problem.rule.rate * weights[:, used], similarities(problem, used, step.row)
-
-
-def _shortened(names: Iterable[str]) -> list[str]:
-    return [shorten(name, 8) for name in names]
-
-
-def _score_lines(problem: Problem, step: Step, weights: Floats, x: Floats) -> list[TableLine]:
-    weight_name, point_name = "weights", "× point"
-    if not problem.has(Need.WEIGHTS):
-        weight_name, point_name = "η·α·y", "× (K + 1)" if problem.bias else "× K"
-    if not problem.model.shape:
+def _score_lines(problem: Problem, step: Working, terms: Terms) -> list[TableLine]:
+    weights, x, (weight_name, point_name) = terms.weights, terms.inputs, terms.headings
+    if len(weights) == 1:
         return [
             TableLine(weight_name, weights[0]),
-            TableLine(point_name, x, ink=Ink.ACCENT),
+            TableLine(f"× {point_name}", x, ink=Ink.ACCENT),
             TableLine("product", weights[0] * x, step.score, Ink.STRONG, adds_up=True),
         ]
-    changed = (problem.space.vectors(step.before) != problem.space.vectors(step.after)).any(axis=1)
-    rival = int(problem.model.rival(step.score, step.label))
-    classes = dict.fromkeys([step.label, rival, *np.flatnonzero(changed).tolist()])
+    changed = problem.space.vectors(step.before != step.after).any(axis=1)
+    classes = dict.fromkeys([step.label, step.rival, *np.flatnonzero(changed).tolist()])
     return [
-        TableLine(point_name.removeprefix("× "), x, ink=Ink.ACCENT),
-        *(TableLine(vector_name(problem, k), weights[k], step.score[k]) for k in classes),
+        TableLine(point_name, x, ink=Ink.ACCENT),
+        *(TableLine(problem.model.vector_name(k), weights[k], step.score[k]) for k in classes),
     ]
 
 
-def _shown_changes(problem: Problem, step: Step) -> list[Change]:
-    """Of sparse points, only the terms that `_terms` names."""
-    if problem.has(Need.DENSE):
-        return shown_changes(problem, step)
-
-    def shown(values: Floats) -> Floats:
-        return row_terms(problem, step.row, values)[1]
-
-    return [
-        one._replace(before=shown(one.before), x=shown(one.x), after=shown(one.after))
-        for one in changes(problem, step)
-    ]
-
-
-def _update_lines(problem: Problem, step: Step) -> list[TableLine]:
-    scores, changed = problem.space.score(step.after, step.row), _shown_changes(problem, step)
-    if problem.model.shape:
+def _update_lines(problem: Problem, step: Working, terms: Terms) -> list[TableLine]:
+    scores, name = step.score_after, problem.model.vector_name
+    if len(terms.weights) > 1:
         return [
-            TableLine("point", _terms(problem, step)[2], ink=Ink.ACCENT),
-            *(
-                TableLine(f"new {vector_name(problem, c.vector)}", c.after, scores[c.vector])
-                for c in changed
-            ),
+            TableLine("point", terms.inputs, ink=Ink.ACCENT),
+            *(TableLine(f"new {name(c.vector)}", c.after, scores[c.vector]) for c in step.changes),
         ]
-    [change] = changed
-    size = math.prod(change.factors)
-    what = "change"
+    [change] = step.changes
+    size, what = abs(change.size), "change"
     if change.factors and is_short(size):
-        what = "point" if abs(size) == 1 else f"{rounded(abs(size))}·point"
-    name = f"{'+' if size > 0 else '-'} {what}"
+        what = "point" if size == 1 else f"{rounded(size)}·point"
     return [
         TableLine("weights", change.before, step.score),
-        TableLine(name, abs(size) * change.x, ink=Ink.ACCENT),
+        TableLine(f"{'+' if change.size > 0 else '-'} {what}", size * change.x, ink=Ink.ACCENT),
         TableLine("= new", change.after, scores, Ink.STRONG),
     ]
 
 
-def _draw_table(
-    canvas: Canvas, names: Sequence[str], lines: Sequence[TableLine], sizes: Floats
-) -> int:
+def _draw_table(canvas: Canvas, of: Terms, lines: Sequence[TableLine], letters: int) -> int:
     """Draw as many of the largest terms as fit, and return the table's width."""
-    largest = np.argsort(-sizes, kind="stable")
-    for shown in range(min(len(names), _MOST_TERMS), -1, -1):
+    largest = of.largest_first()
+    for shown in range(min(len(largest), _MOST_TERMS), -1, -1):
         terms, rest = sorted(largest[:shown].tolist()), largest[shown:]
-        rows = [["", *(names[j] for j in terms)]]
+        rows = [["", *(shorten(of.name(j), 12 if j == of.bias else letters) for j in terms)]]
         rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
         if len(rest):
             rows[0].append("others")
@@ -193,7 +141,7 @@ def _class_name(canvas: Canvas, scene: Scene, label: float) -> str:
     return f"{shape} {model.label_name(label)}" if model.shape else shape
 
 
-def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
+def _what_is_wrong(canvas: Canvas, scene: Scene, step: Working) -> str:
     problem, model = scene.problem, scene.problem.model
     own, line = _class_name(canvas, scene, step.label), boundary_name(problem)
     start = f"Row {step.row + 1:,} is {own}"
@@ -202,15 +150,14 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
     if not scene.frame.has_boundary and scene.shows_words:
         return f"{start}, but all the weights are still 0."
     if not scene.frame.has_boundary:
-        return f"{start}, but there is no {line} yet: all the weights are 0."
-    if not model.wrong(step.score, step.label):
-        why = "its score is not yet y" if problem.has(Need.LOSS) else why_update(problem)
-        return f"{start}. The prediction is right, but {why}."
+        zeros = "weights" if step.terms else "scores"
+        return f"{start}, but there is no {line} yet: all the {zeros} are 0."
+    if not step.is_mistake:
+        return f"{start}. The prediction is right, but {why_update(problem)}."
     if model.shape:
-        winner = int(model.predict(step.score))
-        if winner == NO_CLASS:
+        if step.prediction == NO_CLASS:
             return f"{start}, but no one class has the highest score."
-        return f"{start}, but the weights predict {_class_name(canvas, scene, winner)}."
+        return f"{start}, but the weights predict {_class_name(canvas, scene, step.prediction)}."
     other = _class_name(canvas, scene, -step.label)
     if scene.shows_words:
         if step.score == 0:
@@ -221,32 +168,30 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Step) -> str:
     return f"{start}, but the {line} puts it on the {other} side."
 
 
-def _what_the_score_means(canvas: Canvas, scene: Scene, step: Step) -> str:
-    problem = scene.problem
-    if problem.has(Need.LOSS) and not problem.model.shape:
-        return f"The rule learns from {stated('y - score', step.label - step.score)}."
-    if problem.model.shape:
+def _what_the_score_means(canvas: Canvas, scene: Scene, step: Working) -> str:
+    if step.error is not None:
+        return f"The rule learns from {stated('y - score', step.error)}."
+    if np.ndim(step.score):
         return "The highest score wins."
     if step.score == 0:
-        is_wrong = problem.model.wrong(step.score, step.label)
-        return f"A score of 0 counts as {'a mistake' if is_wrong else 'right'} here."
+        return f"A score of 0 counts as {'a mistake' if step.is_mistake else 'right'} here."
     side = _class_name(canvas, scene, step.score)
     return f"A score {'above' if step.score > 0 else 'below'} 0 predicts {side}."
 
 
-def _what_comes_next(scene: Scene, step: Step) -> str:
+def _what_comes_next(scene: Scene, step: Working) -> str:
     problem = scene.problem
-    if not problem.has(Need.ONLINE):
-        return f"update w by the sum over {count(len(scene.frame.summed_rows), 'row')}"
-    if not problem.has(Need.WEIGHTS):
+    if step.batch:
+        return f"update w by the sum over {count(len(step.batch.rows), 'row')}"
+    if step.counts:
         return "add 1 to this row's count α"
     point = its_terms(problem, step.row) if scene.shows_words else "this point"
     return _changes_in_words(problem, step, point, "add", "subtract", "change")
 
 
-def _what_came_of_it(scene: Scene, step: Step) -> str:
+def _what_came_of_it(scene: Scene, step: Working) -> str:
     frame = scene.frame
-    was_wrong, is_wrong = scene.problem.model.wrong(step.score, step.label), frame.wrong[step.row]
+    was_wrong, is_wrong = step.is_mistake, frame.wrong[step.row]
     now = f"{'still' if was_wrong == is_wrong else 'now'} {'wrong' if is_wrong else 'right'}"
     state = state_sentence(frame, None if scene.controls.hide_verdict else scene.findings)
     is_under_way = frame.status == "paused" and frame.cycle is None
@@ -254,24 +199,22 @@ def _what_came_of_it(scene: Scene, step: Step) -> str:
 
 
 def _changes_in_words(
-    problem: Problem, step: Step, point: str, add: str, subtract: str, change: str
+    problem: Problem, step: Working, point: str, add: str, subtract: str, change: str
 ) -> str:
     """For example, "add this point to w[a] and subtract it from w[b]"."""
 
     def target(some: list[Change]) -> str:
-        names = [vector_name(problem, one.vector) for one in some]
-        return listing(names, most=3) if problem.model.shape else "the weights"
+        names = [problem.model.vector_name(one.vector) for one in some]
+        return listing(names, most=3) if some and np.ndim(step.score) else "the weights"
 
-    changed = changes(problem, step)
+    changed = step.changes
     if not changed or not all(one.factors for one in changed):
         return f"{change} {target(changed)}"
-    sizes = {abs(math.prod(one.factors)) for one in changed}
-    if sizes != {1}:
-        point = f"{rounded(min(sizes))} × {point}" if len(sizes) == 1 else f"multiples of {point}"
+    point = multiple_of(point, changed)
     parts = []
     if gaining := [one for one in changed if one.verb == "gains"]:
         parts.append(f"{add} {point} to {target(gaining)}")
     if losing := [one for one in changed if one.verb == "loses"]:
-        again = "it" if problem.has(Need.DENSE) else "the same"
+        again = "it" if step.terms and step.terms.is_complete else "the same"
         parts.append(f"{subtract} {again if gaining else point} from {target(losing)}")
     return " and ".join(parts)

@@ -4,13 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats, Ints
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import at_most, nice_ceiling, signed, vector
-from perceptron_tui.render.plotdata.curves import Axis
-from perceptron_tui.render.plotdata.timeline import count_axis
+from perceptron_tui.render.plotdata.curves import Axis, count_axis
 from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.legend import foot_keys
@@ -19,11 +16,15 @@ from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import ROOM_TO_EDIT, Window
-from perceptron_tui.render.views.panels import (
+from perceptron_tui.render.views.view import (
+    Placeholder,
     ThreePanels,
+    padded,
     three_panels,
+    verdict_is_open,
+    verdict_paragraph,
 )
-from perceptron_tui.render.views.view import Placeholder, padded, verdict_is_open, verdict_paragraph
+from perceptron_tui.support import Floats, Ints
 
 _KEYS = [
     ("arrows", "move the crosshair"),
@@ -124,7 +125,7 @@ def draw(canvas: Canvas, scene: Scene, state: EditorState) -> list[Paragraph]:
 
 
 def _draw_bounds(canvas: Canvas, scene: Scene, bounds: list[float | None]) -> None:
-    if why := scene.problem.why_not("The bound", Need.PERCEPTRON):
+    if why := scene.problem.why_not("The bound", Need.BOUND):
         Placeholder("No bound", why).draw(canvas)
         return
     if scene.controls.hide_verdict or scene.controls.held_back:

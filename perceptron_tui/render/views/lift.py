@@ -1,16 +1,15 @@
 """Three features in 3-D, with the separating plane, beside its image in the original plane."""
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Paragraph
 from perceptron_tui.render.numbers import equals, factor
 from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.lift_picture import draw_space
-from perceptron_tui.render.views.panels import two_panels
-from perceptron_tui.render.views.view import verdict_paragraph
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import shorten
+from perceptron_tui.render.views.view import two_panels, verdict_paragraph
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import shorten
 
 
 def height_name(problem: Problem) -> str | None:

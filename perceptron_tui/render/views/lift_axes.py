@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.render.cells.canvas import Canvas
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import compact, nice_ticks
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport
 from perceptron_tui.render.views.lift_geometry import Box, Camera
+from perceptron_tui.support import Floats
 
 _UPRIGHT = 2  # the axis of the third feature
 _BASE = np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]], float)

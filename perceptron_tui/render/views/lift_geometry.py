@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.support import Bools, Floats
 
 _SHEET_BORDER = 0.2  # beyond the outermost foot, in half-widths of the box
 _FURTHEST_PLANE = 2.0  # from the middle of the box; its corners are at √3

@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import GREYS, Ink, Theme
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, Theme
+from perceptron_tui.render.cells.theme import GREYS
 from perceptron_tui.render.plots.legend import Legend
 from perceptron_tui.render.plots.pictures import ring_visited
 from perceptron_tui.render.plots.scatter import Scatter, class_ink, key
@@ -14,7 +13,7 @@ from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
 from perceptron_tui.render.views.lift_axes import axis_edges, label_axes
 from perceptron_tui.render.views.lift_geometry import Box, Camera, Sheet, camera_on_the_gap
-from perceptron_tui.text import shorten
+from perceptron_tui.support import Bools, Floats, shorten
 
 _GLASS = GREYS + 1
 _COLUMNS_FOR_A_STEM = 3  # any closer, and they hide more than they show

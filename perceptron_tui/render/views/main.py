@@ -1,9 +1,7 @@
 """The main view: points, accuracy, mistakes, and this step's arithmetic."""
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.reading import term_noun
 from perceptron_tui.render.plots.along_w import draw_along_w
@@ -13,11 +11,18 @@ from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_words
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
-from perceptron_tui.render.prose.notes import with_keys
 from perceptron_tui.render.prose.sentences import promise_sentence
-from perceptron_tui.render.views.panels import columns, enlarged, halves, two_panels
-from perceptron_tui.render.views.view import Placeholder, verdict_paragraph
-from perceptron_tui.simulation.problem import Problem
+from perceptron_tui.render.prose.settings import with_keys
+from perceptron_tui.render.views.view import (
+    Placeholder,
+    columns,
+    enlarged,
+    halves,
+    two_panels,
+    verdict_paragraph,
+)
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.problem import Problem
 
 _WELCOME = "New here? Press 6, then enter, for a five-minute lesson."
 _NOTES_SHOWN = 3

@@ -4,20 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import NO_CLASS, Working
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step
-from perceptron_tui.text import count, shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, count, shorten
 
 _OUTPUT_WIDTH = 30
 _NARROWEST_FAN = 4
@@ -48,57 +44,48 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     return step_paragraphs(scene)
 
 
-def _legend(problem: Problem, step: Step | None) -> str:
+def _legend(problem: Problem, step: Working | None) -> str:
     if step is None:
         return "Press n for the first point"
-    if not problem.model.shape:
+    if not np.ndim(step.score):
         return "input × weight, and under it any change"
-    own, other = (
-        problem.model.label_name(k)
-        for k in (step.label, problem.model.rival(step.score, step.label))
-    )
+    own, other = map(problem.model.label_name, (step.label, step.rival))
     return f"on each wire: the weights of {own} | of the rival, {other}"
 
 
 def wires_of(
-    problem: Problem, state: Floats, step: Step | None, most: int, letters: int = 12
+    problem: Problem, state: Floats, step: Working | None, most: int, letters: int = 12
 ) -> list[Wire]:
     """If there is no room for all, the largest terms, then one wire for the rest, and the bias."""
-    notation = problem.notation
-    names = notation.arranged([shorten(name, letters) for name in notation.features], notation.noun)
-    before, after = (state, state) if step is None else (step.before, step.after)
-    before, after = (notation.weights(w.reshape(-1, len(names))) for w in (before, after))
-    x = np.ones(len(names)) if step is None else problem.shown_point(step.row)
-    classes = [0]
-    if problem.model.shape and step is not None:
-        classes = [step.label, int(problem.model.rival(step.score, step.label))]
-    terms = before[classes] * x
+    terms = step.terms if step else problem.space.terms(state, 0, problem.notation)
+    assert terms is not None
+    if step is None:
+        terms = terms._replace(inputs=np.ones(len(terms.inputs)))
+    w, x, is_many = terms.weights, terms.inputs, len(terms.weights) > 1
+    classes = [step.label, step.rival] if step and is_many else [0]
+    after = dict(enumerate(w)) | {c.vector: c.after for c in (step.changes if step else [])}
 
     def wire(j: int) -> Wire:
+        name = terms.name(j) if j == terms.bias else shorten(terms.name(j), letters)
+        weights = " | ".join(f"× {factor(w[k, j])}" for k in classes)
         if step is None:
-            return Wire(names[j], "" if problem.model.shape else f"× {factor(before[0, j])}")
-        source = number(x[j])
-        if j != notation.place:
-            source = f"{names[j]} {equals(x[j])} {source}"
-        if problem.model.shape:
-            weights = (f"× {factor(before[k, j])}" for k in classes)
-            changes = (_change(after[k, j] - before[k, j]) for k in classes)
-            return Wire(source, " | ".join(weights), " | ".join(changes) if step.updated else "")
-        old, new = before[0, j], after[0, j]
-        weight = f"× {factor(old)} {equals(x[j], old, terms[0, j])} {number(terms[0, j])}"
-        change = f"w ← {number(old)} {_change(new - old)} {equals(old, new)} {number(new)}"
-        return Wire(source, weight, change if step.updated else "")
+            return Wire(name, "" if is_many else weights)
+        source = number(x[j]) if j == terms.bias else f"{name} {equals(x[j])} {number(x[j])}"
+        changes = " | ".join(_change(after[k][j] - w[k, j]) for k in classes)
+        if not is_many:
+            old, new, product = w[0, j], after[0][j], w[0, j] * x[j]
+            weights += f" {equals(x[j], old, product)} {number(product)}"
+            changes = f"w ← {number(old)} {changes} {equals(old, new)} {number(new)}"
+        return Wire(source, weights, changes if step.updated else "")
 
-    if len(names) <= most:
-        return [wire(j) for j in range(len(names))]
-    sizes = np.abs(terms).sum(axis=0) + 1e-9 * np.abs(x)
-    largest = np.argsort(-sizes, kind="stable")
-    shown, rest = np.split(largest[largest != notation.place], [max(most - 1 - problem.bias, 0)])
-    totals = terms[:, rest].sum(axis=1)
+    if len(x) <= most:
+        return [wire(j) for j in range(len(x))]
+    largest = terms.largest_first(classes)[problem.bias :]
+    shown, rest = np.split(largest, [max(most - 1 - problem.bias, 0)])
+    totals = (w[classes] * x)[:, rest].sum(axis=1)
     total = "" if step is None else " | ".join(stated("sum", value) for value in totals)
-    others = Wire(count(len(rest), "other"), total)
-    wires = [*map(wire, sorted(shown.tolist())), others]
-    return wires if notation.place is None else notation.arranged(wires, wire(notation.place))
+    wires = [*map(wire, sorted(shown.tolist())), Wire(count(len(rest), "other"), total)]
+    return wires if terms.bias is None else problem.notation.arranged(wires, wire(terms.bias))
 
 
 def _change(amount: float) -> str:
@@ -146,7 +133,7 @@ def _draw_fan(canvas: Canvas, rows: list[int], outputs: list[int]) -> None:
     canvas.dots(view.strokes(segments[:, 0], segments[:, 1]), Ink.FAINT)
 
 
-def _draw_sum(canvas: Canvas, problem: Problem, step: Step | None) -> list[int]:
+def _draw_sum(canvas: Canvas, problem: Problem, step: Working | None) -> list[int]:
     """The sum, the threshold and the output. Gives the row at which the wires arrive."""
     y = (canvas.height - 1) // 2
     total = "Σ" if step is None else stated("Σ", step.score)
@@ -162,23 +149,18 @@ def _draw_sum(canvas: Canvas, problem: Problem, step: Step | None) -> list[int]:
     if step is None:
         canvas.write(x, y, "±1", Ink.TEXT)
         return [y]
-    said, is_wrong = (
-        float(problem.model.ballots(step.score)),
-        problem.model.wrong(step.score, step.label),
-    )
-    output = signed(said) if said else "tie"
+    is_wrong = step.is_mistake
+    output = "tie" if step.prediction == NO_CLASS else signed(step.prediction)
     canvas.write(x, y, output, Ink.WRONG if is_wrong else Ink.SECOND)
     lines = [Paragraph(f"Output {output}, label {signed(step.label)}:")]
     lines.append(Paragraph("a mistake", Ink.WRONG) if is_wrong else Paragraph("right", Ink.SECOND))
-    if problem.has(Need.LOSS):
-        lines.append(
-            Paragraph(f"It learns from {stated('y - Σ', step.label - step.score)}", Ink.FAINT)
-        )
+    if step.error is not None:
+        lines.append(Paragraph(f"It learns from {stated('y - Σ', step.error)}", Ink.FAINT))
     canvas.part(1, y + 3).write_paragraphs(lines)
     return [y]
 
 
-def _draw_classes(canvas: Canvas, problem: Problem, step: Step | None) -> list[int]:
+def _draw_classes(canvas: Canvas, problem: Problem, step: Working | None) -> list[int]:
     """An output for each class, or for those with the best scores. Gives their rows."""
     shown = list(range(len(problem.train.classes)))
     if step is not None:
@@ -187,7 +169,7 @@ def _draw_classes(canvas: Canvas, problem: Problem, step: Step | None) -> list[i
     spacing = min(max((canvas.height - 1) // max(len(shown) - 1, 1), 1), 4)
     first = max((canvas.height - 1 - spacing * (len(shown) - 1)) // 2, 0)
     rows = [first + spacing * i for i in range(len(shown))]
-    winner = NO_CLASS if step is None else int(problem.model.predict(step.score))
+    winner = NO_CLASS if step is None else step.prediction
     for k, y in zip(shown, rows):
         name = shorten(problem.model.label_name(k), 10)
         text = f" Σ {name}" if step is None else f" {stated(f'Σ {name}', step.score[k])}"

@@ -4,11 +4,8 @@ from typing import NamedTuple
 
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
-from perceptron_tui.learn.models.model import NO_CLASS
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.options.setup import PREDICTORS
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import NO_CLASS, Need
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.predictors import best_predictors, confusion, judged_grade
 from perceptron_tui.render.plots.confusion import confusion_size, draw_confusion
@@ -16,14 +13,17 @@ from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import open_picture, picture_plane
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, why_no_results
-from perceptron_tui.render.plots.progress import draw_accuracy
+from perceptron_tui.render.plots.progress import (
+    draw_accuracy,
+    draw_predictor_curves,
+    why_no_results,
+)
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
-from perceptron_tui.render.views.panels import columns, enlarged
-from perceptron_tui.render.views.view import Placeholder, padded
-from perceptron_tui.text import count, listing
+from perceptron_tui.render.views.view import Placeholder, columns, enlarged, padded
+from perceptron_tui.setup.options import PREDICTORS
+from perceptron_tui.support import count, listing
 
 _MEANINGS = {
     "last": "Last means the weights as they are now",

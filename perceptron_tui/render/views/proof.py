@@ -1,8 +1,7 @@
 """The convergence proof, live: kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k."""
 
 from perceptron_tui.analysis.report import proof_report
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import amount, equals, stated
 from perceptron_tui.render.plotdata.curves import Curves, Role
 from perceptron_tui.render.plotdata.proof import Measured, proof_curves
@@ -12,10 +11,10 @@ from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
-from perceptron_tui.render.views.panels import enlarged
 from perceptron_tui.render.views.view import (
     HELD_BACK,
     Placeholder,
+    enlarged,
     padded,
     verdict_is_open,
     verdict_paragraph,

@@ -1,12 +1,17 @@
 """Can any line separate these points? The classes' hulls, and if not, the least slack."""
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.numbers import number
-from perceptron_tui.render.plots.predictor_curves import draw_predictor_curves, why_no_results
-from perceptron_tui.render.plots.progress import caption, draw_accuracy
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.numbers import number, vector
+from perceptron_tui.render.plotdata.separation import SeparationPlot, SlackPlot
+from perceptron_tui.render.plots.progress import (
+    caption,
+    draw_accuracy,
+    draw_predictor_curves,
+    why_no_results,
+)
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.separation import draw_hulls, draw_slack, separation_of, slack_of
+from perceptron_tui.render.prose.arithmetic import boundary_name
 from perceptron_tui.render.prose.sentences import (
     TWO_MIXES,
     fewest_errors_sentence,
@@ -14,22 +19,19 @@ from perceptron_tui.render.prose.sentences import (
     witness_rows,
     witness_sentence,
 )
-from perceptron_tui.render.prose.separation import (
-    answer_sentence,
-    question,
-    separator_sentence,
-    slack_sentence,
-)
 from perceptron_tui.render.views.main import draw_points
-from perceptron_tui.render.views.panels import columns, enlarged, two_panels
 from perceptron_tui.render.views.view import (
     HELD_BACK,
     Placeholder,
+    columns,
+    enlarged,
     padded,
+    two_panels,
     verdict_is_open,
     verdict_paragraph,
 )
-from perceptron_tui.text import shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import count, shorten
 from perceptron_tui.theory.margin import Verdict
 from perceptron_tui.theory.slack import Slack
 
@@ -37,6 +39,7 @@ _MIX = "A mix is an average of rows, in which each counts by its share."
 _SHARE = "u is built from those rows, and each counts in it by its share."
 _TALL = 26  # lines; from here on, both pictures fit above their numbers
 _DETAILS = 10  # lines
+_HULL = "A hull is the smallest convex shape around a class."
 
 
 def shows_slack(scene: Scene) -> bool:
@@ -171,3 +174,58 @@ def _draw_slack_rows(canvas: Canvas, scene: Scene, slack: Slack) -> None:
     rows = [[f"{i + 1:,}", number(slack.slacks[i]), number(slack.multipliers[i])] for i in shown]
     inks = [scene.classes.ink(scene.problem.train.labels[i]) for i in shown]
     inside.write_table([["row", "slack ξ", "dual a"], *rows], inks)
+
+
+def question(problem: Problem) -> str:
+    return f"Can {'a line' if boundary_name(problem) == 'line' else 'weights'} separate them?"
+
+
+def answer_sentence(problem: Problem, verdict: Verdict, plot: SeparationPlot) -> str:
+    hulls = "the hulls"
+    if verdict.against is not None and (plot.across == "score" or not verdict.separable):
+        hulls += f" of {problem.model.label_name(verdict.against)} and the rest"
+    if not verdict.separable:
+        if not plot.hulls:
+            return "No. The witness rows alone cannot all be classified correctly."
+        if problem.is_flat and problem.train.dim <= 2:
+            return f"No: {hulls} meet at *. {_HULL}"
+        return f"No: {hulls} meet at *, even in the full space of features."
+    if plot.across == "lead":
+        return "Yes. Under the weights u, each row's own class leads every other by δ or more."
+    if plot.across == "score":
+        return f"Yes. With each point placed by its score under u, {hulls} do not overlap."
+    if plot.hulls:
+        return f"Yes: {hulls} do not overlap. {_HULL}"
+    cause = "added features let" if problem.setup.kernel == "none" else "kernel lets"
+    if problem.setup.kernel == "linear":
+        return "Yes. The separator u classifies every point correctly."
+    return f"Yes. The {cause} the boundary bend around the classes."
+
+
+def separator_sentence(problem: Problem, verdict: Verdict) -> str:
+    u, measure = "u", "y·score"
+    if verdict.parts and verdict.against is not None:
+        u = f"u, for {problem.model.label_name(verdict.against)} against the rest"
+    elif problem.model.shape:
+        measure = "lead of a row's class over a rival"
+    elif verdict.heights is None and verdict.separator is not None:
+        u = f"u ≈ {vector(problem.notation.weights(verdict.separator))}"
+    if not verdict.margin_is_best:
+        return f"Checked on every row: under {u}, of length 1, each {measure} is at least δ."
+    return (
+        f"The margin δ is the least {measure} under the best weights of length 1, {u}. "
+        "The rows in square brackets have exactly δ."
+    )
+
+
+def slack_sentence(problem: Problem, plot: SlackPlot, misclassified: int) -> str:
+    if not plot.has_boundary:
+        return (
+            "Slack ξ is how far a row's y·score falls short of 1. The weights with the least "
+            f"slack score every point alike, so they have no {boundary_name(problem)}."
+        )
+    points = count(misclassified, "point")
+    return (
+        "Slack ξ is how far a point falls short of its margin, where y·score = 1. The "
+        f"{boundary_name(problem)} with the least slack misclassifies {points}."
+    )

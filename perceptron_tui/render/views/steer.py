@@ -5,19 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.analysis.attempt import Attempt
-from perceptron_tui.arrays import Floats
-from perceptron_tui.learn.vectors import dot, with_constant
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.render.numbers import (
-    abridged,
-    equals,
-    factor,
-    number,
-    signed,
-    stated,
-    vector,
-)
+from perceptron_tui.core import with_constant
+from perceptron_tui.core.vectors import dot
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.numbers import equals, number, signed, stated, vector
 from perceptron_tui.render.plots.handle import Handle
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import (
@@ -28,10 +19,9 @@ from perceptron_tui.render.plots.pictures import (
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import boundary_name, times
-from perceptron_tui.render.views.panels import three_panels
-from perceptron_tui.render.views.view import padded, verdict_paragraph
-from perceptron_tui.text import exact, shorten
+from perceptron_tui.render.prose.arithmetic import boundary_name, written_sum
+from perceptron_tui.render.views.view import padded, three_panels, verdict_paragraph
+from perceptron_tui.support import Floats, exact, shorten
 
 
 @dataclass(eq=False)
@@ -194,8 +184,7 @@ def _probe_sentence(plane: Plane, attempt: Attempt, probe: Floats) -> str:
     if not np.isfinite(score):
         return f"{start}: a feature is not finite there, so it has no score."
     w, x = problem.notation.weights(w), problem.notation.point(x)
-    terms = [factor(wj) + times(problem.notation, x, j) for j, wj in enumerate(w)]
     side = problem.model.ballots(np.array(score))
     outcome = f"so {signed(float(side))}" if side else "which is neither class"
-    total = f"{' + '.join(abridged(terms))} {equals(*w, *x, score)} {number(score)}"
+    total = written_sum(w, x, problem.notation.place, score)
     return f"{start}: score {total}, {outcome}."

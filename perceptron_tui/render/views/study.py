@@ -1,8 +1,7 @@
 """The generalisation study as a view: how far is the test error from the training error?"""
 
-from perceptron_tui.experiments.hoeffding import Study
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.analysis.hoeffding import Study
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plots.study import (
     answer_sentence,
     draw_differences,
@@ -11,7 +10,7 @@ from perceptron_tui.render.plots.study import (
     learner_rows,
     setting_sentence,
 )
-from perceptron_tui.render.views.panels import enlarged
+from perceptron_tui.render.views.view import enlarged
 
 _WIDE, _TALL = 120, 24  # from here on, there is room for the points, and for the table
 

@@ -1,17 +1,18 @@
 """The working as a table, one line for each step or each update."""
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+import numpy as np
+
+from perceptron_tui.core import Need, Working, is_sparse, update_steps
+from perceptron_tui.core.working import steps
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import abridged, number, shown_terms, vector
 from perceptron_tui.render.plotdata.reading import non_zeros
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.main import step_paragraphs
 from perceptron_tui.render.views.view import padded
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.trace import Step, is_due, steps, update_steps
-from perceptron_tui.text import listing, shorten
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import listing, shorten
 
 FIRST_LINE = 2  # below the frame and the header
 
@@ -20,7 +21,7 @@ def page_length(height: int) -> int:
     return max(height - FIRST_LINE - 1, 1)
 
 
-def lines_shown(scene: Scene, height: int) -> list[Step]:
+def lines_shown(scene: Scene, height: int) -> list[Working]:
     """The lines around the current step."""
     run, frame, room = scene.cursor.run, scene.frame, page_length(height)
     if scene.controls.updates_only:
@@ -53,12 +54,8 @@ def _header(scene: Scene) -> list[str]:
     if problem.model.shape:
         rival = [] if _lists_sums(scene) else ["rival", "its score"]
         return ["step", *_row_header(scene), *rival, "update"]
-    return [
-        "step",
-        *_row_header(scene),
-        "update",
-        "their new w" if scene.shows_words else "new w" if problem.has(Need.WEIGHTS) else "new α",
-    ]
+    new = "their new w" if scene.shows_words else "new w" if problem.has(Need.WEIGHTS) else "new α"
+    return ["step", *_row_header(scene), "update", *[new] * problem.has(Need.LINEAR)]
 
 
 def _lists_sums(scene: Scene) -> bool:
@@ -72,7 +69,7 @@ def _row_header(scene: Scene) -> list[str]:
 
 
 def _point(problem: Problem, row: int, most: int) -> str:
-    if problem.has(Need.DENSE):
+    if not is_sparse(problem.features):
         return vector(problem.features[row], most)
     places, x = non_zeros(problem, row)
     terms = [
@@ -82,37 +79,25 @@ def _point(problem: Problem, row: int, most: int) -> str:
     return f"({', '.join(abridged(terms, most))})"
 
 
-def _new_state(problem: Problem, step: Step, most: int) -> str:
-    if not problem.has(Need.DENSE):
-        return vector(step.after[non_zeros(problem, step.row)[0]], most)
-    if problem.has(Need.WEIGHTS):
-        return vector(problem.notation.weights(step.after), most)
-    return number(abs(step.after[step.row]))
+def _new_state(step: Working, most: int) -> list[str]:
+    if step.counts:
+        return [number(step.counts[1][0])]
+    if (terms := step.terms_of(step.after)) is None:
+        return []
+    is_listed = terms.is_complete | (np.arange(len(terms.inputs)) != terms.bias)
+    return [vector(terms.weights[0][is_listed], most)]
 
 
-def _cells(scene: Scene, step: Step, most: int) -> list[str]:
+def _cells(scene: Scene, step: Working, most: int) -> list[str]:
     problem, name = scene.problem, scene.problem.model.label_name
     update = f"{step.updates:,}" if step.updated else "no"
-    if problem.model.shape:
-        other = int(problem.model.rival(step.score, step.label))
-        score, end = step.score[step.label], [name(other), number(step.score[other])]
+    about = [f"{step.row + 1:,}", _point(problem, step.row, most), name(step.label)]
+    if is_many := np.ndim(step.score):
+        about += [number(step.score[step.label]), name(step.rival), number(step.score[step.rival])]
     else:
-        score, end = step.score, [_new_state(problem, step, most)]
-    about = [
-        f"{step.row + 1:,}",
-        _point(problem, step.row, most),
-        name(step.label),
-        number(score),
-    ]
-    if _lists_sums(scene):
-        about = [
-            listing((problem.learner.summed_rows(step.before, step.row) + 1).tolist(), most=most)
-        ]
-        end = [] if problem.model.shape else end
-    elif not problem.has(Need.ONLINE) and is_due(problem, step):
+        about.append(number(step.score))
+    if _lists_sums(scene) and step.batch:
+        about = [listing((step.batch.rows + 1).tolist(), most=most)]
+    elif not problem.has(Need.ONLINE) and step.is_due:
         update = f"sum, {update}" if step.updated else "sum"
-    return [
-        f"{step.number:,}",
-        *about,
-        *([*end, update] if problem.model.shape else [update, *end]),
-    ]
+    return [f"{step.number:,}", *about, update, *([] if is_many else _new_state(step, most))]

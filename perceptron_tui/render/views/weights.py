@@ -1,23 +1,26 @@
 """The weights: as bars, as a table of classes, or as pictures."""
 
+import math
+
 import numpy as np
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.cells.pixels import has_tones
-from perceptron_tui.render.cells.theme import Ink
 from perceptron_tui.render.numbers import number
-from perceptron_tui.render.plots.images import draw_page, mean_pages
+from perceptron_tui.render.plots.images import change_marks, draw_page, mean_pages, most_relevant
 from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_top
-from perceptron_tui.render.views import class_weights
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
-from perceptron_tui.render.views.panels import two_panels
-from perceptron_tui.render.views.view import padded
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import shorten
+from perceptron_tui.render.views.view import padded, two_panels
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import shorten
+
+_COLUMN = 8  # holds any weight from 0.01 to 10 million, and a space
+_VERB = len(" gains")
+_LEAST_PICTURE = 30
 
 
 def draw(canvas: Canvas, scene: Scene, turns: int = 0) -> list[Paragraph]:
@@ -28,7 +31,7 @@ def draw(canvas: Canvas, scene: Scene, turns: int = 0) -> list[Paragraph]:
     if scene.problem.image is not None:
         return _draw_pictures(canvas, scene, turns)
     if scene.problem.model.shape:
-        return class_weights.draw(canvas, scene)
+        return _draw_classes(canvas, scene)
     left, right = two_panels(canvas, scene, canvas.width // 2)
     draw_points(left, scene)
     problem, w = scene.problem, scene.problem.notation.weights(scene.frame.state)
@@ -74,3 +77,65 @@ def _draw_pictures(canvas: Canvas, scene: Scene, turns: int) -> list[Paragraph]:
         how = f"Each pair shows a class's mean picture, and then its weights. {how}"
     colours = Paragraph(how, Ink.SECOND, optional=True)
     return [colours, *step_paragraphs(scene)]
+
+
+def _draw_classes(canvas: Canvas, scene: Scene) -> list[Paragraph]:
+    needed = 4 + _names_width(canvas, scene) + _column(scene) * len(scene.problem.weight_names)
+    if canvas.width - needed >= _LEAST_PICTURE:
+        left, canvas = two_panels(canvas, scene, min(canvas.width - needed, canvas.width // 2))
+        draw_points(left, scene)
+    _draw_table(canvas, scene)
+    return step_paragraphs(scene)
+
+
+def _column(scene: Scene) -> int:
+    """The least width of a column. The word "threshold" is longer than most weights."""
+    problem = scene.problem
+    return max(_COLUMN, len(problem.notation.noun) + 1 if problem.bias else 0)
+
+
+def _names_width(canvas: Canvas, scene: Scene) -> int:
+    marks = scene.classes.marks(canvas.theme)
+    return 2 + max(canvas.measure(mark.meaning) for mark in marks) + _VERB
+
+
+def _draw_table(canvas: Canvas, scene: Scene) -> None:
+    problem, notation = scene.problem, scene.problem.notation
+    weights = notation.weights(problem.space.vectors(scene.frame.state))
+    changed = change_marks(scene.frame.visit)
+    classes = most_relevant(len(weights), canvas.height - 3, changed)
+    start = _names_width(canvas, scene)
+    room = canvas.width - 4 - start
+    by_size = np.argsort(-np.abs(weights).max(axis=0), kind="stable")[: room // _column(scene)]
+    widest = max((len(number(w)) for w in weights[classes][:, by_size].ravel()), default=0)
+    columns = np.sort(by_size[: max(room // max(widest + 1, _column(scene)), 1)])
+    legend = []
+    if len(classes) < len(weights):
+        legend.append(caption(f"{len(classes)} of {len(weights)} classes"))
+    if len(columns) < weights.shape[1]:
+        legend.append(caption(f"the largest {len(columns)} of {weights.shape[1]:,} weights"))
+    inside = padded(canvas.panel("Each class's weights", legend))
+    spacing = min((inside.height - 1) // max(len(classes), 1), 3)
+    pitch = min(room // max(len(columns), 1), 16)
+    names = notation.arranged(problem.feature_map.names, notation.noun)
+    cells = [inside.part(start + i * pitch + 1, width=pitch - 1) for i in range(len(columns))]
+    for cell, j in zip(cells, columns):
+        cell.write_right(0, names[j], Ink.FAINT)
+    marks, largest = scene.classes.marks(canvas.theme), float(np.abs(weights).max())
+    for i, k in enumerate(classes):
+        y = 1 + i * spacing
+        x = inside.write(0, y, f"{marks[k].glyph} {marks[k].meaning}", marks[k].ink)
+        if k in changed:
+            inside.write(x + 1, y, *changed[k])
+            inside.part(x + 1, width=_VERB - 1).select(y)
+        for cell, w in zip(cells, weights[k, columns]):
+            cell.write_right(y, number(w), Ink.STRONG if k in changed else Ink.TEXT)
+            if spacing > 1:
+                _draw_bar(cell, y + 1, w, largest)
+
+
+def _draw_bar(cell: Canvas, y: int, weight: float, largest: float) -> None:
+    half = (cell.width - 1) // 2
+    middle, length = cell.width - 1 - half, math.ceil(half * abs(weight) / (largest or 1))
+    cell.write(middle + (1 if weight > 0 else -length), y, "█" * length, class_ink(weight))
+    cell.put(middle, y, "│", Ink.FRAME)

@@ -1,12 +1,11 @@
 """Which words decide? The visited text, beside the words with the largest weights."""
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plotdata.reading import has_words
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_texts, draw_top
 from perceptron_tui.render.views.main import step_paragraphs
-from perceptron_tui.render.views.panels import two_panels
+from perceptron_tui.render.views.view import two_panels
 
 _HOW = "Each word has its weight under it. Press T to score a sentence of your own."
 

@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.host import Host
 
 
@@ -196,3 +196,21 @@ class TextDialog(Dialog):
 
     def on_resize(self, event: events.Resize) -> None:
         self.query_one(VerticalScroll).styles.max_height = max(event.size.height - 2, 1)
+
+
+class Picker(Dialog):
+    BINDINGS = [
+        ("up", "move('cursor_up')"),
+        ("down", "move('cursor_down')"),
+        ("pageup", "move('page_up')"),
+        ("pagedown", "move('page_down')"),
+    ]
+
+    def contents(self) -> Iterable[Widget]:
+        yield self.field(">")
+        options = OptionList()
+        options.can_focus = False
+        yield options
+
+    def action_move(self, action: str) -> None:
+        getattr(self.query_one(OptionList), f"action_{action}")()

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.tui.dialogs.picker import Picker
+from perceptron_tui.support import InputError
+from perceptron_tui.tui.dialogs.basic import Picker
 from perceptron_tui.tui.loading import open_named
 from perceptron_tui.tui.saving import unless_unsaved
 

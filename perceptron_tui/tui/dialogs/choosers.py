@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
+from perceptron_tui.core import Need
 from perceptron_tui.data.tables.choice import ChoiceNeeded
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.options.setup import CLASS_OPTIONS, OPTIONS
 from perceptron_tui.render.numbers import number
-from perceptron_tui.text import exact
+from perceptron_tui.setup.options import CLASS_OPTIONS, OPTIONS
+from perceptron_tui.support import InputError, exact
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.dialogs.settings import edit_option
@@ -112,7 +111,7 @@ def _choose_rate(host: Host) -> None:
         host.session.say(f"The rate is now {rate}. The run starts again.")
 
     about = "Each update is multiplied by this number, η. Type one above 0, such as 0.1."
-    if problem.has(Need.PERCEPTRON) and problem.is_textbook:
+    if problem.is_textbook:
         about += " From w = 0 it only scales the weights, unless rounding breaks a tie."
     host.show(Prompt("Learning rate", accept, about, exact(problem.setup.learning_rate)))
 

@@ -4,17 +4,15 @@ from dataclasses import replace
 from functools import partial
 
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.limits import MAX_CLASSES
 from perceptron_tui.data.tables.categories import is_categorical
 from perceptron_tui.data.tables.choice import some_values
 from perceptron_tui.data.tables.label import MAX_CLASSES_TO_LIST, could_be_classes, label_candidates
-from perceptron_tui.errors import InputError
-from perceptron_tui.options.setup import Setup
-from perceptron_tui.simulation.cursor import Cursor
-from perceptron_tui.simulation.refitting import fitted
-from perceptron_tui.simulation.run import Run
-from perceptron_tui.simulation.source import load_source
-from perceptron_tui.text import count
+from perceptron_tui.setup.opening import fitted
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.problem import Run
+from perceptron_tui.setup.source import Cursor, load_source
+from perceptron_tui.support import InputError, count
+from perceptron_tui.support.limits import MAX_CLASSES
 from perceptron_tui.tui.dialogs.basic import Checklist, Menu
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.session import AT_ONCE_SIZE

@@ -9,11 +9,11 @@ from textual.widgets import Input, OptionList, Static
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.errors import InputError
-from perceptron_tui.options.setup import GENERATOR_OPTIONS, Setup
-from perceptron_tui.render.cells.canvas import Canvas
+from perceptron_tui.render.cells import Canvas
 from perceptron_tui.render.plots.pictures import draw_preview
-from perceptron_tui.simulation.source import load_source
+from perceptron_tui.setup.options import GENERATOR_OPTIONS, Setup
+from perceptron_tui.setup.source import load_source
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.canvas_widget import CanvasWidget
 from perceptron_tui.tui.dialogs.basic import Dialog
 from perceptron_tui.tui.dialogs.browser import Browser

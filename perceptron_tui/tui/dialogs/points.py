@@ -6,7 +6,7 @@ from textual import events
 from textual.widget import Widget
 from textual.widgets import OptionList, Static, TextArea
 
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Dialog
 
 _QUIT_KEYS = ("ctrl+c", "ctrl+q")

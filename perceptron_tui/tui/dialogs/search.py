@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from textual.widgets import Input, OptionList
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.tui.dialogs.picker import Picker
+from perceptron_tui.support import InputError
+from perceptron_tui.tui.dialogs.basic import Picker
 
 
 @dataclass(frozen=True)

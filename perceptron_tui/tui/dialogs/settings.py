@@ -9,26 +9,18 @@ from textual.widget import Widget
 from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option as Entry
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.options import setup
-from perceptron_tui.options.setup import OPTIONS, Option
-from perceptron_tui.options.values import OneOf
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.simulation.source import applicable_options
+from perceptron_tui.setup import options as setup
+from perceptron_tui.setup.options import OPTIONS, Option
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.setup.source import applicable_options
+from perceptron_tui.setup.values import OneOf
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Dialog, Menu, Prompt
 from perceptron_tui.tui.host import Host
 
-# New groups go last, since scripts count their way down this list.
 _GROUPS = (
-    setup.RULE,
-    setup.FEATURES,
-    setup.STOPPING,
-    setup.HELD_OUT,
-    setup.GENERATED,
-    setup.FILES,
-    setup.FAMILY,
-    setup.COURSE,
-    setup.TEXT,
+    *(setup.RULE, setup.FAMILY, setup.FEATURES, setup.COURSE, setup.STOPPING),
+    *(setup.HELD_OUT, setup.GENERATED, setup.FILES, setup.TEXT),
 )
 
 

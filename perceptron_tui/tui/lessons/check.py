@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from perceptron_tui.errors import InputError
 from perceptron_tui.render.numbers import number
+from perceptron_tui.support import InputError, exact
 from perceptron_tui.teaching.lesson import Page
 from perceptron_tui.teaching.moves import OptionChange
-from perceptron_tui.text import exact
 from perceptron_tui.tui.headless import HeadlessDriver, drive
 from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.layout import NO_ROOM

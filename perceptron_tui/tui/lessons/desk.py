@@ -6,15 +6,12 @@ from functools import partial
 from perceptron_tui.teaching.app_report import app_report
 from perceptron_tui.teaching.lesson import Lesson
 from perceptron_tui.teaching.lesson_file import START, load_lesson, numbers, titles
-from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.search import SearchEntry
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.lessons.player import LessonPlayer
 from perceptron_tui.tui.modes.catalogue import VIEWS
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.saving import unless_unsaved
-
-_MENU_KEYS = "1234567890"
 
 
 class LessonDesk:
@@ -24,19 +21,13 @@ class LessonDesk:
         self._host, self._views, self._look_up = host, views, look_up
         self.player: LessonPlayer | None = None
 
-    def show_menu(self) -> None:
-        """Scripts count on this menu: it has the first ten lessons only, and never resumes."""
-        entries = [(titles()[name], partial(self.open, name)) for name in numbers()]
-        text = "For a five-minute introduction, and later lessons, press esc and then 6."
-        self._host.show(Menu("Lessons", entries[: len(_MENU_KEYS)], text, keys=_MENU_KEYS))
-
     def search_entries(self) -> list[SearchEntry]:
         entries = [
             SearchEntry("6", f"Lesson {n}: {titles()[name]}", partial(self.open, name))
             for name, n in numbers().items()
         ]
         text, words = f"Lesson: {titles()[START]}", "tutorial introduction beginner first"
-        return [*entries, SearchEntry("6", text, partial(self.open, START), words, True)]
+        return [SearchEntry("6", text, partial(self.open, START), words), *entries]
 
     def open(self, name: str, index: int | None = None) -> None:
         """`index` is the page to resume at."""

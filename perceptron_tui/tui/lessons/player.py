@@ -6,18 +6,16 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.experiments.hoeffding import Design
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph, wrap
-from perceptron_tui.render.cells.theme import Ink
-from perceptron_tui.simulation.opening import open_data
-from perceptron_tui.teaching.lesson import Lesson
+from perceptron_tui.analysis.hoeffding import Design
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells.canvas import wrap
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.support import InputError, Work, shorten
+from perceptron_tui.teaching.lesson import Lesson, student_seed, with_seed
 from perceptron_tui.teaching.moves import Move, OptionChange
 from perceptron_tui.teaching.progress import LessonProgress
 from perceptron_tui.teaching.quiz import read_number
 from perceptron_tui.teaching.record import FirstAnswer
-from perceptron_tui.teaching.seeds import student_seed, with_seed
-from perceptron_tui.text import shorten
 from perceptron_tui.tui.dialogs.basic import Prompt
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes.mode import Key
@@ -25,7 +23,6 @@ from perceptron_tui.tui.modes.study import StudyMode
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.saving import unless_unsaved
 from perceptron_tui.tui.session import MOVING
-from perceptron_tui.work import Work
 
 _TASK = "lesson"
 _STARTS_A_NUMBER = "1234567890-"  # not the full stop, which is the only key for one step

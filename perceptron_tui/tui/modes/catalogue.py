@@ -1,6 +1,6 @@
 """Every view, by the name that lessons and --view use, and the tabs that group them."""
 
-from perceptron_tui.learn.needs import Need
+from perceptron_tui.core import Need
 from perceptron_tui.render.views import (
     dual,
     lift,
@@ -15,47 +15,45 @@ from perceptron_tui.render.views import (
 from perceptron_tui.tui.modes import simple
 from perceptron_tui.tui.modes.editor import EditorMode
 from perceptron_tui.tui.modes.lessons import LessonsMode
-from perceptron_tui.tui.modes.lift import LiftMode
 from perceptron_tui.tui.modes.mode import View
 from perceptron_tui.tui.modes.quiz import QuizMode
+from perceptron_tui.tui.modes.simple import LiftMode, WeightSpaceMode
 from perceptron_tui.tui.modes.steer import SteerMode
 from perceptron_tui.tui.modes.study import StudyMode
-from perceptron_tui.tui.modes.weight_space import WeightSpaceMode
 
 _BEST, _SEPARABILITY = "Best on new data?", "Is there a line?"
 
-# Scripts may count arrow presses in the v menu, so this order stays.
 # fmt: off
 VIEWS = {
     "main": View("m", "Main", "points, accuracy and mistakes", main.draw, simple.MainMode),
-    "trace": View("t", "Trace", "the working, line by line", trace.draw, simple.TraceMode),
+    "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", neuron.draw,
+        simple.PlotlessMode, Need.WEIGHTS | Need.DENSE),
     "weights": View("w", "Weights", "a bar for each weight", weights.draw, simple.WeightsMode,
         Need.WEIGHTS),
-    "predictors": View("a", _BEST, "last, pocket, averaged and voted weights",
-        mode=simple.PredictorsMode),
-    "held-out": View("o", _BEST, "held-out test points; confusion matrix",
-        mode=simple.HeldOutMode),
     "lift": View("l", "Lift", "a third feature in 3-D", lift.draw, LiftMode,
-        Need.TWO_CLASSES | Need.DENSE),
+        Need.TWO_CLASSES | Need.DENSE | Need.LINEAR),
+    "trace": View("t", "Trace", "the working, line by line", trace.draw, simple.TraceMode),
+    "dual": View("d", "Dual", "the counts α, and kernels", dual.draw, simple.DualMode,
+        Need.BOUND | Need.ONLINE | Need.DENSE),
+    "weight-space": View("i", "Weight space", "points as walls, and the path of w",
+        weight_space.draw, WeightSpaceMode, Need.ONE_VECTOR | Need.DENSE),
     "proof": View("p", "Proof", "why it must converge", proof.draw, simple.ProofMode,
         Need.PROOF),
     "evidence": View("v", _SEPARABILITY, "the evidence: hulls, margin or witness",
-        mode=simple.SeparabilityMode, needs=Need.DENSE),
-    "dual": View("d", "Dual", "the counts α, and kernels", dual.draw, simple.DualMode,
-        Need.PERCEPTRON | Need.ONLINE | Need.DENSE),
+        mode=simple.SeparabilityMode, needs=Need.DENSE | Need.LINEAR),
     "slack": View("s", _SEPARABILITY, "the least slack, if no line works", mode=simple.SlackMode,
-        needs=Need.DENSE),
+        needs=Need.DENSE | Need.LINEAR),
+    "held-out": View("o", _BEST, "held-out test points; confusion matrix",
+        mode=simple.HeldOutMode),
+    "predictors": View("a", _BEST, "last, pocket, averaged and voted weights",
+        mode=simple.PredictorsMode),
     "hoeffding": View("h", "Hoeffding", "does it generalise?", mode=StudyMode),
     "editor": View("e", "Editor", "add, move and flip points", None, EditorMode,
         Need.TWO_CLASSES | Need.DENSE),
-    "predict": View("g", "Predict", "guess each step, and keep a score", None, QuizMode,
-        Need.ONE_VECTOR | Need.ONLINE | Need.DENSE),
     "steer": View("r", "Steer", "move the line; classify a new point", None, SteerMode,
         Need.ONE_VECTOR | Need.DENSE),
-    "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", neuron.draw,
-        simple.PlotlessMode, Need.WEIGHTS | Need.DENSE),
-    "weight-space": View("i", "Weight space", "points as walls, and the path of w",
-        weight_space.draw, WeightSpaceMode, Need.ONE_VECTOR | Need.DENSE),
+    "predict": View("g", "Predict", "guess each step, and keep a score", None, QuizMode,
+        Need.ONE_VECTOR | Need.ONLINE | Need.DENSE),
     "words": View("x", "Words", "a text, scored word by word", words.draw, simple.WordsMode),
     "lessons": View("n", "Lessons", "the subject in short parts", mode=LessonsMode),
 }

@@ -6,18 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.arrays import Bools, Floats
+from perceptron_tui.core import Need
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.typed import as_text, read_points
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.plane import Plane, project
 from perceptron_tui.render.views import editor
 from perceptron_tui.render.views.editor import EditorState
-from perceptron_tui.text import count
+from perceptron_tui.support import Bools, Floats, InputError, count
 from perceptron_tui.tui.dialogs.points import PointsDialog
 from perceptron_tui.tui.modes.mode import Key, Mode
 from perceptron_tui.tui.saving import save_points
@@ -55,7 +52,7 @@ class EditorMode(Mode):
 
     def keep_current(self) -> None:
         findings = self.session.scene.findings
-        has_bound = findings.problem.has(Need.PERCEPTRON)
+        has_bound = findings.problem.has(Need.BOUND)
         if has_bound and findings.verdict is not None and self._noted is not findings:
             self._noted = findings
             self.state.bounds.append(findings.bound)
@@ -79,14 +76,12 @@ class EditorMode(Mode):
             return Paragraph(
                 "Unsaved edits: w saves them as CSV. Each edit restarts the run.", Ink.TEXT
             )
-        watched = "bound" if self.session.problem.has(Need.PERCEPTRON) else "verdict"
+        watched = "bound" if self.session.problem.has(Need.BOUND) else "verdict"
         return Paragraph(
             f"Move a point towards the other class, and watch the {watched}.", Ink.FAINT
         )
 
     def keys(self) -> list[Key]:
-        if not self.session.problem.has(Need.DENSE):
-            return []
         if self.unmet:
             return []
         return [

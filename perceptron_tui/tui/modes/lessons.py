@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.support import shorten
 from perceptron_tui.teaching.course import Entry
-from perceptron_tui.text import shorten
 from perceptron_tui.tui.modes.mode import Key, Mode
 
 _TITLE_AT, _TITLE_WIDTH = 7, 30

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.core import Need
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.prose.sentences import next_keys, remedy_sentence, state_sentence
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.render.views.view import Draw

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.learn.needs import Need
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from perceptron_tui.core import Limits, Need, Working
+from perceptron_tui.core.working import step_at
+from perceptron_tui.render.cells import Canvas, Paragraph
 from perceptron_tui.render.numbers import number, vector
-from perceptron_tui.simulation.problem import Limits, Problem
-from perceptron_tui.simulation.trace import Step, step_at
-from perceptron_tui.teaching import quiz_view
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import InputError, finish
+from perceptron_tui.teaching import quiz as quiz_view
 from perceptron_tui.teaching.quiz import (
     ASKED_WEIGHTS,
     Quiz,
@@ -25,7 +25,6 @@ from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.loading import open_named
 from perceptron_tui.tui.modes.mode import Key, Mode, View
 from perceptron_tui.tui.saving import unless_unsaved
-from perceptron_tui.work import finish
 
 _EXAMPLE = ("1", "-2", "0.5", "1/3")
 
@@ -105,13 +104,13 @@ class QuizMode(Mode):
             title = f"Will row {step.row + 1:,} cause an update?"
             self.host.show(Prompt(title, partial(self._whether, step), "Type yes or no."))
 
-    def _whether(self, step: Step, text: str) -> Callable[[], None]:
+    def _whether(self, step: Working, text: str) -> Callable[[], None]:
         remark = "it causes an update." if step.updated else "it causes no update."
         self._mark(step, "whether", read_yes_or_no(text) == step.updated, remark)
         self._knows_it_updates = step.updated
         return self._ask if step.updated else self._reveal
 
-    def _weights(self, step: Step, text: str) -> Callable[[], None]:
+    def _weights(self, step: Working, text: str) -> Callable[[], None]:
         problem, asked = self.session.problem, min(len(step.after), ASKED_WEIGHTS)
         answer = read_numbers(text, asked)
         after = problem.notation.weights(step.after)
@@ -120,7 +119,7 @@ class QuizMode(Mode):
         self._mark(step, "weights", agrees(answer, truth, leeway), remark)
         return self._reveal
 
-    def _mark(self, step: Step, kind: str, correct: bool, remark: str) -> None:
+    def _mark(self, step: Working, kind: str, correct: bool, remark: str) -> None:
         if (recorder := self.session.recorder) is not None:
             question = _fingerprint(self.session.problem, step, kind)
             if question in recorder.record.predictions:
@@ -133,14 +132,14 @@ class QuizMode(Mode):
         self._quiz.question, self._asked_at = None, self.session.scene.frame
 
 
-def _fingerprint(problem: Problem, step: Step, kind: str) -> str:
+def _fingerprint(problem: Problem, step: Working, kind: str) -> str:
     """The same sum gives the same text, however the student came back to it."""
     numbers = [*step.before, *problem.point(step.row), step.label, *step.after]
     question = " ".join([kind, *map(number, numbers)])
     return hashlib.sha256(question.encode()).hexdigest()[:12]
 
 
-def _leeway(problem: Problem, step: Step) -> list[float]:
+def _leeway(problem: Problem, step: Working) -> list[float]:
     """How far each new weight can be out when it is worked from the numbers on the screen."""
     rate, point = problem.rule.rate, problem.shown_point(step.row)
     before, after = map(problem.notation.weights, (step.before, step.after))

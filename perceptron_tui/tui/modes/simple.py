@@ -1,15 +1,43 @@
 """Views with a key or two of their own."""
 
 from functools import partial
+from time import monotonic
 
-from perceptron_tui.options.setup import OPTIONS, PREDICTORS
-from perceptron_tui.options.values import OneOf
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
+from textual.widgets import Input
+
+from perceptron_tui.render.cells import Canvas, Paragraph
 from perceptron_tui.render.plotdata.reading import has_words
-from perceptron_tui.render.views import predictors, proof, separability, trace, weights
+from perceptron_tui.render.plots.scene import Controls
+from perceptron_tui.render.views import lift, predictors, proof, separability, trace, weights
 from perceptron_tui.render.views.screen import Hints
-from perceptron_tui.tui.dialogs.sentence import SentencePrompt
+from perceptron_tui.setup.opening import open_data
+from perceptron_tui.setup.options import OPTIONS, PREDICTORS
+from perceptron_tui.setup.values import OneOf
+from perceptron_tui.tui.dialogs.basic import Prompt
 from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.saving import unless_unsaved
+
+# These points take five updates, w never lands on a wall, and the solutions are easy to see.
+_EXAMPLE = {"seed": 309, "no_bias": True}
+RISE_SECONDS = 0.9
+
+
+class SentencePrompt(Prompt):
+    keys_hint = "enter keep it (if empty, remove it) · esc close"
+
+    def __init__(self, controls: Controls) -> None:
+        super().__init__("Type a sentence", self._show, value=controls.sentence)
+        self._controls, self._earlier = controls, controls.sentence
+
+    def _show(self, text: str) -> None:
+        self._controls.sentence = text
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self.is_active:
+            self.host.perform(lambda: self._show(event.value.strip()))
+
+    def action_close(self) -> None:
+        self.close_and(lambda: self._show(self._earlier))
 
 
 class PlotlessMode(Mode):
@@ -267,3 +295,63 @@ class TraceMode(PlotlessMode):
             lines = trace.lines_shown(self.session.scene, area.height)
             if 0 <= (line := y - area.top - trace.FIRST_LINE) < len(lines):
                 self.session.move(self.session.cursor.to_step(lines[line].number))
+
+
+class WeightSpaceMode(Mode):
+    hints = [("tab", "example")]
+    caption_lines = 5
+
+    def keys(self) -> list[Key]:
+        open_example = partial(unless_unsaved, self.host, self._open_example)
+        return [Key(("tab",), open_example, "an example with only two weights")]
+
+    def _open_example(self) -> None:
+        notation = self.session.problem.notation
+        cursor = open_data("paper", _EXAMPLE | {"notation": notation.name})
+        self.session.open(cursor, f"Six points and no {notation.noun}, so w has two weights.")
+        self.session.controls.reset_picture()
+
+
+class LiftMode(Mode):
+    hints = [("< >", "turn"), ("↑↓", "tilt")]
+    _rise = 1.0  # 0 is flat, and 1 is lifted
+    _began: float | None = None
+    _lifted_by: str | None = None  # the third feature, when it was last shown
+
+    def catch_up(self) -> None:
+        """The points rise when the view opens, and when they are given another height."""
+        height = lift.height_name(self.session.problem)
+        if height != self._lifted_by:
+            self._lifted_by, self._began = height, None
+            self._rise = 0.0 if height is not None and self.host.has_clock else 1.0
+
+    def keep_current(self) -> None:
+        if self._rise == 1:
+            return
+        # It goes by the time, so a slow link drops frames and does not draw the rise out.
+        now = monotonic()
+        if self._began is None:
+            self._began = now
+        share = min((now - self._began) / RISE_SECONDS, 1.0)
+        self._rise = share * share * (3 - 2 * share)  # it starts and stops gently
+        if self._rise != 1:
+            self.host.request_frame()
+
+    def leave(self) -> None:
+        self._lifted_by, self._rise = None, 1.0
+
+    def draw(self, canvas: Canvas) -> list[Paragraph]:
+        return lift.draw(canvas, self.session.scene, self._rise)
+
+    def keys(self) -> list[Key]:
+        return [
+            Key(("<",), partial(self._rotate, -15, 0), "turn the picture", "< >"),
+            Key((">",), partial(self._rotate, 15, 0), alone="turn the picture the other way"),
+            Key(("up",), partial(self._rotate, 0, 10), "tilt it", "↑ ↓", "tilt the picture"),
+            Key(("down",), partial(self._rotate, 0, -10), alone="tilt the picture the other way"),
+        ]
+
+    def _rotate(self, turn: float, tilt: float) -> None:
+        controls = self.session.controls
+        controls.turn = (controls.turn + turn) % 360
+        controls.tilt = min(max(controls.tilt + tilt, -90), 90)

@@ -7,19 +7,16 @@ from functools import partial
 import numpy as np
 
 from perceptron_tui.analysis.attempt import Attempt, rounded_attempt
-from perceptron_tui.arrays import Floats
 from perceptron_tui.data.formats.numerals import POINT
-from perceptron_tui.errors import InputError
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.plots.handle import Handle
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.views import steer
 from perceptron_tui.render.views.steer import SteerState
-from perceptron_tui.simulation.problem import Problem
-from perceptron_tui.text import count, exact, quoted
+from perceptron_tui.setup.problem import Problem
+from perceptron_tui.support import Floats, InputError, count, exact, quoted
 from perceptron_tui.tui.dialogs.basic import Prompt
 from perceptron_tui.tui.modes.mode import Key, Mode
 

@@ -5,18 +5,17 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from perceptron_tui.errors import InputError
-from perceptron_tui.experiments.hoeffding import MAX_N, SWEEP_SIZES, Design, Study
-from perceptron_tui.options import values
-from perceptron_tui.options.setup import parsed
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.analysis.hoeffding import MAX_N, SWEEP_SIZES, Design, Study
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plots.study import meaning
 from perceptron_tui.render.views import study as view
+from perceptron_tui.setup import values
+from perceptron_tui.setup.options import parsed
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt, TextDialog
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.ladder import next_rung
 from perceptron_tui.tui.modes.mode import Key, Mode, View
+from perceptron_tui.tui.playback import next_rung
 from perceptron_tui.tui.saving import save_study_figure
 
 _TASK = "study"

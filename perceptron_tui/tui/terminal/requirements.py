@@ -3,7 +3,7 @@
 import os
 import sys
 
-from perceptron_tui.errors import InputError
+from perceptron_tui.support import InputError
 
 _WITHOUT = (
     "Use perceptron-tui run DATA for a summary, or --headless to drive the app from a script."

@@ -1,1 +1,0 @@
-"""The perceptron itself. Start with rules/perceptron.py."""

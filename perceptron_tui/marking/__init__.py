@@ -1,0 +1,1 @@
+"""Marking: checks students' code and printouts, and writes gradebooks and worksheets."""

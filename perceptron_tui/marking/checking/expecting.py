@@ -1,0 +1,127 @@
+"""Every result that a function could return on a case, if a reading of it were true."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from perceptron_tui.marking.checking.cases import MOST_EPOCHS, TINY_ROWS, Case
+from perceptron_tui.marking.diagnose.hypothesis import Hypothesis
+from perceptron_tui.marking.diagnose.program import Moment, Program
+from perceptron_tui.support import Floats
+
+_EPOCHS_TO_CONVERGE = 30 * MOST_EPOCHS  # some conventions take far longer than the textbook rule
+_EPOCHS_FOR_A_BUG = 20  # most bugs never converge
+_MOST_FOLLOWED = 200  # weights at the start of an epoch, in all the orders of one case
+
+
+class CodeReading(NamedTuple):
+    """One account of how a function works."""
+
+    hypothesis: Hypothesis
+    order: str
+
+    @property
+    def has_random_order(self) -> bool:
+        return self.order not in ("cyclic", "first")
+
+    def on(self, case: Case) -> Hypothesis:
+        """A skipped row is the first or the last, and the last depends on the case."""
+        is_last = self.hypothesis.skips_row > 1
+        return self.hypothesis._replace(skips_row=len(case)) if is_last else self.hypothesis
+
+
+class Expectations:
+    def __init__(self) -> None:
+        self._endings = cache(_endings)
+
+    def endings(self, reading: CodeReading, case: Case, epochs: int | None) -> list[Moment] | None:
+        """There are several if the order is random, or if rounding could decide a tie.
+
+        None if there are too many to list.
+        """
+        if reading.has_random_order and len(case) > TINY_ROWS:
+            return None
+        hypothesis = reading.on(case)._replace(bias_first=False, negated_bias=False)
+        return self._endings(hypothesis, reading.order, case, epochs)
+
+
+def is_settled(reading: CodeReading, case: Case, w: Floats) -> bool:
+    """Whether no row would cause another update."""
+    program = Program(case.problem, reading.on(case), case.problem.learner.start)
+    return not program.due(Moment(w, 1e-6 * np.abs(w)))[0].any()
+
+
+def _endings(
+    hypothesis: Hypothesis, order: str, case: Case, epochs: int | None
+) -> list[Moment] | None:
+    start = case.problem.learner.start
+    program = Program(case.problem, hypothesis, start)
+    limit = _EPOCHS_FOR_A_BUG if hypothesis.bugs else _EPOCHS_TO_CONVERGE
+    if epochs is None and order not in ("cyclic", "first"):
+        order = "misclassified"  # with no epochs to count, any row may cause the next update
+    going, ended, followed = [Moment(start, 0 * start)], [], 0
+    for _ in range(limit if epochs is None else epochs):
+        followed += len(going)
+        if order not in ("cyclic", "first") and followed > _MOST_FOLLOWED:
+            return None
+        due = [program.due(moment) for moment in going]
+        if not hypothesis.resets:
+            ended += [moment for moment, (surely, _) in zip(going, due) if not surely.any()]
+            going = [moment for moment, (_, maybe) in zip(going, due) if maybe.any()]
+        before = going
+        going = _distinct(_epoch(program, going, order))
+        if [_key(moment) for moment in going] == [_key(moment) for moment in before]:
+            break  # every later epoch would end here too
+    return _distinct(ended if epochs is None else ended + going)
+
+
+def _epoch(program: Program, moments: list[Moment], order: str) -> Iterator[Moment]:
+    if order != "cyclic":
+        yield from _epoch_in_any_order(program, moments, order)
+        return
+    going, rows = list(moments), len(program.order)
+    while going:
+        moment = going.pop()
+        for after in program.moves(moment):
+            if after.step > moment.step and not after.step % rows:
+                yield after
+            else:
+                going.append(after)
+
+
+def _epoch_in_any_order(program: Program, moments: list[Moment], order: str) -> Iterator[Moment]:
+    rows = frozenset(range(len(program.order)))
+    going = [(moment, rows) for moment in moments]
+    for _ in rows:
+        steps = (step for moment, left in going for step in _steps(program, moment, left, order))
+        going = list({(_key(moment), left): (moment, left) for moment, left in steps}.values())
+    return (moment for moment, _ in going)
+
+
+def _steps(
+    program: Program, moment: Moment, left: frozenset[int], order: str
+) -> Iterator[tuple[Moment, frozenset[int]]]:
+    """Each way to take one step, with the rows that may still come in this epoch."""
+    surely, maybe = program.due(moment)
+    seeks_mistakes = order in ("misclassified", "first")
+    if seeks_mistakes and not surely.any():
+        yield moment, left
+    for row in sorted(left):
+        rest = left - {row} if order.startswith("shuffle") else left
+        if maybe[row]:
+            for w in program.results(moment, np.s_[row : row + 1]):
+                yield moment._replace(w=w, updates=moment.updates + 1), rest
+        if not (surely[row] or seeks_mistakes):
+            yield moment, rest
+        if surely[row] and order == "first":
+            return
+
+
+def _key(moment: Moment) -> bytes:
+    return (moment.w.round(12) + 0.0).tobytes()
+
+
+def _distinct(moments: Iterable[Moment]) -> list[Moment]:
+    return list({_key(moment): moment for moment in moments}.values())

@@ -1,0 +1,136 @@
+"""Decides the verdict. One reading must explain everything that the function returned."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+
+from perceptron_tui.marking.checking.calling import CallFailed
+from perceptron_tui.marking.checking.cases import MOST_EPOCHS
+from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
+from perceptron_tui.marking.checking.expecting import CodeReading
+from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
+from perceptron_tui.support import count
+
+_THRESHOLDS = [0.5, 1.0]
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: str
+    causes: tuple[str, ...] = ()
+    reading: CodeReading | None = None  # that explains every result, apart from the `epochs`
+    epochs: str = ""  # how the function miscounts them
+
+
+def judge(returns: Returns) -> Judgement:
+    order = returns.setup.order
+    if returns.never_move:
+        return Judgement("incomplete")
+    if found := _plainest(returns, _correct(returns, order)):
+        causes = returns.causes(found[0])
+        return Judgement("convention" if causes else "match", causes, found[0])
+    return (
+        _known_bug(returns)
+        or _miscounted_epochs(returns)
+        or _own_start_or_order(returns)
+        or Judgement("unexplained")
+    )
+
+
+def plain_readings(returns: Returns, order: str) -> Iterator[CodeReading]:
+    return returns.readings(order, lambda base: [base])
+
+
+def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
+    problem = returns.cases[0].problem
+    return returns.readings(order, lambda base: variants(base, problem, _THRESHOLDS))
+
+
+def _plainest(returns: Returns, readings: Iterable[CodeReading]) -> list[CodeReading]:
+    """Those with the fewest causes, among the readings that explain every result."""
+
+    def causes(reading: CodeReading) -> int:
+        return len(returns.causes(reading))
+
+    found: list[CodeReading] = []
+    for reading in sorted(readings, key=causes):
+        if found and causes(reading) > causes(found[0]):
+            break
+        if _can_happen(returns, reading) and returns.explain(reading):
+            found.append(reading)
+    return found
+
+
+def _can_happen(returns: Returns, reading: CodeReading) -> bool:
+    if reading.has_random_order and reading.hypothesis.decay:
+        return False  # no two orders would ever meet, so there are too many to follow
+    fractions = next(case for case in returns.cases if case.has_fractions)
+    forms: list[Hypothesis] = [reading.hypothesis._replace(any_order=reading.order != "cyclic")]
+    if not returns.train.takes_epochs:
+        forms.append(reading.hypothesis._replace(printed="final"))
+    return all(form.can_happen(fractions.problem) for form in forms)
+
+
+def _known_bug(returns: Returns) -> Judgement | None:
+    problem = returns.cases[0].problem
+    readings = returns.readings(
+        returns.setup.order, lambda base: chain(faulty(base, problem), doubly_faulty(base, problem))
+    )
+    found = _plainest(returns, readings)
+    if len({tuple(reading.hypothesis.bugs) for reading in found}) != 1:
+        return None  # a bug is named only if no other fits as well
+    return Judgement("bug", returns.causes(found[0]), found[0])
+
+
+def _miscounted_epochs(returns: Returns) -> Judgement | None:
+    for reading in _plain_first(returns):
+        for verdict, what, epochs_run in _ways_to_miscount(returns.train.takes_epochs):
+            if returns.explain(reading, epochs_run):
+                return Judgement(verdict, returns.causes(reading), reading, what)
+    return None
+
+
+def _plain_first(returns: Returns) -> list[CodeReading]:
+    readings = plain_readings(returns, returns.setup.order)
+    return sorted(readings, key=lambda reading: len(returns.causes(reading)))
+
+
+def _ways_to_miscount(takes_epochs: bool) -> Iterator[tuple[str, str, EpochsRun]]:
+    if takes_epochs:
+        yield "incomplete", "runs one epoch too few", lambda asked: asked and asked - 1
+        yield "unexplained", "runs one epoch too many", lambda asked: asked and asked + 1
+        yield "unexplained", "trains to the end, whatever the epochs", lambda _: None
+    for most in range(1, MOST_EPOCHS + 1):
+        epochs = count(most, "epoch")
+        yield "incomplete", f"stops after {epochs}", _at_most(most)
+        if takes_epochs and most > 1:
+            yield "unexplained", f"runs {epochs}, however many are asked for", _always(most)
+
+
+def _at_most(most: int) -> EpochsRun:
+    return lambda asked: min(asked or most, most)
+
+
+def _always(epochs: int) -> EpochsRun:
+    return lambda _: epochs
+
+
+def _own_start_or_order(returns: Returns) -> Judgement | None:
+    with suppress(CallFailed):  # a function need not accept inputs that are always 0
+        if returns.start_elsewhere():
+            return Judgement("unchecked", ("start",))
+    if returns.setup.order == "cyclic" and not returns.setup.batch:
+        for order in _likely_orders(returns):
+            if found := _plainest(returns, plain_readings(returns, order)):
+                return Judgement("unchecked", ("order", *returns.causes(found[0])), found[0])
+    is_fixed = returns.setup.order in ("cyclic", "first")
+    return Judgement("unchecked") if is_fixed and not returns.are_repeatable else None
+
+
+def _likely_orders(returns: Returns) -> list[str]:
+    if not returns.are_repeatable:
+        return ["shuffle", "misclassified", "random"]
+    # A fault that is rare, in the rows' own order, can look like another order by chance.
+    in_order = max(map(returns.share_fitted, plain_readings(returns, "cyclic")))
+    return ["first"] if in_order > 0.8 else ["first", "shuffle"]

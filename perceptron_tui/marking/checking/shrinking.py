@@ -1,0 +1,63 @@
+"""Makes a failing case smaller, so that a student can follow it by hand."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from perceptron_tui.marking.checking.calling import CallFailed
+from perceptron_tui.marking.checking.cases import Case
+from perceptron_tui.marking.checking.evidence import Returns
+from perceptron_tui.marking.checking.expecting import CodeReading
+from perceptron_tui.support import Floats
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    case: Case
+    returned: Floats
+    reading: CodeReading  # which it does not fit
+    expected: list[Floats]  # any would do; empty if the orders are too many to list
+
+
+def counterexample(returns: Returns, reading: CodeReading) -> Counterexample:
+    failures = {case: w for case, w in returns.pairs if not returns.fits(reading, case, w)}
+
+    def expected(case: Case) -> list[Floats]:
+        endings = returns.expected.endings(reading, case, case.epochs)
+        return [ending.w for ending in endings or []]
+
+    def still_fails(case: Case) -> bool:
+        if len(expected(case)) > max(len(expected(first)), 1):
+            return False  # more possible answers would be harder to follow
+        w = returns.train(case)
+        if returns.fits(reading, case, w):
+            return False
+        failures[case] = w
+        return True
+
+    first = min(failures, key=lambda case: (len(expected(case)) != 1, _effort(case)))
+    case = _shrunk(first, still_fails)
+    return Counterexample(case, failures[case], reading, expected(case))
+
+
+def _effort(case: Case) -> int:
+    """Of working it by hand. Two inputs are preferred, since the app can draw them."""
+    steps = len(case) * (case.epochs or 1)
+    return steps * (3 if case.has_fractions else 1) * (1 if case.inputs == 2 else 2)
+
+
+def _shrunk(case: Case, still_fails: Callable[[Case], bool]) -> Case:
+    with suppress(CallFailed):  # the case so far will do
+        while smaller := next(filter(still_fails, _smaller(case)), None):
+            case = smaller
+    return case
+
+
+def _smaller(case: Case) -> Iterator[Case]:
+    """Part of a separable set is still separable."""
+    if case.epochs and case.epochs > 1:
+        for epochs in sorted({1, case.epochs // 2, case.epochs - 1}):
+            yield replace(case, epochs=epochs, is_long=False)
+    for row in reversed(range(len(case))):
+        if (fewer := case.without_row(row)).is_ordinary:
+            yield fewer

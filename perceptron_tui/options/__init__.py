@@ -1,1 +1,0 @@
-"""Every option of a run, and how each is typed."""

@@ -1,0 +1,234 @@
+"""A run as one JSON file. It holds the points, the start and the log, not only a seed."""
+
+import hashlib
+import json
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.core import Limits, Need, is_sparse, numbered_columns
+from perceptron_tui.core.points import from_parts
+from perceptron_tui.core.rules.catalogue import RULES
+from perceptron_tui.core.rules.own import OwnRule, UserCode
+from perceptron_tui.data.bag import TOKENS, Bag
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.setup.options import DATA_OPTIONS, Setup
+from perceptron_tui.setup.problem import Frame, Problem, Run, Source
+from perceptron_tui.setup.saved_layout import layout_from_json, layout_from_notes
+from perceptron_tui.setup.source import Cursor
+from perceptron_tui.support import Floats, InputError, Ints, finish, printable
+from perceptron_tui.support.errors import RuleProblem
+from perceptron_tui.support.files.reading import MAX_BYTES, read_text
+from perceptron_tui.support.files.writing import writing
+from perceptron_tui.support.shell import shell_line
+
+FORMAT = "perceptron-tui run"
+VERSION = 4
+
+
+def is_saved_run(content: bytes) -> bool:
+    """Whether this looks like a saved run, even a damaged one. Other JSON is read as data."""
+    head, tail = (part.replace(b"\0", b"") for part in (content[:200], content[-200:]))
+    is_object = head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
+    return is_object and (b'"checksum"' in head or FORMAT.encode() in head + tail)
+
+
+def save_run(frame: Frame, path: str) -> None:
+    problem, log, source = frame.problem, frame.run.log, frame.problem.source
+    texts = problem.setup.texts()
+    options = {k: v for k, v in texts.items() if k not in DATA_OPTIONS or k == "one_vs_rest"}
+    body: dict[str, Any] = {
+        "setup": options,
+        "data": _dataset_to_json(source.dataset),
+        "test": source.test and _dataset_to_json(source.test),
+        "order_rows": None if source.order_rows is None else (source.order_rows + 1).tolist(),
+        "start": problem.learner.start.tolist() if problem.has(Need.WEIGHTS) else None,
+        "update_steps": log.steps[: frame.updates].tolist(),
+        "update_rows": (log.rows[: frame.updates] + 1).tolist(),
+        "position": frame.step,
+    }
+    if not problem.rule.meets:  # its code may change, and this will show it
+        body["end"] = frame.state.tolist()
+    document = {"format": FORMAT, "version": VERSION, "checksum": _checksum(body), "run": body}
+    text = json.dumps(document, separators=(",", ":")) + "\n"
+    if len(text) > MAX_BYTES:
+        raise InputError(
+            f"This run would take over {MAX_BYTES >> 20} MB, too much to open again. "
+            "Save an earlier moment, or fewer points."
+        )
+    with writing(path) as file:
+        file.write(text)
+
+
+def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None) -> Cursor:
+    """`rule` is what --rule gave. A saved run names a rule file, but never loads it."""
+    damaged = InputError(
+        f"{path} is not a valid saved run: it is damaged or edited. "
+        "Ask for the file again, or open the data that it was made from."
+    )
+    try:
+        document = json.loads(content)
+        known = document["format"] == FORMAT
+        newer = known and document["version"] > VERSION
+        intact = known and not newer and document["checksum"] == _checksum(document["run"])
+        if intact:
+            return _restore(document["run"], path, rule)
+    except RuleProblem:
+        raise
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        OverflowError,
+        RecursionError,
+    ):
+        raise damaged from None
+    if newer:
+        raise InputError(
+            f"{path} was saved by a newer release (format {document['version']}; this one reads "
+            f"up to {VERSION}). Upgrade perceptron-tui to open it."
+        )
+    raise damaged
+
+
+def _restore(body: dict[str, Any], path: str, rule: str | UserCode | None) -> Cursor:
+    texts = body["setup"]
+    if (name := texts.get("rule", "perceptron")) not in RULES:
+        if rule is None:
+            raise RuleProblem(
+                f"{path} was made with the rule in {printable(name)}. A saved run never loads a "
+                f"file by itself. If you trust that file, add --rule {shell_line([name])} on the "
+                "command line."
+            )
+        texts = texts | {"rule": rule}
+    setup = replace(Setup().with_texts(texts), data=path)
+    listed, start, position = body["order_rows"], body["start"], int(body["position"])
+    dataset = _dataset_from_json(body["data"])
+    setup = replace(setup, multiclass=dataset.multiclass and not setup.one_vs_rest)
+    source = Source(
+        dataset,
+        body["test"] and _dataset_from_json(body["test"]),
+        None if listed is None else np.array(listed, dtype=np.intp) - 1,
+        saved_setup=setup,
+    )
+    problem = Problem(setup, source, None if start is None else np.array(start, dtype=float))
+    steps = np.array(body["update_steps"], dtype=np.int64)
+    rows = np.array(body["update_rows"], dtype=np.intp) - 1
+    sound = (
+        steps.shape == rows.shape
+        and (np.diff(np.concatenate([[0], steps, [position + 1]])) > 0).all()
+        and ((rows >= 0) & (rows < len(problem))).all()
+        and (start is None or len(start) == problem.space.width * len(problem.model.vector_names))
+    )
+    if not sound:
+        raise ValueError("the log does not fit the data")
+    if run := _as_it_was(Run(problem), steps, rows, position, body):
+        return Cursor(run, position)
+    problem = Problem(setup, source)
+    problem.notes.append("The rule has changed since this run was saved, so it starts again.")
+    return Cursor(Run(problem))
+
+
+def _as_it_was(
+    run: Run, steps: Ints, rows: Ints, position: int, body: dict[str, Any]
+) -> Run | None:
+    """None if the rule no longer behaves as it did. Only training again can show that it does."""
+    rule = run.problem.rule
+    if "rule_hash" in body:  # format 3 kept a hash of the file, and not where the run ended
+        text = read_text(rule.code.name) if isinstance(rule, OwnRule) else ""
+        if hashlib.sha256("\n".join(text.splitlines()).encode()).hexdigest() != body["rule_hash"]:
+            return None
+    if bool(rule.meets) == bool(body.keys() & {"end", "rule_hash"}):
+        return None
+    if rule.meets:
+        run.restore(steps, rows, position)
+        return run
+    finish(run.reach(Limits(steps=position)))
+    end = run.log.state(len(run.log))
+    is_same = np.array_equal(run.log.steps, steps) and np.allclose(
+        end, body.get("end", end), atol=0
+    )
+    return run if is_same else None
+
+
+def _checksum(body: object) -> str:
+    return hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest()
+
+
+def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
+    is_numbered = is_sparse(dataset.points) and dataset.columns == numbered_columns(dataset.dim)
+    saved = {
+        "name": dataset.name,
+        "columns": None if is_numbered else list(dataset.columns),
+        "classes": dataset.classes,
+        "notes": dataset.notes,
+        "dropped_rows": dataset.dropped_rows,
+        "points": _points_to_json(dataset.points),
+        "labels": dataset.labels.astype(int).tolist(),
+        "layout": dataset.layout and asdict(dataset.layout),
+        "multiclass": dataset.multiclass,
+        "image": dataset.image,
+    }
+    if dataset.bag is not None:
+        saved |= {"texts": dataset.texts, "bag": _bag_to_json(dataset.bag)}
+    return saved
+
+
+def _bag_to_json(bag: Bag) -> dict[str, Any]:
+    """Its terms are the first of the columns, so only their number is saved."""
+    saved = {field.name: getattr(bag, field.name) for field in fields(bag)}
+    return saved | {"stop_words": sorted(bag.stop_words), "terms": len(bag.terms)}
+
+
+def _with_texts(dataset: Dataset, saved: dict[str, Any]) -> Dataset:
+    texts, how = list(map(str, saved["texts"])), saved["bag"]
+    bag = Bag(
+        how["tokens"],
+        bool(how["counts"]),
+        int(how["ngrams"]),
+        frozenset(map(str, how["stop_words"])),
+        tuple(dataset.columns[: how["terms"]]),
+        int(how["min_docs"]),
+    )
+    if len(texts) != len(dataset) or bag.tokens not in TOKENS:
+        raise ValueError("the texts do not fit the points")
+    return replace(dataset, texts=texts, bag=bag)
+
+
+def _points_to_json(points: Floats) -> Any:
+    if is_sparse(points):
+        return {name: np.asarray(part).tolist() for name, part in points.parts().items()}
+    return points.tolist()
+
+
+def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
+    multiclass, classes = bool(saved.get("multiclass")), tuple(map(str, saved["classes"]))
+    points = saved["points"]
+    points = from_parts(points, "The run") if isinstance(points, dict) else np.array(points, float)
+    labels = np.array(saved["labels"], np.intp if multiclass else float)
+    names = saved["columns"]
+    columns = numbered_columns(points.shape[1]) if names is None else tuple(map(str, names))
+    allowed = range(len(classes)) if multiclass else (-1, 1)
+    fits = points.shape == (len(labels), len(columns)) and len(classes) == len(allowed)
+    if not fits or not np.isin(labels, allowed).all():
+        raise ValueError("the points do not fit their labels")
+    image = saved.get("image") and (int(saved["image"][0]), int(saved["image"][1]))
+    notes, dropped = tuple(map(str, saved["notes"])), int(saved["dropped_rows"])
+    dataset = Dataset(
+        str(saved["name"]),
+        points,
+        labels,
+        columns,
+        classes,
+        notes,
+        dropped,
+        multiclass=multiclass,
+        image=image,
+    )
+    if "bag" in saved:
+        dataset = _with_texts(dataset, saved)
+    if "layout" not in saved:
+        return replace(dataset, layout=layout_from_notes(dataset))
+    return replace(dataset, layout=saved["layout"] and layout_from_json(saved["layout"]))
