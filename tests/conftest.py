@@ -48,10 +48,12 @@ def pytest_collection_modifyitems(config, items):
 
 
 @pytest.fixture(autouse=True)
-def plain_surroundings(tmp_path, monkeypatch):
+def plain_surroundings(tmp_path, tmp_path_factory, monkeypatch):
     """Each test has an empty folder, and none of the developer's terminal settings."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("USERPROFILE" if WINDOWS else "HOME", str(tmp_path))
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("tmp")))
+    monkeypatch.delenv("XDG_STATE_HOME", raising=False)
     for name in ("NO_COLOR", "COLORTERM", "COLORFGBG", "FORCE_COLOR", "LC_ALL", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
 

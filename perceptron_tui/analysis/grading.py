@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.analysis.predictors import Pocket, Predictors
-from perceptron_tui.core import Need, least_squares
-from perceptron_tui.setup.problem import Problem, Run
-from perceptron_tui.support import Bools, Floats, Work
+from perceptron_tui.core import Limits, Need, least_squares
+from perceptron_tui.core.rounding import other_run
+from perceptron_tui.core.vectors import magnitude
+from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.support import Bools, Floats, Work, finish
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +56,21 @@ def graders(run: Run) -> tuple[Grader, Grader | None]:
     if problem.test is None or problem.test_features is None:
         return on_train, None
     return on_train, Grader(run, problem.test_features, problem.test.labels, pocket)
+
+
+def rounding_changes_a_grade(frame: Frame) -> Work[bool]:
+    """Whether the predictor's weights get other points wrong in the other arithmetic."""
+    problem, name = frame.problem, frame.problem.setup.predictor
+    if (other := other_run(problem)) is None:
+        return False
+    for grader in filter(None, graders(frame.run)):
+        grade = yield from grader.predictor(name, frame.step)
+        if problem.model.room(grade.scores, 0).min() <= 1e-9 * magnitude(grade.scores):
+            finish(other.reach(Limits(steps=frame.step)))
+            _, scores = yield from Predictors(other, grader.features).at(name, frame.step)
+            if (problem.model.wrong(scores, grader.labels) != grade.wrong).any():
+                return True
+    return False
 
 
 def loss(problem: Problem, scores: Floats) -> float | None:

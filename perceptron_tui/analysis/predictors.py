@@ -9,6 +9,7 @@ import numpy as np
 from perceptron_tui.core import LinearSpace, Need
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Training
+from perceptron_tui.core.units import nearest
 from perceptron_tui.support import Floats, Ints, Work
 
 _PRODUCTS_AT_ONCE = 400_000
@@ -57,21 +58,25 @@ class Averager:
         self._totals = [np.zeros(len(run.problem.learner.start))]  # running sums, one per block
 
     def at(self, step: int) -> Work[Floats]:
-        learner, log = self._run.problem.learner, self._run.log
         if step == 0:
-            return learner.start
+            return self._run.problem.learner.start
+        mean, units = (yield from self._total(step)) / step, self._run.problem.space.units
+        return nearest(mean, units.weight, float(step)) if units else mean
+
+    def _total(self, step: int) -> Work[Floats]:
+        learner, log = self._run.problem.learner, self._run.log
         updates = log.updates_by(step)
         if learner.is_additive:  # each update counts once for every step from its own on
             assert isinstance(learner.space, LinearSpace)
             lasted = step + 1.0 - log.steps[:updates]
             alpha = np.bincount(log.rows[:updates], lasted, len(learner.labels))
-            return (step * learner.start + learner.space.change(alpha * learner.labels)) / step
+            return step * learner.start + learner.space.change(alpha * learner.labels)
         block = learner.checkpoint_interval
         while (first := (len(self._totals) - 1) * block) + block <= updates:
             stop = log.step_of(first + block) - 1
             self._totals.append(self._totals[-1] + self._sum(first, stop))
             yield first / updates
-        return (self._totals[updates // block] + self._sum(updates // block * block, step)) / step
+        return self._totals[updates // block] + self._sum(updates // block * block, step)
 
     def _sum(self, first: int, step: int) -> Floats:
         """Sum the states from update `first` to `step`, each weighted by the steps it lasted."""
@@ -151,6 +156,8 @@ class Predictors:
             return Prediction(None, (yield from self._counter.votes(step)))
         if name == "averaged":
             state = yield from self._averager.at(step)
+            if self._run.problem.space.units:
+                return Prediction(state, self.scores(state, max(step, 1)))
         else:
             state = yield from predictor_state(self._run, name, step, self._pocket)
         return Prediction(state, self.scores(state))

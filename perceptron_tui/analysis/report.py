@@ -8,7 +8,8 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grade, graders, loss
 from perceptron_tui.core import Model, Need
-from perceptron_tui.core.rounding import first_rounding_step
+from perceptron_tui.core.rounding import parting_step
+from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.setup.arguments import command_for
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Floats, Ints, Work
@@ -88,11 +89,19 @@ def lines_report(problem: Problem, state: Floats | None) -> Report:
     return {"line": line, "target_line": target_line}
 
 
-def confusion_counts(model: Model, labels: Floats, grade: Grade) -> list[list[int]]:
-    """Count true classes (rows) by predictions (columns). A wrong tie goes to the rival class."""
-    own, classes = model.numbers(labels), len(model.classes)
-    said = np.where(grade.wrong, model.rival(grade.scores, labels), own)
-    return np.bincount(own * classes + said, minlength=classes**2).reshape(classes, -1).tolist()
+def confusion_counts(model: Model, points: Dataset, grade: Grade) -> list[list[int]]:
+    """Count true classes (rows) by predictions (columns). A wrong tie goes to the rival class.
+
+    A class that the model never saw has a row, and no column.
+    """
+    own, answers = points.class_numbers, len(model.classes)
+    said, is_known = own.copy(), own < answers
+    rivals = model.rival(grade.scores[is_known], points.labels[is_known])
+    said[is_known] = np.where(grade.wrong[is_known], rivals, own[is_known])
+    if not is_known.all():
+        said[~is_known] = grade.scores[~is_known].argmax(axis=1)
+    counts = np.bincount(own * answers + said, minlength=len(points.classes) * answers)
+    return counts.reshape(-1, answers).tolist()
 
 
 def _confusion_report(model: Model, counts: list[list[int]] | None) -> Report:
@@ -113,10 +122,10 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
     grade = yield from on_train.predictor(name, frame.step)
     findings.learn_from(frame)
     test_accuracy = counts = None
-    if on_test is not None:
+    if on_test is not None and problem.test is not None:
         tested = yield from on_test.predictor(name, frame.step)
         test_accuracy = tested.accuracy
-        counts = confusion_counts(problem.model, on_test.labels, tested)
+        counts = confusion_counts(problem.model, problem.test, tested)
     has_last_row = frame.updates and problem.has(Need.ONLINE)
     per_epoch = None
     if frame.epoch <= MAX_EPOCHS_LISTED:
@@ -144,7 +153,7 @@ def run_report(frame: Frame, findings: Findings) -> Work[Report]:
         "hinge_bound": findings.hinge_bound(run, frame.step),
         "proof": proof_report(frame, findings),
         "cycle_length": frame.cycle.length if frame.cycle else None,
-        "rounding_step": first_rounding_step(run, frame.step),
+        "rounding_step": parting_step(run, frame.step),
         "rounding_row": None if frame.rounding_row is None else frame.rounding_row + 1,
         "command": command_for(problem, "run"),
     }

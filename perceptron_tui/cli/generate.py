@@ -9,7 +9,7 @@ from perceptron_tui.cli.output import print_json
 from perceptron_tui.data.writing import write_points
 from perceptron_tui.setup.options import SHAPING_OPTIONS
 from perceptron_tui.support import InputError, count, printable
-from perceptron_tui.support.files.writing import check_name, is_standard_output, writing
+from perceptron_tui.support.files.writing import is_standard_output
 
 _EXAMPLES = ["generate blobs --seed 7 -o homework.csv", "generate line --n 500 --dim 4 --flip 0.05"]
 _COMMON = "-o --n --dim --gap --flip --seed --zero-one"
@@ -24,14 +24,13 @@ def main(words: Sequence[str]) -> int:
     parser.add_argument("--zero-one", action="store_true", help="label 0 and 1, not -1 and 1")
     parser.add_setup_options(("seed", *SHAPING_OPTIONS))
     arguments = parser.parse(words)
-    path = check_name(arguments.output or "-", ".csv")
+    path = arguments.output or "-"
     if arguments.json and is_standard_output(path):
-        raise InputError("The CSV and --json cannot share standard output. Add -o FILE.")
+        raise InputError("The points and --json cannot share standard output. Add -o FILE.")
     problem = open_arguments(arguments).run.problem
     if arguments.zero_one and problem.train.multiclass:
         raise InputError(f"{problem.train.name} has more than two classes. Drop --zero-one.")
-    with writing(path) as file:
-        write_points(problem.train, file, arguments.zero_one)
+    write_points(problem.train, path, arguments.zero_one)
     if arguments.json:
         print_json({"data": data_report(problem), "file": path})
     elif not is_standard_output(path):

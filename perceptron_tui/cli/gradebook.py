@@ -11,7 +11,6 @@ from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output, print_json, write_csv
 from perceptron_tui.cli.waiting import with_progress
-from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.marking.diagnose import sentences as prose
 from perceptron_tui.marking.diagnose.gradebook import OUTCOMES, Gradebook, StudentMark, mark_class
@@ -128,13 +127,13 @@ def _write(path: str, book: Gradebook) -> None:
     for mark in book.marks:
         row = _row(mark)
         row["causes"] = " ".join(row["causes"])
-        rows.append([*map(_cell, mark.student.cells), *(_cell(row[f] or "") for f in fields)])
-    write_csv(path, [*map(_cell, headings), *fields], rows, for_excel=True)
-
-
-def _cell(text: str) -> str:
-    """A negative mark is no formula, and neither is Moodle's dash for a missing one."""
-    return text if text == "-" or is_number(text) else spreadsheet_text(text)
+        rows.append(
+            [
+                *map(spreadsheet_text, mark.student.cells),
+                *(spreadsheet_text(row[f] or "") for f in fields),
+            ]
+        )
+    write_csv(path, [*map(spreadsheet_text, headings), *fields], rows, for_excel=True)
 
 
 def report(

@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import accumulate, chain, islice
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -104,14 +105,30 @@ class Output:
         numbers: bool = True,
         note: str = "",
     ) -> None:
-        table = Table(box=None, show_header=header, pad_edge=False)
-        for j, name in enumerate(rows[0]):
-            justify: Any = "right" if j and numbers else "left"
-            table.add_column(Text(self.theme.text(name)), justify=justify, overflow="fold")
-        for row in rows[header:]:
-            table.add_row(*(Text(self.theme.text(cell)) for cell in row))
-        self._console.print(table)
-        self.say(note)
+        """Text wraps at spaces. Columns that still do not fit a terminal go in a block below."""
+        columns = [[Text(self.theme.text(cell)) for cell in column] for column in zip(*rows)]
+        least = [_longest_word(column) for column in columns]
+        blocks = [[0]]
+        for j in range(1, len(columns)):
+            is_full = sum(least[k] + 2 for k in blocks[-1]) + least[j] > self._console.width
+            if is_full and self._console.is_terminal and len(blocks[-1]) > 1:
+                blocks.append([0])
+            blocks[-1].append(j)
+        for block in blocks:
+            widths = {j: max(cell.cell_len for cell in columns[j]) for j in block}
+            while sum(widths.values()) + 2 * len(block) - 2 > self._console.width:
+                if not (spare := [j for j in block if widths[j] > least[j]]):
+                    break
+                widths[max(spare, key=widths.__getitem__)] -= 1
+            size = sum(widths.values()) + 2 * len(block) - 2
+            table = Table(box=None, show_header=header, pad_edge=False, width=size)
+            for j in block:
+                justify: Any = "right" if j and numbers else "left"
+                table.add_column(columns[j][0], justify=justify, width=widths[j], overflow="fold")
+            for i in range(header, len(rows)):
+                table.add_row(*(columns[j][i] for j in block))
+            self._console.print(table, crop=False)
+            self.say(note if block is blocks[-1] else "")
 
     def sample(self, rows: Sequence[Sequence[str]], note: str = "") -> None:
         """Print a table with a header. If it is long, print its first rows, and not the note."""
@@ -142,3 +159,10 @@ class Output:
         canvas = Canvas.blank(min(max(self._console.width, 60), 120), height, self.theme)
         yield canvas
         self._console.print(canvas, crop=False)
+
+
+def _longest_word(column: Sequence[Text]) -> int:
+    """A word that is longer than any number may be folded."""
+    return min(
+        max((cell_len(word) for cell in column for word in cell.plain.split()), default=0), 26
+    )

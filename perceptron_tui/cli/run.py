@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.grading import least_loss
+from perceptron_tui.analysis.grading import least_loss, rounding_changes_a_grade
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
@@ -29,10 +29,10 @@ from perceptron_tui.render.prose.sentences import (
 )
 from perceptron_tui.render.views import main as main_view
 from perceptron_tui.setup.options import OPTIONS
-from perceptron_tui.setup.problem import Problem
+from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.setup.saved import save_run
 from perceptron_tui.setup.values import OneOf
-from perceptron_tui.support import InputError, count, listing, shorten
+from perceptron_tui.support import InputError, count, finish, listing, shorten
 from perceptron_tui.support.files.reading import STANDARD_INPUT
 from perceptron_tui.support.files.writing import check_name
 
@@ -153,16 +153,13 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         by_class = np.reshape(list(report["test_confusion"].values())[::-1], (2, 2)).tolist()
         output.table(confusion_rows(by_class, "Test points"))
     if report["class_confusion"]:
-        names = problem.train.classes
+        names = (problem.test or problem.train).classes
         counts = (
             [f"is {name}", *map(str, row)] for name, row in zip(names, report["class_confusion"])
         )
-        output.table([["Test points, predicted as", *names], *counts])
-    if report["rounding_step"]:
-        output.say(
-            f"Rounding decided step {report['rounding_step']:,}: the exact y·score is "
-            f"{number(problem.rule.level)}. By hand, the run may go differently from there."
-        )
+        output.table([["Test points, predicted as", *problem.train.classes], *counts])
+    if parting := _parting_sentence(frame, report):
+        output.say(parting)
     if findings is None:
         return
     output.say(verdict_sentence(findings))
@@ -175,6 +172,19 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         output.say(f"The hinge bound still holds: at most {most} updates in these steps.")
     if remedy := remedy_sentence(findings, interactive=False):
         output.say(remedy)
+
+
+def _parting_sentence(frame: Frame, report: Report) -> str | None:
+    """Say where the other arithmetic gives another run, or another accuracy for the same run."""
+    if step := report["rounding_step"]:
+        what = f"step {step:,}"
+    elif finish(rounding_changes_a_grade(frame)):
+        what = "the accuracy"
+    else:
+        return None
+    if frame.problem.setup.arithmetic == "float":
+        return f"Rounding changes {what}. For the result by hand, use --arithmetic exact."
+    return f"A program's rounding changes {what}. To match it, use --arithmetic float."
 
 
 def _weight_rows(problem: Problem, report: Report, whose: str) -> list[list[str]]:

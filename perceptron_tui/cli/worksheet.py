@@ -19,7 +19,6 @@ from perceptron_tui.marking.worksheets.exercises import (
     set_exercises,
 )
 from perceptron_tui.marking.worksheets.folder import FORMATS, Folder
-from perceptron_tui.marking.worksheets.sheets import final_weights
 from perceptron_tui.setup import values
 from perceptron_tui.setup.arguments import command_for, given_options
 from perceptron_tui.setup.options import CLASS_OPTIONS, OPTIONS, RULE_OPTIONS, Setup
@@ -114,7 +113,7 @@ def _updates(text: str) -> range:
 
 
 def _report(exercise: Exercise, folder: Folder) -> Report:
-    weights = weights_report(exercise.problem, final_weights(exercise))
+    weights = weights_report(exercise.problem, exercise.end.state)
     return {
         "name": exercise.name,
         "question": str(folder.question(exercise.name)),

@@ -10,6 +10,7 @@ from perceptron_tui.core.models.primal import Primal
 from perceptron_tui.core.orders import FirstMisclassifiedOrder, FixedOrder
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Training
+from perceptron_tui.core.units import nearest
 
 MAX_CYCLE_LENGTH = 2**17
 
@@ -42,6 +43,8 @@ def find_cycle(run: Run[Training]) -> Cycle | None:
         assert isinstance(space, Primal)
         changes = learner.rule.rate * (learner.labels * space.column(j)).take(log.rows[first:])
         history = np.add.accumulate(np.append(log.state(first)[j], changes))
+        if space.units:
+            history = nearest(history, space.units.weight)
         candidates = candidates[history[candidates] == now[j]]
     else:
         return None

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.core.expressions import parse_expression
+from perceptron_tui.core.units import as_typed
 from perceptron_tui.support import Bools, Floats, InputError, exact, flag, printable
 from perceptron_tui.support.limits import MAX_COLUMNS
 
@@ -92,6 +93,11 @@ class FeatureMap:
     @property
     def is_identity(self) -> bool:
         return len(self) == len(self._columns)
+
+    @property
+    def degree(self) -> int:
+        """The most inputs that one feature multiplies. A formula is taken to have two."""
+        return max([1 + bool(self._formulas), *map(len, self._products[-1:])])
 
     @cached_property
     def names(self) -> list[str]:
@@ -179,6 +185,20 @@ class Kernel:
         if self.name == "rbf":
             return np.exp(-self.gamma * total)
         return (self.gamma * total + self.coef0) ** self.degree
+
+    def largest(self, size: float, dim: int) -> float:
+        """A bound on K for points whose features are at most this size."""
+        far = np.full((1, dim), size)
+        with np.errstate(over="ignore"):
+            return float(self(far, far)[0])
+
+    @cached_property
+    def _own_denominator(self) -> int:
+        return math.lcm(as_typed(self.gamma).denominator, as_typed(self.coef0).denominator)
+
+    def denominator(self, of_product: Any) -> Any:
+        """What makes the polynomial K(a, b) a whole number, given what makes a·b one."""
+        return (self._own_denominator * of_product) ** self.degree
 
     def feature_count(self, dim: int) -> float:
         return math.inf if self.name == "rbf" else math.comb(dim + self.degree, dim)

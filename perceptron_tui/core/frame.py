@@ -92,7 +92,7 @@ class Frame(Generic[P]):
         """Once the run has settled, a row that would still cause an update but for rounding."""
         if not self.is_settled:
             return None
-        return row_right_by_rounding(self.problem, self.state, self.updates)
+        return row_right_by_rounding(self.problem, self.state)
 
     @property
     def summed_rows(self) -> Ints:

@@ -1,65 +1,75 @@
-"""Finds where rounding, not the maths, decided whether a point caused an update."""
+"""Finds where floating point and the run on paper part, by making both runs."""
 
-import math
+from bisect import bisect_left
+from functools import lru_cache
 
 import numpy as np
 
-from perceptron_tui.core.models.primal import Primal
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.run import Run
-from perceptron_tui.core.training import Training
-from perceptron_tui.core.vectors import dots
+from perceptron_tui.core.training import Limits, Training
+from perceptron_tui.core.vectors import magnitude
 from perceptron_tui.core.working import Working
-from perceptron_tui.support import EPSILON, Bools, Floats, Ints
+from perceptron_tui.support import Floats, finish
 
-_STEPS_CHECKED_FOR_ROUNDING = 20_000
-
-
-def _applies(problem: Training) -> bool:
-    """The check covers only the online two-class perceptron with explicit weights."""
-    return problem.has(Need.DUAL_FORM | Need.WEIGHTS)
+_STEPS_COMPARED = 20_000
+_CELLS_COMPARED = 10_000_000  # small data are compared for longer
 
 
 def rounding_decided(problem: Training, step: Working) -> bool:
-    """Whether the score is within rounding of a tie, and an exact tie would act differently."""
-    if not _applies(problem):
+    """Whether this step, made in floating point, would have gone otherwise on paper."""
+    if (paper := _on_paper(problem)) is None:
         return False
-    row = np.array([step.row])
-    return bool(_decided_by_rounding(problem, step.before[None], row, step.updates)[0])
+    score = paper.space.score(step.before, step.row)
+    return not np.array_equal(paper.learner.coefficient(score, step.row), step.coefficient)
 
 
-def row_right_by_rounding(problem: Training, state: Floats, updates: int) -> int | None:
-    """Find a row that would still cause an update in exact arithmetic, if there is one."""
-    if not _applies(problem):
+def row_right_by_rounding(problem: Training, state: Floats) -> int | None:
+    """A row that causes no update in floating point, and would cause one on paper."""
+    if (paper := _on_paper(problem)) is None:
         return None
-    margins = problem.labels * problem.space.scores(state)
-    rows = np.flatnonzero(~problem.learner.due(state))
-    rows = (
-        rows[margins[rows].argsort()[:8]] if len(rows) < 10_000 else rows[[margins[rows].argmin()]]
+    rows = paper.learner.due(state) & ~problem.learner.due(state)
+    return int(rows.argmax()) if rows.any() else None
+
+
+def _on_paper(problem: Training) -> Training | None:
+    return None if problem.space.units else problem.in_other_arithmetic
+
+
+@lru_cache(1)
+def other_run(problem: Training) -> Run[Training] | None:
+    """The same run in the other arithmetic, if there is another."""
+    return None if (other := problem.in_other_arithmetic) is None else Run(other)
+
+
+def parting_step(run: Run[Training], stop: int) -> int | None:
+    """The first step, up to about `stop`, at which the two arithmetics act differently."""
+    problem = run.problem
+    if (other := other_run(problem)) is None:
+        return None
+    units = problem.space.units or other.problem.space.units
+    assert units is not None
+    if units.is_whole and problem.has(Need.WEIGHTS):
+        return None
+    if run.is_over(stop):  # the other may find one more mistake
+        stop = max(stop, min(stop + 20 * len(problem), problem.limits.steps))
+    most = _CELLS_COMPARED * len(problem) // max(problem.features.size, 1)
+    stop = min(stop, max(most if problem.has(Need.WEIGHTS) else 0, _STEPS_COMPARED))
+    finish(other.reach(Limits(stop, run.log.updates_by(stop) + 1)))
+    logs = run.log, other.log
+    ours, theirs = (log.updates_by(stop) for log in logs)
+    both = slice(min(ours, theirs))
+    differs = (run.log.steps[both] != other.log.steps[both]) | (
+        run.log.rows[both] != other.log.rows[both]
     )
-    decided = rows[_decided_by_rounding(problem, state[None], rows, updates)]
-    return int(decided.min()) if len(decided) else None
+    shared = int(np.append(differs, True).argmax())
 
+    def have_parted(update: int) -> bool:
+        """With many classes or a batch, the same row can cause different updates."""
+        a, b = (log.state(update) for log in logs)
+        return magnitude(a - b) > units.weight / 2 + 1e-9 * magnitude(a)
 
-def first_rounding_step(run: Run[Training], stop: int) -> int | None:
-    """The first step that rounding decided, looking at the start of the run only."""
-    problem, log = run.problem, run.log
-    if not _applies(problem):
-        return None
-    stop = min(stop, _STEPS_CHECKED_FOR_ROUNDING, 2**21 // len(problem.learner.start))
-    rows = run.rows(0, stop)
-    earlier = log.steps.searchsorted(np.arange(1, len(rows) + 1))
-    states = log.replay(0, log.updates_by(stop))
-    decided = _decided_by_rounding(problem, states[earlier], rows, len(states))
-    return int(decided.argmax()) + 1 if decided.any() else None
-
-
-def _decided_by_rounding(problem: Training, states: Floats, rows: Ints, updates: int) -> Bools:
-    rule, y = problem.rule, problem.labels[rows]
-    assert isinstance(problem.space, Primal)
-    phi = problem.space.points(rows)
-    scores, tie = dots(states, phi), y * rule.level
-    size = dots(np.abs(states) + rule.rate * np.abs(phi), np.abs(phi))
-    nearly_tied = np.abs(scores - tie) <= 8 * EPSILON * math.sqrt(updates) * size
-    decided = nearly_tied & (rule.coefficient(scores, y) != rule.coefficient(tie, y))
-    return decided & ~problem.space.is_zero_row[rows]
+    if have_parted(shared):
+        return run.log.step_of(bisect_left(range(shared), True, key=have_parted))
+    later = [log.step_of(shared + 1) for log, made in zip(logs, (ours, theirs)) if made > shared]
+    return min(later, default=None)

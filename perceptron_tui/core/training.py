@@ -5,6 +5,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import TypeVar
 
+from perceptron_tui.core.exact import learner_on_paper
 from perceptron_tui.core.fast.batch import FastBatch
 from perceptron_tui.core.fast.online import Additive, Compiled, Scanning
 from perceptron_tui.core.fast.perceptron import FastPerceptron
@@ -50,6 +51,11 @@ class Training:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def in_other_arithmetic(self) -> "Training | None":
+        """In floats if this run is exact, and the other way round, if it has an exact form."""
+        return None
 
     def has(self, needs: Need) -> bool:
         return not needs & self._lacking
@@ -115,4 +121,4 @@ def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Le
         kind = Additive if has_one_vector else Scanning
     else:
         kind = FastPerceptron if is_plain_perceptron else Compiled
-    return kind(space, labels, start)
+    return learner_on_paper(kind, space, labels, start)

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from perceptron_tui.core import is_sparse, sparse_points
+from perceptron_tui.core import is_sparse
 from perceptron_tui.data.bag import Bag
 from perceptron_tui.data.tables.layout import Layout
 from perceptron_tui.support import Bools, Floats, InputError, Ints, batches, flag, quoted
@@ -29,6 +29,7 @@ class Dataset:
     image: tuple[int, int] | None = None  # the width and height, if each point is a picture
     texts: Sequence[str] | None = None  # one for each row, if the points were made from text
     bag: Bag | None = None  # and what made them
+    fixed: tuple[str, ...] = ()  # "classes" or "inputs", if they do not depend on the rows
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -88,25 +89,6 @@ def checked_classes(listed: list[str], present: Sequence[str]) -> list[str]:
 def word_rank(word: str) -> tuple[bool, str]:
     """Labels that are words rise alphabetically, whatever their case, with + last."""
     return word == "+", word.casefold()
-
-
-def with_training_terms(train: Dataset, test: Dataset) -> tuple[Dataset, Dataset]:
-    """After a split, drop the terms that the training rows alone would not have given."""
-    if train.bag is None or not is_sparse(train.points):
-        return train, test
-    bag, terms = train.bag, train.bag.terms
-    is_kept = np.bincount(train.points.matrix.indices, minlength=train.dim) >= bag.min_docs
-    is_kept[len(terms) :] = True
-    kept = np.flatnonzero(is_kept)
-    columns = tuple(train.columns[j] for j in kept.tolist())
-    bag = replace(bag, terms=columns[: int(is_kept[: len(terms)].sum())])
-
-    def narrowed(dataset: Dataset) -> Dataset:
-        assert is_sparse(dataset.points)
-        points = sparse_points(dataset.points.matrix[:, kept], dataset.name)
-        return replace(dataset, points=points, columns=columns, bag=bag)
-
-    return with_some_input(narrowed(train)), narrowed(test)
 
 
 def with_some_input(dataset: Dataset) -> Dataset:

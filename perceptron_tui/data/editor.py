@@ -16,6 +16,7 @@ class Editor:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = self.original = dataset
         self._saved = dataset
+        self.may_be_lost = False  # the user has just said so, and need not be asked again
         self._earlier: deque[Dataset] = deque(maxlen=UNDO_DEPTH)
 
     @property

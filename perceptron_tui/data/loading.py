@@ -62,6 +62,8 @@ def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table |
     if table.text is None:
         _check_no_text_options(request.words)
     dataset = extract(table, select(table, choice))
+    if choice.classes is not None:
+        dataset = replace(dataset, fixed=(*dataset.fixed, "classes"))
     if table.text is not None:
         dataset = with_words(dataset, request.words.empty_bag())
     if entry is not None and dataset.classes == ("-1", "1"):

@@ -40,6 +40,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         start_row: int | None = None,
         tie: str = "mistake",
         rate: float | None = None,
+        arithmetic: str = "exact",
         update_margin: float = 0.0,
         init: str | ArrayLike = "zero",
         no_bias: bool = False,

@@ -54,7 +54,11 @@ class Fitted:
 
     def start_for(self, setup: Setup) -> Floats:
         """The present weights, for training to go on from."""
-        changed = setup.texts(self.problem.setup).keys() & PREDICTION_OPTIONS - {"rate", "tie"}
+        changed = setup.texts(self.problem.setup).keys() & PREDICTION_OPTIONS - {
+            "rate",
+            "tie",
+            "arithmetic",
+        }
         if changed or self.state is None:
             raise InputError(
                 f"{min(changed, default='predictor')} has changed since the last fit, so "

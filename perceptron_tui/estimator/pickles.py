@@ -10,6 +10,7 @@ import numpy as np
 from perceptron_tui.core import Need, Scaling, is_sparse, numbered_columns
 from perceptron_tui.core.points import from_parts
 from perceptron_tui.core.rules.own import UserCode
+from perceptron_tui.core.units import Units
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.estimator.checks import in_numpys_order, places_among
 from perceptron_tui.estimator.fitted import Fitted
@@ -51,7 +52,11 @@ def _for_predicting(fitted: Fitted) -> State:
         kept = np.union1d(kept, np.flatnonzero(problem.space.vectors(state).any(axis=0)))
         kept = kept if len(kept) else np.zeros(1, np.intp)  # a state cannot be empty
         state = problem.space.vectors(state)[:, kept].ravel()
-    train = problem.train.subset(kept)
+    train, units = problem.train.subset(kept), problem.space.units
+    if units is None:
+        texts["arithmetic"] = "float"  # or the few rows that are kept might seem to be exact
+    elif problem.setup.predictor == "averaged":
+        units = replace(units, weight=units.weight / max(frame.step, 1))
     is_numbered = train.columns == numbered_columns(train.dim)
     return {
         "setup": {name: text for name, text in texts.items() if name in options},
@@ -62,6 +67,7 @@ def _for_predicting(fitted: Fitted) -> State:
         "labels": train.labels,
         "classes": train.classes if train.multiclass else None,
         "scaling": problem.scaling and vars(problem.scaling),
+        "units": units and vars(units),
         "start": state,
         "update_steps": steps,
         "update_rows": kept.searchsorted(rows).astype(np.int32),
@@ -84,6 +90,9 @@ def restored(state: State) -> State:
     attributes, saved = dict(state["attributes"]), state["run"]
     if state["version"] < 3 and type(attributes.get("rate")) is float and attributes["rate"] == 1:
         del attributes["rate"]  # it was the default, which is now None
+    if state["version"] < 5:
+        attributes["arithmetic"] = "float"
+        saved = saved and saved | {"setup": saved["setup"] | {"arithmetic": "float"}}
     if saved is not None:
         ranked = saved["ranked"] if "ranked" in saved else attributes.pop("_classes")
         attributes["_fitted"] = Fitted(_frame(saved), ranked, is_whole="facts" not in saved)
@@ -102,8 +111,9 @@ def _frame(saved: State) -> Frame:
         dataset = replace(dataset, classes=classes, multiclass=True)
     if update := saved.get("update"):
         texts["rule"] = UserCode(texts["rule"], update)
-    setup = Setup().with_texts(texts)
-    run = Run(Problem(setup, Source(dataset), saved["start"], scaling and Scaling(**scaling)))
+    setup, units = Setup().with_texts(texts), saved.get("units")
+    known = saved["start"], scaling and Scaling(**scaling), units and Units(**units)
+    run = Run(Problem(setup, Source(dataset), *known))
     run.restore(saved["update_steps"], saved["update_rows"], saved["position"])
     frame, end = Frame(run, saved["position"]), saved.get("end")
     if not run.problem.rule.meets and end is not None and not np.allclose(frame.state, end):

@@ -1,9 +1,10 @@
 """Opens data by name, with options, and returns a cursor on the run."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from perceptron_tui.core import Need
@@ -17,7 +18,7 @@ from perceptron_tui.setup.problem import Frame, Problem, Run, Source
 from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.saved import is_saved_run, open_saved_run
 from perceptron_tui.setup.source import Cursor, check_options_apply, load_source, with_side_files
-from perceptron_tui.support import InputError
+from perceptron_tui.support import InputError, flag, listing
 from perceptron_tui.support.files.reading import STANDARD_INPUT
 
 # Options that new points may invalidate. Features precede init, which needs a weight for each.
@@ -113,6 +114,26 @@ def change_setup(problem: Problem, setup: Setup) -> Cursor:
             replace(source, order_rows=None), replace(setup, test=None, test_label_file=None)
         )
     return begin(setup, source)
+
+
+def change_what_fits(problem: Problem, texts: Mapping[str, Any]) -> Cursor:
+    """Change some options. The tie and the start go only if the new run cannot take them."""
+    spare = [name for name in ("tie", "init") if name in problem.setup.texts().keys() - texts]
+    errors = []
+    for dropped in (names for n in range(len(spare) + 1) for names in combinations(spare, n)):
+        try:
+            return change_setup(
+                problem, problem.setup.with_texts(dict.fromkeys(dropped) | {**texts})
+            )
+        except InputError as error:
+            errors.append(error)
+    raise errors[-1]
+
+
+def dropped_sentence(old: Setup, new: Setup, asked: Collection[str]) -> str:
+    """Names each option that has gone back to its default, although that was not asked for."""
+    gone = [name for name in old.texts() if name not in new.texts() and name not in asked]
+    return f"Dropped {listing(map(flag, gone))}, which cannot apply." if gone else ""
 
 
 def refit(problem: Problem, dataset: Dataset) -> tuple[Problem, list[str]]:

@@ -115,8 +115,11 @@ class Setup:
         "What a score of exactly 0 means: a mistake, positive, negative, or skip (a mistake with "
         "no update). With many classes: mistake, or first (it predicts the first of the best).")
     rate: float | None = _option(RULE, None, values.positive, "RATE",
-        "The learning rate η in w ← w + η·y·x; from zero it only scales the weights, unless "
-        "rounding breaks a tie. It is 1 if not given, or 0.01 for the delta rule.")
+        "The learning rate η in w ← w + η·y·x; from zero it only scales the weights. It is 1 if "
+        "not given, or 0.01 for the delta rule.")
+    arithmetic: str = _option(RULE, "exact", OneOf(("exact", "float")), "HOW",
+        "With exact, a score that is 0 on paper is a tie. With float, rounding may decide it, as "
+        "in your own program or scikit-learn.")
     update_margin: float = _option(RULE, 0.0, values.not_negative, "M",
         "Above 0, correct points also cause an update while y·score is at most this.")
     init: str = _option(RULE, "zero", values.start, "START",
@@ -330,7 +333,7 @@ RULE_OPTIONS = ("update_margin",)  # a rule takes one by having a field of its n
 # With the weights, these decide what a point is predicted to be.
 PREDICTION_OPTIONS = {
     *("scale", "features", "add_feature", "no_bias", "kernel", *KERNEL_OPTIONS),
-    *("standardize", "scale_columns", "multiclass", "one_vs_rest", "tie", "rate"),
+    *("standardize", "scale_columns", "multiclass", "one_vs_rest", "tie", "rate", "arithmetic"),
 }
 GENERATOR_OPTIONS = ("n", "dim", "gap", "flip")
 TABLE_OPTIONS = ("label", "columns", "positive", "negative", "one_hot")

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from perceptron_tui.core import Need, Rule, Scaling, frame, is_sparse, run, sparse_points
+from perceptron_tui.core.exact import find_units
 from perceptron_tui.core.features import FeatureMap
+from perceptron_tui.core.models.space import Space
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.orders import make_order
 from perceptron_tui.core.training import MAX_UPDATES, Training, make_learner
+from perceptron_tui.core.units import SLACK, Units, as_typed
 from perceptron_tui.core.vectors import magnitude
-from perceptron_tui.data.dataset import Dataset, with_training_terms
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.held_out import set_aside
 from perceptron_tui.setup import values
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.setup.parts import (
@@ -55,8 +59,9 @@ class Problem(Training):
         source: Source,
         start: Floats | None = None,
         scaling: Scaling | None = None,
+        units: Units | None = None,
     ) -> None:
-        """A stored run brings its own `start` and `scaling`. Otherwise the setup decides them."""
+        """A stored run brings its own `start`, `scaling` and `units`."""
         self.setup, self.source = setup, source
         train, test = _split(source, setup)
         self.train = train = _as_needed(train, setup, source.dense_for)
@@ -77,6 +82,8 @@ class Problem(Training):
         space = space_for(features, notation.bias, model, rule, self.kernel)
         if start is None:
             start = first_state(setup, space, train.labels, notation)
+        if setup.arithmetic == "exact":
+            space.units = units or self._units(space, start)
         _check_rows(len(train), setup.start_row, source.order_rows)
         super().__init__(
             make_learner(space, train.labels, start, setup.batch),
@@ -87,6 +94,23 @@ class Problem(Training):
         )
         if len(train):  # a run with no rows can only predict
             self._check_range()
+
+    def _units(self, space: Space, start: Floats) -> Units | None:
+        scale, base = self.setup.scale, 1
+        if scale not in (None, "range"):
+            base = as_typed(float(scale)).numerator ** self.feature_map.degree
+        is_computed = self.scaling is not None or not self.feature_map.is_identity
+        return find_units(space, start, base, SLACK * is_computed)
+
+    @cached_property
+    def in_other_arithmetic(self) -> Training | None:
+        space = space_for(self.features, self.bias, self.model, self.rule, self.kernel)
+        start = self.learner.start
+        space.units = None if self.space.units else self._units(space, start)
+        if space.units is self.space.units:
+            return None
+        learner = make_learner(space, self.labels, start, self.setup.batch)
+        return Training(learner, self.order, self.limits, self.notation, self.keep_going)
 
     def alike(self, points: Floats) -> Floats:
         """Other points, sparse if the training points are and dense if not."""
@@ -120,7 +144,7 @@ class Problem(Training):
 
     @cached_property
     def notes(self) -> list[str]:
-        notes = [*self.train.notes, *(self.source.test.notes if self.source.test else ())]
+        notes = [*self.train.notes, *(self.test.notes if self.test else ())]
         if self.bias and self.train.layout is not None and self.has(Need.DENSE):
             notes += self._constant_column()
         if self.rule.title == Rule.title:
@@ -161,9 +185,7 @@ class Problem(Training):
         if self.test_features is not None:
             size = max(size, magnitude(self.test_features))
         if self.kernel is not None and size < 1e100:
-            far = np.full((1, self.features.shape[1]), size)
-            with np.errstate(over="ignore"):
-                size = math.sqrt(self.kernel(far, far)[0] + self.bias)
+            size = math.sqrt(self.kernel.largest(size, self.features.shape[1]) + self.bias)
         start = magnitude(self.learner.start) + self.rule.level
         is_in_range = size < 1e100 and start + rate * size * MAX_UPDATES < 1e120
         if not self.has(Need.BOUND):  # one update can multiply the weights by η·n·size²
@@ -240,4 +262,4 @@ def _split(source: Source, setup: Setup) -> tuple[Dataset, Dataset | None]:
         )
     is_test = np.zeros(n, bool)
     is_test[uniforms(setup.seed, Stream.SPLIT, 0, n).argsort()[:held]] = True
-    return with_training_terms(dataset.subset(~is_test), dataset.subset(is_test))
+    return set_aside(dataset, is_test)

@@ -73,6 +73,8 @@ def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None
         newer = known and document["version"] > VERSION
         intact = known and not newer and document["checksum"] == _checksum(document["run"])
         if intact:
+            if document["version"] < 4:
+                document["run"]["setup"]["arithmetic"] = "float"
             return _restore(document["run"], path, rule)
     except RuleProblem:
         raise
@@ -170,6 +172,7 @@ def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
         "layout": dataset.layout and asdict(dataset.layout),
         "multiclass": dataset.multiclass,
         "image": dataset.image,
+        "fixed": dataset.fixed,
     }
     if dataset.bag is not None:
         saved |= {"texts": dataset.texts, "bag": _bag_to_json(dataset.bag)}
@@ -226,6 +229,7 @@ def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
         dropped,
         multiclass=multiclass,
         image=image,
+        fixed=tuple(saved.get("fixed", ("classes", "inputs"))),  # as they were before format 4
     )
     if "bag" in saved:
         dataset = _with_texts(dataset, saved)

@@ -1,6 +1,7 @@
 """Small helpers for writing sentences that hold users' text."""
 
 import difflib
+import re
 from collections.abc import Iterable, Sequence
 
 
@@ -42,6 +43,7 @@ def exact(value: float) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
-    """Keep a spreadsheet from taking a CSV cell for a formula."""
+    """Guard a CSV cell that a spreadsheet would run. It runs neither a number nor bare signs."""
     text = printable(text)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    is_harmless = re.fullmatch(r"[-+=@/ ]*|[-+](\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?%?", text)
+    return "'" + text if text.lstrip().startswith(tuple("=+-@")) and not is_harmless else text

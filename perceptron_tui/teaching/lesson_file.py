@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from perceptron_tui.support import InputError, listing, quoted, suggestion
 from perceptron_tui.support.files.reading import STANDARD_INPUT, protect, read_text
 from perceptron_tui.support.work import T
 from perceptron_tui.teaching.lesson import Answer, AskedNumber, Lesson, Page, fill, with_seed
-from perceptron_tui.teaching.moves import parse_moves
+from perceptron_tui.teaching.moves import OptionChange, parse_moves
 from perceptron_tui.teaching.quiz import is_finite_number
 from perceptron_tui.teaching.script import Expectation, field, parse_expectation
 
@@ -73,7 +74,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
-VERSION = 2
+VERSION = 3
 MAX_TEXT = 520  # characters; more would squeeze the simulator off an 80×24 screen
 MAX_ANSWERS = 4
 HOLD_BACK = ("verdict", "bound", "nothing")
@@ -126,10 +127,20 @@ def load_lesson(name: str, views: Collection[str], sample: Report) -> Lesson:
     document.check_nothing_left()
     if not pages:
         raise InputError(f"{name} has no pages. Add a [[page]] with some text.")
+    if version < 3:  # its numbers were worked out in floating point
+        pages = [_in_floats(page, is_first=not index) for index, page in enumerate(pages)]
     for index, page in enumerate(pages):
         if page.asks_about_the_run and not any(earlier.setup for earlier in pages[: index + 1]):
             raise InputError(f"{page.place}: number needs a setup, on this page or an earlier one.")
     return Lesson(name, title, tuple(pages), _fingerprint(entries["page"]))
+
+
+def _in_floats(page: Page, is_first: bool) -> Page:
+    if page.setup is not None:
+        data, texts = page.setup
+        return replace(page, setup=(data, {"arithmetic": "float", **texts}))
+    change = OptionChange("arithmetic", "float")
+    return replace(page, script=(change, *page.script)) if is_first else page
 
 
 def _fingerprint(pages: list[dict[str, Any]]) -> str:

@@ -180,13 +180,17 @@ class PerceptronApp(App[None]):
         self.controller.lessons.open(name, index)
 
     def action_ask_to_quit(self) -> None:
-        if self.screen is self._quit_question:  # asked twice: go, and let the edits be rescued
+        if self.screen is self._quit_question:  # asked twice: go, and leave the draft
             self.exit()
             return
         before = self.screen
-        unless_unsaved(self, partial(unless_writing, self, self.exit))
+        unless_unsaved(self, partial(unless_writing, self, self._quit_without_edits))
         if self.screen is not before and isinstance(self.screen, Dialog):
             self._quit_question = self.screen
+
+    def _quit_without_edits(self) -> None:
+        self.session.editor.mark_saved()
+        self.exit()
 
     # Output
 

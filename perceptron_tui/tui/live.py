@@ -14,13 +14,14 @@ from time import monotonic
 from textual import events
 from textual.widget import Widget
 
+from perceptron_tui.render.cells import Ink
 from perceptron_tui.support import printable
 from perceptron_tui.teaching.recorder import Recorder
 from perceptron_tui.tui import internals, styling
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.canvas_widget import CanvasWidget
+from perceptron_tui.tui.drafts import DraftKeeper
 from perceptron_tui.tui.launch import Launch
-from perceptron_tui.tui.saving import rescue
 from perceptron_tui.tui.solver import Job, Reply, Solver
 from perceptron_tui.tui.terminal import requirements
 from perceptron_tui.tui.terminal.base import Terminal
@@ -47,7 +48,7 @@ class LiveApp(PerceptronApp):
         system = {16: "standard", 256: "256"}.get(launch.theme.colours, "truecolor")
         internals.set_colour_system(self.console, system)
         launch.controls.chart_seconds = _CHART_SECONDS
-        self.solver = Solver()
+        self.solver, self.drafts = Solver(), DraftKeeper()
         self.in_multiplexer = requirements.in_multiplexer()
         # GNU screen holds back a lone Esc while the mouse is on.
         self.mouse_everywhere = not requirements.in_gnu_screen()
@@ -92,6 +93,8 @@ class LiveApp(PerceptronApp):
     def on_ready(self) -> None:
         """After the first paint."""
         self.run_worker(self._run_clock())
+        if self._launch.lesson is None and not self.has_dialog:
+            self.perform(partial(self.drafts.offer, self))
 
     def _from_thread(self, action: Callable[[], None]) -> None:
         assert self._event_loop is not None
@@ -107,6 +110,9 @@ class LiveApp(PerceptronApp):
         ).start()
 
     def changed(self) -> None:
+        self.drafts.follow(self.session.editor)
+        if self.drafts.has_failed and self.session.controls.notice is None:
+            self.session.say("No draft of your edits can be kept. Press w to save them.", Ink.WRONG)
         self._dirty = True
         self._wake.set()
 
@@ -190,9 +196,11 @@ def run_live(launch: Launch) -> int:
         terminal.detach()
         app.solver.close()
         app.session.tasks.cancel_all()
-        if app.session.editor.unsaved and (path := rescue(app.session.editor.dataset)):
+        app.drafts.close(app.session.editor)
+        if app.drafts.draft is not None:
             with contextlib.suppress(OSError):
-                print(f"Your unsaved points are in {path}", file=sys.stderr)
+                path = printable(str(app.drafts.draft.file))
+                print(f"The next start offers your unsaved points, from {path}", file=sys.stderr)
     if app.session.recorder is not None:
         _take_leave(app.session.recorder)
     return app.return_code or 0

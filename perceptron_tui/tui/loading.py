@@ -1,14 +1,14 @@
 """Opens other data from inside the app."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
 from perceptron_tui.render.prose.settings import extra_features
 from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion
-from perceptron_tui.setup.opening import open_data
-from perceptron_tui.setup.options import READ_OPTIONS, Setup
+from perceptron_tui.setup.opening import dropped_sentence, open_data
+from perceptron_tui.setup.options import DATA_OPTIONS, READ_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support import InputError
@@ -45,7 +45,8 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | N
         elif isinstance(result, InputError):
             raise result
         else:
-            session.open(result, f"Opened {name}. {_what_carried_over(result.run.problem)}".strip())
+            said = _what_carried_over(setup, result.run.problem, texts)
+            session.open(result, f"Opened {name}. {said}".strip())
             session.unanswered = None
 
     size = os.path.getsize(data) if os.path.isfile(data) else len(piped or b"")
@@ -56,12 +57,13 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | N
         show(load())
 
 
-def _what_carried_over(problem: Problem) -> str:
+def _what_carried_over(old: Setup, problem: Problem, asked: Collection[str]) -> str:
     if problem.source.saved_setup is not None:
         return ""
+    said = "The run starts again."
     if features := extra_features(problem):
-        return f"The features are as before ({', '.join(features)}). Press p to change them."
-    return "The run starts again."
+        said = f"The features are as before ({', '.join(features)}). Press p to change them."
+    return f"{dropped_sentence(old, problem.setup, {*asked, *DATA_OPTIONS})} {said}".strip()
 
 
 def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:

@@ -1,22 +1,19 @@
 """Writing the run, its trace or its points from inside the app."""
 
 import os
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.hoeffding import Study
-from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.writing import lost_by_writing, write_points
+from perceptron_tui.data.writing import lost_by_writing, suffix_for, write_points
 from perceptron_tui.export.figures.choice import FIGURES, Look, check_figure_path
 from perceptron_tui.export.tables import check_table_path
 from perceptron_tui.export.traces import write_trace
 from perceptron_tui.setup.saved import save_run
 from perceptron_tui.support import InputError, Work, listing
 from perceptron_tui.support.files.reading import is_input, is_same_file, release
-from perceptron_tui.support.files.writing import check_name, check_target, is_stream, writing
+from perceptron_tui.support.files.writing import check_name, check_target, is_stream
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.host import Host
 
@@ -24,13 +21,14 @@ from perceptron_tui.tui.host import Host
 def things_to_write(host: Host) -> list[tuple[str, Callable[[], None], str]]:
     """Each with what it is, the action that writes it, and other words for the search."""
     view = "this view" if host.view_name in (*FIGURES, "predictors") else "the main view"
+    suffix = suffix_for(host.session.editor.dataset)
     return [
         ("The run: its data, setup and this moment (.json)", partial(_save_run, host), "session"),
         ("A trace of every step so far (.csv, .md or .tex)", partial(_save_trace, host, False),
             "table latex markdown"),
         ("A trace of the updates only (.csv, .md or .tex)", partial(_save_trace, host, True),
             "table latex markdown"),
-        ("The points (.csv)", partial(save_points, host), "data"),
+        (f"The points ({suffix})", partial(save_points, host), "data"),
         (f"A figure of {view} (.png, .svg, .pdf or .gif)", partial(_save_figure, host),
             "picture image screenshot plot graph animation"),
     ]  # fmt: skip
@@ -144,27 +142,30 @@ def save_points(host: Host, afterwards: Callable[[], None] | None = None) -> Non
     session = host.session
 
     def write(path: str) -> Callable[[], None] | None:
-        with writing(check_name(path, ".csv")) as file:
-            write_points(session.editor.dataset, file)
+        write_points(session.editor.dataset, path)
         session.editor.mark_saved()
         session.say(f"Saved the points to {path}.")
         return afterwards
 
     table = session.problem.source.table
     loses = None if table is None else lost_by_writing(session.editor.original, table)
-    _ask_path(host, "points.csv", write, loses)
+    _ask_path(host, f"points{suffix_for(session.editor.dataset)}", write, loses)
 
 
 def unless_unsaved(host: Host, action: Callable[[], None]) -> None:
     """Do something that would lose the edits, asking first if they are not saved."""
     editor = host.session.editor
-    if not editor.unsaved:
+    if not editor.unsaved or editor.may_be_lost:
         action()
         return
 
     def discard() -> None:
-        editor.mark_saved()
-        action()
+        """They stay unsaved until they are replaced, since the action may yet be cancelled."""
+        editor.may_be_lost = True
+        try:
+            action()
+        finally:
+            editor.may_be_lost = False
 
     host.show(Menu("Your edits are not saved", [
         ("Save them as CSV, then go on", partial(save_points, host, action)),
@@ -184,14 +185,3 @@ def unless_writing(host: Host, action: Callable[[], None]) -> None:
         ("Quit now, without it", action),
         ("Go back", lambda: None),
     ]))  # fmt: skip
-
-
-def rescue(dataset: Dataset) -> str | None:
-    """Keep unsaved edits when there is nobody left to ask. Gives the file's name."""
-    for folder in (os.path.expanduser("~"), None):
-        with suppress(OSError):
-            handle, path = tempfile.mkstemp(".csv", "perceptron-unsaved-", folder)
-            with open(handle, "w", encoding="utf-8", newline="") as file:
-                write_points(dataset, file)
-            return path
-    return None

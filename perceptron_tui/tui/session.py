@@ -1,7 +1,7 @@
 """The app's state, and everything that can be done to it. Widgets only draw it."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
@@ -17,7 +17,12 @@ from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.plots.zoom import Zoom
 from perceptron_tui.setup.advice.suggestions import OptionNeeded
-from perceptron_tui.setup.opening import begin, change_setup, refit
+from perceptron_tui.setup.opening import (
+    begin,
+    change_what_fits,
+    dropped_sentence,
+    refit,
+)
 from perceptron_tui.setup.options import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem, Run, Source
 from perceptron_tui.setup.rule_file import load_rule_file
@@ -187,28 +192,29 @@ class Session:
         said: str,
         then: Callable[[], None] = lambda: None,
         failed: Callable[[InputError], None] = _raise,
+        asked: Collection[str] = (),
     ) -> None:
         """Change some options, and drop those that the change leaves without a meaning.
 
         With big data this returns first, so whatever depends on the change belongs in `then`.
+        `asked` names the options that the user chose, if `texts` has others.
         """
-        texts = dict(texts)
+        texts, asked = dict(texts), {*(asked or texts), "multiclass", "one_vs_rest"}
         if "kernel" in texts:
             texts |= {
                 k: None for k, kernels in KERNEL_OPTIONS.items() if texts["kernel"] not in kernels
             }
         if any(texts.get(name) for name in CLASS_OPTIONS):
             texts |= {"positive": None, "negative": None}
-        if texts.keys() & CLASS_OPTIONS:
-            texts |= {"tie": None, "init": None}
         problem = self.problem
-        setup = problem.setup.with_texts(texts)
 
         def done(cursor: Cursor) -> None:
-            self.open(cursor, f"{said} The run starts again.")
+            dropped = dropped_sentence(problem.setup, cursor.run.problem.setup, asked)
+            self.open(cursor, " ".join(filter(None, [said, dropped, "The run starts again."])))
             then()
 
-        self.prepare(partial(change_setup, problem, setup), _is_big(problem, setup), done, failed)
+        is_big = _is_big(problem, problem.setup.with_texts({"init": None} | texts))
+        self.prepare(partial(change_what_fits, problem, texts), is_big, done, failed)
 
     def prepare(
         self,
@@ -280,17 +286,10 @@ class Session:
     def toggle_product(self) -> None:
         features = self.problem.setup.features
         if features == "product":
-            self.change_features(self._features_before_f, "Removed x1·x2.")
+            self.change({"features": self._features_before_f}, "Removed x1·x2.")
         else:
-            self.change_features("product", "Added the feature x1·x2.")
+            self.change({"features": "product"}, "Added the feature x1·x2.")
             self._features_before_f = features
-
-    def change_features(self, features: str, said: str, **others: Any) -> None:
-        texts = {"features": features, **others}
-        if self.problem.setup.start_kind != "given":
-            self.change(texts, said)
-        else:  # given weights, one for each of the old features
-            self.change(texts | {"init": None}, f"{said} The start is w = 0 now.")
 
     def toggle_scaling(self) -> None:
         on = not self.problem.setup.standardize

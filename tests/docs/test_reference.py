@@ -139,6 +139,7 @@ def test_the_views(generate):
 def test_every_option_that_the_manual_names_exists(parsers):
     foreign = {
         "--update-snapshots",
+        "--sweeps",
         "--user",
         "--wheel-dir",
         "--no-index",

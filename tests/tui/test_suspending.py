@@ -106,7 +106,7 @@ def test_a_resize_while_suspended_is_noticed():
 
 
 @pytest.mark.parametrize("end", ["kill", "hang up"])
-def test_a_suspended_app_can_be_ended_and_rescues_its_edits(end, tmp_path):
+def test_a_suspended_app_can_be_ended_and_keeps_its_edits(end, tmp_path):
     with shell_running(f"{XOR} --view editor", "Not separable") as terminal:
         terminal.send("p")
         terminal.wait_for("Unsaved edits")
@@ -114,7 +114,7 @@ def test_a_suspended_app_can_be_ended_and_rescues_its_edits(end, tmp_path):
         family = terminal.family()[1:]
         terminal.send("kill %1\n") if end == "kill" else terminal.hang_up()
         assert not survivors(family)
-    assert len(list(tmp_path.glob("perceptron-unsaved-*.csv"))) == 1
+    assert len(list(tmp_path.rglob("perceptron-tui-draft-*/points.csv"))) == 1
 
 
 def test_with_no_shell_to_return_to_ctrl_z_does_not_freeze_the_app():

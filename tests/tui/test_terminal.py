@@ -78,18 +78,6 @@ def test_a_killed_app_takes_its_solver_with_it():
         assert not survivors(family)
 
 
-def test_unsaved_edits_are_rescued_from_a_dropped_connection(tmp_path):
-    with Terminal([*APP, "xor", "--view", "editor"]) as terminal:
-        terminal.wait_for(SOLVED)
-        terminal.send("p")
-        terminal.wait_for("Unsaved edits")
-        family = terminal.family()
-        terminal.hang_up()
-        assert not survivors(family)
-    [rescued] = tmp_path.glob("perceptron-unsaved-*.csv")
-    assert len(rescued.read_text().splitlines()) == 6
-
-
 def test_piped_data_still_give_an_interactive_app():
     Path("d.csv").write_text("9,-1\n11,1\n")
     with open("d.csv") as data, Terminal([*APP, "-"], stdin=data) as terminal:

@@ -10,7 +10,7 @@ from perceptron_tui.core.fast.compiled import compiled_loops
 from perceptron_tui.core.fast.online import Additive
 from perceptron_tui.core.models.primal import Primal
 from perceptron_tui.core.schedules import Online, Stretch, Voter
-from perceptron_tui.core.vectors import dots, magnitude, with_constant, worst_rounding
+from perceptron_tui.core.vectors import magnitude, with_constant, worst_rounding
 from perceptron_tui.support import Bools, Floats, Ints
 
 _CELLS_AT_ONCE = 2**17
@@ -90,7 +90,9 @@ class FastPerceptron(Additive):
             against, in_favour = rough.sides(states)
             signs = in_favour.view(np.int8) - against.view(np.int8)
             state, point = np.divmod(np.flatnonzero(against == in_favour), len(phi))
-            signs[state, point] = self.model.ballots(dots(states[state], phi[point]))
+            if len(point):
+                scores = self.space.close_calls(features, states[:, None], (state, point))
+                signs[state, point] = self.model.ballots(scores)
             exact = np.float32 if votes.sum() < 2**24 else float  # float32 is exact below 2**24
             return (votes.astype(exact) @ signs.astype(exact)).astype(float)
 

@@ -15,6 +15,7 @@ from perceptron_tui.core.models.space import LinearSpace, Scorer, Terms
 from perceptron_tui.core.needs import Need, Unmet
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.rules.rule import Rule
+from perceptron_tui.core.units import nearest
 from perceptron_tui.core.vectors import dots, magnitude
 from perceptron_tui.support import EPSILON, Bools, Floats, Ints, batches
 
@@ -40,15 +41,19 @@ class Dual(LinearSpace):
         return self.kernel(a, b) + self.bias
 
     def score(self, state: Floats, row: int) -> Any:
-        return self.score_point(state, self.features[row])
+        total = self.sum_for(state, self.features[row])
+        if self.units:
+            finer = self.kernel.denominator(float(self.units.features) ** 2)
+            total = nearest(total, self.units.weight, finer)
+        return self.rule.rate * total
 
-    def score_point(self, state: Floats, x: Floats) -> Any:
-        """Score one point as η Σ βᵢ (K(xᵢ, x) + 1)."""
+    def sum_for(self, state: Floats, x: Floats) -> Any:
+        """Σ βᵢ (K(xᵢ, x) + 1). The point's score is η times this."""
         used = np.flatnonzero(self.vectors(state).any(axis=0))
         if not len(used):
             return np.zeros(self.model.shape)[()]
         beta = self.shaped(state)[..., used]
-        return self.rule.rate * dots(beta, self.similarity(self.features[used], x))
+        return dots(beta, self.similarity(self.features[used], x))
 
     def terms(self, state: Floats, row: int, notation: Notation) -> Terms:
         beta = self.vectors(state)
@@ -118,6 +123,10 @@ class _RunningScores:
     def __init__(self, space: Dual, points: Floats) -> None:
         self._space = space
         self._points = np.asfortranarray(points)
+        if units := space.units:
+            with np.errstate(over="ignore"):
+                finer = space.kernel.denominator(units.features * units.denominators(points))
+            self._finer = np.where(finer < 1e100, finer, np.nan)
         self._reset()
 
     def _reset(self) -> None:
@@ -127,7 +136,7 @@ class _RunningScores:
         self._mass = np.zeros(len(self._points))  # the size of all the terms, which bounds rounding
         self._terms = 0
 
-    def __call__(self, state: Floats) -> Floats:
+    def __call__(self, state: Floats, steps: int = 1) -> Floats:
         space = self._space
         if state.ndim == 2:
             return np.reshape([self(one) for one in state], (len(state), *self._sums.T.shape))
@@ -144,8 +153,10 @@ class _RunningScores:
         self._terms += len(changed)
         self._beta = beta.copy()
 
-        scores = space.rule.rate * self._sums.T
-        rounding = 4 * (self._terms + 2) * EPSILON * space.rule.rate * self._mass
-        for point in np.flatnonzero(space.model.room(scores, space.rule.level) < rounding):
-            scores[point] = space.score_point(state, self._points[point])
-        return scores
+        sums, rate = self._sums.T.copy(), space.rule.rate
+        rounding = 4 * (self._terms + 2) * EPSILON * rate * self._mass
+        for point in np.flatnonzero(space.model.room(rate * sums, space.rule.level) < rounding):
+            sums[point] = space.sum_for(state, self._points[point])
+        if space.units:
+            sums = space.units.true_scores(sums, state, steps, self._finer)
+        return rate * sums

@@ -9,6 +9,7 @@ from perceptron_tui.core.models.model import Model
 from perceptron_tui.core.models.space import LinearSpace, Scorer, Terms
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.rules.rule import Rule
+from perceptron_tui.core.units import nearest
 from perceptron_tui.core.vectors import dot, dots, magnitude, with_constant
 from perceptron_tui.support import EPSILON, Bools, Floats, Ints
 
@@ -30,6 +31,12 @@ class Primal(LinearSpace):
         return with_constant(self.features, self.bias)
 
     def score(self, state: Floats, row: int) -> Any:
+        score, units = self._plain_sum(state, row), self.units
+        if units is None or units.is_whole:
+            return score
+        return nearest(score, units.weight, float(units.features))
+
+    def _plain_sum(self, state: Floats, row: int) -> Any:
         if self.model.shape:
             return dots(self.vectors(state), self.points(row))
         return dot(state.tolist(), [*self.features[row].tolist(), 1.0])  # quicker for one vector
@@ -65,7 +72,8 @@ class Primal(LinearSpace):
 
     def scorer(self, features: Floats) -> Scorer:
         largest = self.magnitude if features is self.features else max(magnitude(features), 1.0)
-        rounding = (4 if self.model.shape else 2) * self.width * EPSILON * largest
+        terms = self.width + 16 * bool(self.units)  # there, the points may be rounded too
+        rounding = (4 if self.model.shape else 2) * terms * EPSILON * largest
         return partial(self._scores, features, rounding)
 
     def quick_scores(self, features: Floats, state: Floats) -> Floats:
@@ -80,18 +88,30 @@ class Primal(LinearSpace):
             scores += bias
         return scores
 
-    def _scores(self, features: Floats, rounding: float, state: Floats) -> Floats:
+    def _scores(self, features: Floats, rounding: float, state: Floats, steps: int = 1) -> Floats:
         scores = self.quick_scores(features, state)
         w = state.reshape(*state.shape[:-1], len(self.model.vector_names), self.width)
         size = np.abs(w).sum(axis=-1).max(axis=-1, keepdims=True)
         close = self.model.room(scores, self.rule.level) < rounding * size
         if close.any():
-            exact = self._exact_scores(features, w, np.nonzero(close))
-            scores[close] = exact.reshape(-1, *self.model.shape)
+            scores[close] = self.close_calls(features, w, np.nonzero(close), steps)
         return scores
 
-    def _exact_scores(self, features: Floats, w: Floats, close: tuple[Ints, ...]) -> Floats:
-        """By the plain sum. `close` lists the moments, if w has several, and the points."""
+    def close_calls(
+        self, features: Floats, w: Floats, close: tuple[Ints, ...], steps: int = 1
+    ) -> Floats:
+        """Scores near a tie. `close` lists the moments, if w has several, and the points."""
+        scores, units = (
+            self._plain_sums(features, w, close).reshape(-1, *self.model.shape),
+            self.units,
+        )
+        if units is None:
+            return scores
+        if features is not self.features:
+            return units.true_scores(scores, w, steps, units.denominators(features[close[-1]]))
+        return units.true_scores(scores, w, steps, np.array(float(units.features)))
+
+    def _plain_sums(self, features: Floats, w: Floats, close: tuple[Ints, ...]) -> Floats:
         *moment, point = close
         x = with_constant(features[point], self.bias)
         return np.transpose([dots(w[..., k, :][tuple(moment)], x) for k in range(w.shape[-2])])

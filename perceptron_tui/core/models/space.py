@@ -15,11 +15,13 @@ from perceptron_tui.core.models.model import Model
 from perceptron_tui.core.needs import Need, Unmet
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.rules.rule import Rule
+from perceptron_tui.core.units import Units
 from perceptron_tui.core.vectors import magnitude
 from perceptron_tui.support import Bools, Floats, Ints
 
 # Scores some fixed points, for one state or for a stack of states.
-Scorer = Callable[[Floats], Floats]
+# In a space with `units`, a mean of states is followed by its number of steps.
+Scorer = Callable[..., Floats]
 
 
 class Terms(NamedTuple):
@@ -50,6 +52,7 @@ class Space(ABC):
     title = "this model"
     parameters = "every parameter"
     when_blank = "score = 0"  # why there is no boundary at the start
+    units: Units | None = None  # if there are any, ties are as on paper
 
     def __init__(self, features: Floats, bias: bool, model: Model, rule: Rule) -> None:
         self.features = features  # without the constant

@@ -42,7 +42,7 @@ class Sparse(Primal):
         some = self.features[rows]
         return with_constant(some if np.ndim(rows) == 0 else some.matrix.toarray(), self.bias)
 
-    def score(self, state: Floats, row: int) -> Any:
+    def _plain_sum(self, state: Floats, row: int) -> Any:
         places, x = self.non_zeros(row)
         return dots(self.shaped(state)[..., places], x)[()]
 
@@ -98,7 +98,7 @@ class Sparse(Primal):
         scores = scores.reshape(len(features), *state.shape[:-1], *self.model.shape)
         return np.moveaxis(scores, 0, state.ndim - 1)
 
-    def _exact_scores(self, features: Any, w: Floats, close: tuple[Ints, ...]) -> Floats:
+    def _plain_sums(self, features: Any, w: Floats, close: tuple[Ints, ...]) -> Floats:
         *moments, points = close
         x = features.matrix[points]
         owners = np.repeat(np.arange(len(points)), np.diff(x.indptr))

@@ -6,7 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 ARGUMENTS = ("w", "x", "y", "rate", "step", "epoch")
-SECONDS_ALLOWED = 5.0
+SECONDS_ALLOWED, _SECONDS_AFTER_A_HANG = 5.0, 0.25
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class UserCode:
     update: Callable[..., Any]
     start: Callable[..., Any] | None = None
     is_from_a_file: bool = False
+    hangs: list[TookTooLong] = field(default_factory=list, compare=False)
 
     def __str__(self) -> str:
         return self.name
@@ -55,13 +56,19 @@ class UserCode:
     @contextmanager
     def running(self, calls: int | None = None) -> Iterator[None]:
         """Wrap calls to the user's code. If `calls` is given, set a time limit for that many."""
+        # Once it has hung, every frame and key would otherwise wait for it again.
+        seconds = _SECONDS_AFTER_A_HANG if self.hangs else SECONDS_ALLOWED + (calls or 0) / 1000
         # Send a rule file's prints to stderr, so that they do not corrupt JSON or tables.
         with (
             redirect_stdout(sys.stderr) if self.is_from_a_file else nullcontext(),
-            time_limit(SECONDS_ALLOWED + calls / 1000) if calls else nullcontext(),
+            time_limit(seconds) if calls else nullcontext(),
             np.errstate(all="ignore"),
         ):
-            yield
+            try:
+                yield
+            except TookTooLong as error:
+                self.hangs.append(error)
+                raise
 
     def first_weights(self, shape: tuple[int, ...]) -> Floats:
         try:

@@ -152,7 +152,9 @@ class Table:
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     second_file: tuple[int, str] | None = None  # the row at which it begins, and its name
     text_number: int | None = None  # the column whose words are to be inputs
-    matrix: Any = None  # wide LIBSVM: the inputs as a csr_array; `columns` has only the label
+    matrix: Any = None  # the inputs of a wide sparse file, as a csr_array; `columns` has the label
+    matrix_names: Sequence[str] | None = None  # of its inputs, if the file names them
+    usual_label: int | None = None  # the label's column by the format's own rule
     unsaved: tuple[UnsavedFormula, ...] = ()  # among the points of a workbook
 
     def check_formulas(self, used: Iterable[Column]) -> None:

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import category
-from perceptron_tui.data.tables.layout import BOOLEANS
+from perceptron_tui.data.tables.layout import BOOLEANS, Field
 from perceptron_tui.support import Floats, InputError, listing, quoted
 
 MAX_CATEGORIES = 100
@@ -78,5 +78,4 @@ def one_hot(table: Table, column: Column, categories: tuple[str, ...]) -> tuple[
 
 
 def _lit(categories: tuple[str, ...]) -> tuple[str, ...]:
-    """Those with an input of their own. Two values need only one."""
-    return categories[1:] if len(categories) == 2 else categories
+    return Field(None, None, categories).lit

@@ -1,11 +1,15 @@
 """What the user asks of a table, and finding the columns and values that they name."""
 
+import csv
+import io
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_tui.data.formats.lines import split_line
 from perceptron_tui.data.formats.numerals import POINT, resembles_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import several_tables
@@ -96,8 +100,15 @@ def category(column: Column, text: str) -> str | None:
 
 
 def split_values(column: Column, text: str) -> list[str]:
-    whole = not column.is_numeric and category(column, text) is not None
-    return [text] if whole else text.split(",")
+    """They are parted by commas, as in a line of CSV. One value may hold commas without quotes."""
+    if not column.is_numeric and category(column, text) is not None:
+        return [text]
+    return split_line(text, ",")
+
+
+def joined_values(values: Iterable[str]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(values)
+    return line.getvalue()
 
 
 def as_argument(text: str) -> str:

@@ -78,7 +78,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         table.name,
         _side_by_side(blocks, kept) if wide is None else wide[kept],
         labels[kept],
-        tuple(names) if wide is None else numbered_columns(wide.shape[1]),
+        tuple(names) if wide is None else table.matrix_names or numbered_columns(wide.shape[1]),
         classes,
         tuple(notes),
         int(dropped.sum()),
@@ -86,6 +86,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         multiclass=selection.classes is not None,
         texts=list(compress(table.texts, kept)) if table.text else None,
         image=_image(table, selection),
+        fixed=("inputs",) if table.matrix_names else (),
     )
 
 

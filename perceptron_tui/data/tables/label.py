@@ -57,6 +57,8 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     columns = [c for c in table.columns if c not in features and not c.is_missing.all()]
     if not columns:
         raise InputError("--columns leaves no column for the label. Leave the label out of it.")
+    if table.usual_label == 1 and table.columns[0] in columns:
+        return table.columns[0]
     last = columns[-1]
     named = choice.positive or choice.negative
 
@@ -72,7 +74,7 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     if named and holds_named(last) and not _is_constant_input(last):
         return last
     for column in columns[::-1] if choice.classes else []:
-        listed = {category(column, name) for name in (choice.classes or "").split(",")}
+        listed = {category(column, name) for name in split_values(column, choice.classes or "")}
         if listed >= set(column.categories) and not _is_constant_input(column):
             return column
     _check_not_transposed(table)

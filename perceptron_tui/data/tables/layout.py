@@ -15,9 +15,15 @@ class Field:
     categories: tuple[str, ...] | None = None  # if it is one-hot
 
     @property
+    def lit(self) -> tuple[str, ...]:
+        """The categories with an input of their own. Two values need only one."""
+        categories = self.categories or ()
+        return categories[1:] if len(categories) == 2 else categories
+
+    @property
     def width(self) -> int:
         """How many inputs it becomes."""
-        return 1 if self.categories in (None, BOOLEANS) else len(self.categories or ())
+        return 1 if self.categories is None else len(self.lit)
 
 
 @dataclass(frozen=True)

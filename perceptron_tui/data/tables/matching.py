@@ -23,7 +23,7 @@ _NO_FILE = "no file"  # the origin of the label that stands in for those of new 
 def extract_like(table: Table, training: Dataset) -> Dataset:
     layout = training.layout or as_generated(training.columns)
     if layout.is_wide or table.matrix is not None:
-        table = as_wide_as(table, layout, training.dim)
+        table = as_wide_as(table, layout, training.columns)
     if layout.text is None and _header_holds_values(table, layout):
         table = header_as_first_row(table)
     label, *inputs = _counterparts(table, layout, training.name)
@@ -33,11 +33,11 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
 
     is_closed = training.multiclass or label.words is not None
     if layout.labels is not None and (len(layout.labels) == 2 or is_closed):
-        known = present(layout.labels)
+        known = present(layout.labels + training.classes * training.multiclass)
         if strangers := [name for name in label.categories if name not in known]:
             raise InputError(
                 f"{table.name} has the label {quoted(strangers[0])}, which {training.name} "
-                "lacks. Use the same labels in both files."
+                "lacks. Use the same labels in both files, or list every class with --classes."
             )
     negative = None if layout.negative is None else present(layout.negative)
     categories = {c: f.categories for c, f in zip(inputs, layout.inputs) if f.categories}
@@ -58,7 +58,7 @@ def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[st
     """New points, whose labels are absent or unknown: their table, their inputs, and any notes."""
     layout = training.layout or as_generated(training.columns)
     if layout.is_wide or table.matrix is not None:
-        table = as_wide_as(table, layout, training.dim)
+        table = as_wide_as(table, layout, training.columns)
     if layout.text is not None and not layout.inputs:
         points = words_like(training, table.texts, np.empty((len(table), 0)), table.name)
         return table, points, list(table.notes)

@@ -117,7 +117,7 @@ def _select_wide(table: Table, choice: Choice) -> Selection:
 
 def _all_classes(table: Table, label: Column, listed: str | None) -> list[str]:
     if listed is not None:
-        spelled = [category(label, name) or name.strip() for name in listed.split(",")]
+        spelled = [category(label, name) or name.strip() for name in split_values(label, listed)]
         return checked_classes(spelled, label.categories)
     if not label.has_at_most(MAX_CLASSES) or len(label.categories) < 2:
         raise InputError(

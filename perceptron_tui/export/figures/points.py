@@ -14,7 +14,11 @@ _WHOLE = Zoom()
 
 
 def class_name(problem: Problem, k: int) -> str:
-    name = plain(problem.train.classes[k])
+    name = plain(
+        (
+            problem.test if k >= len(problem.train.classes) and problem.test else problem.train
+        ).classes[k]
+    )
     if problem.model.shape:
         return name
     sign = "+1" if k else "-1"
@@ -43,7 +47,7 @@ def draw_points(
     size = shrink * float(np.clip(45 / len(labels) ** 0.4, 1.2, 8))
     style = {"linestyle": "", "markersize": size, "rasterized": len(labels) > _RASTER_FROM}
     wrong = np.zeros(len(labels), bool) if wrong is None else wrong
-    for k in range(len(problem.train.classes)):
+    for k in range(max(len(problem.train.classes), int(numbers.max(initial=0)) + 1)):
         shape = {"marker": MARKERS[k % len(MARKERS)], "color": class_colour(k)}
         solid = {"markeredgewidth": 0, "zorder": 2.5}
         hollow = {"markerfacecolor": "white", "markeredgewidth": size / 7, "zorder": 2.6}

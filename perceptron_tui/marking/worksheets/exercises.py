@@ -84,10 +84,13 @@ def check_setup(setup: Setup) -> None:
 
 def set_exercises(names: Sequence[str], setup: Setup, updates: range) -> Work[list[Exercise]]:
     """Each depends on its name, the setup and `updates`, and on no other name."""
+    setup = replace(setup, arithmetic="float")  # so that a student's program gets the answer too
     epochs = _usual_epochs(setup, updates)
     exercises: dict[str, Exercise] = {}  # by their points
     for done, name in enumerate(names):
         end = yield from at_share(_search(name, setup, updates, epochs), done / len(names))
+        run = Run(Problem(replace(end.problem.setup, arithmetic="exact"), end.problem.source))
+        end = Frame(run, finish(run.reach(Limits(steps=MAX_STEPS))))
         # Drawing again for one of the two would make a sheet depend on who else is listed.
         first = exercises.setdefault(end.problem.train.fingerprint, Exercise(name, end))
         if first.name != name:

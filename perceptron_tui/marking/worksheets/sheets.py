@@ -16,7 +16,7 @@ from perceptron_tui.render.numbers import vector
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.setup.arguments import command_for
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import Floats, count
+from perceptron_tui.support import count
 
 _SPARE_LINES = 3  # where there are no epochs
 
@@ -71,7 +71,7 @@ def key_sheet(exercise: Exercise, suffix: str) -> str:
 
 
 def answers_table(exercises: Sequence[Exercise]) -> OutputTable:
-    weights = weights_column(exercises[0].problem, final_weights, "$w$")
+    weights = weights_column(exercises[0].problem, lambda exercise: exercise.end.state, "$w$")
     columns = [
         OutputColumn("name", lambda exercise: exercise.name),
         OutputColumn("sheet", lambda exercise: file_stem(exercise.name)),
@@ -81,11 +81,6 @@ def answers_table(exercises: Sequence[Exercise]) -> OutputTable:
         OutputColumn("command", lambda exercise: command_for(exercise.problem)),
     ]
     return OutputTable("Answers", columns, exercises, len(exercises))
-
-
-def final_weights(exercise: Exercise) -> Floats:
-    """As a pencil gives them: 0.3, and not 0.30000000000000004."""
-    return exercise.end.state.round(4)
 
 
 def _arithmetic(problem: Problem, step: Working) -> str:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -134,6 +135,11 @@ class Canvas:
         rows = rows[: self.height]
         widths = [max(map(self.measure, column)) for column in zip(*rows)]
         spacing = "  " if sum(widths) + 2 * (len(widths) - 1) <= self.width else " "
+        ends = accumulate(w + len(spacing) for w in widths)
+        # A column that does not fit is left out whole, since part of a number is another number.
+        widths = [w for w, end in zip(widths, ends) if end <= self.width + len(spacing)] or widths[
+            :1
+        ]
         for y, row in enumerate(rows):
             cells = (" " * (w - self.measure(cell)) + cell for cell, w in zip(row, widths))
             ink = Ink.FAINT if y == 0 else inks[y - 1] if inks else Ink.TEXT

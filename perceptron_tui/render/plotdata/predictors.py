@@ -47,4 +47,4 @@ def best_predictors(results: PredictorResults) -> list[str]:
 def confusion(problem: Problem, grade: Grade) -> list[list[int]]:
     """`grade` is on the test points, or on the training points if there are none."""
     points = problem.train if problem.test is None else problem.test
-    return confusion_counts(problem.model, points.labels, grade)
+    return confusion_counts(problem.model, points, grade)

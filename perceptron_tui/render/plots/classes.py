@@ -121,7 +121,7 @@ class ManyClasses:
         ]
 
     def test_marks(self, labels: Floats) -> list[tuple[str, Ink, Bools]]:
-        return [("+", self.ink(k), labels == k) for k in range(len(self.names))]
+        return [("+", self.ink(k), labels == k) for k in np.unique(labels).tolist()]
 
     def wrong_mark(self, theme: Theme) -> Mark:
         return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "misclassified")

@@ -39,11 +39,12 @@ def draw_confusion(canvas: Canvas, classes: Classes, counts: Counts) -> None:
     down, across = headings
     inside = canvas.panel("Confusion matrix", [[("↓ is  → says", Ink.FAINT)]])
     start = 1 + max(map(canvas.measure, down))
-    spare = (canvas.width - _width(canvas, down, across, counts)) // len(counts)
+    spare = (canvas.width - _width(canvas, down, across, counts)) // len(counts[0])
     pitch = _cell_width(canvas, across, counts) + 1 + min(spare, 3)
     spacing = 2 if inside.height > 2 * len(counts) else 1
     for k, name in enumerate(down):
         inside.write(1, (k + 1) * spacing, name, classes.ink(k))
+    for k in range(len(counts[0])):
         column = inside.part(start + k * pitch, width=pitch)
         column.write_right(0, across[k], classes.ink(k))
         for truth, row in enumerate(counts):
@@ -73,7 +74,7 @@ def _cell_width(canvas: Canvas, across: list[str], counts: Counts) -> int:
 
 
 def _width(canvas: Canvas, down: list[str], across: list[str], counts: Counts) -> int:
-    cells = len(counts) * (_cell_width(canvas, across, counts) + 1)
+    cells = len(counts[0]) * (_cell_width(canvas, across, counts) + 1)
     return _FRAME + max(map(canvas.measure, down)) + cells
 
 

@@ -38,7 +38,7 @@ def working(problem: Problem, step: Working, width: int = 78) -> list[Paragraph]
     if step.is_pending or step.batch or np.ndim(step.score):
         return lines
     if rounding_decided(problem, step):
-        said = f"Rounding decided this step: the exact y·score is {number(problem.rule.level)}."
+        said = f"Rounding decided this step: on paper, y·score is {number(problem.rule.level)}."
         return [*lines, Paragraph(said, Ink.ACCENT)]
     return [*lines, Paragraph(_distance_line(problem, step), optional=True)]
 

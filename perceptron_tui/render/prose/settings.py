@@ -77,6 +77,7 @@ def _choices(problem: Problem) -> dict[str, str]:
             name: (f"{name.replace('_', ' ')} {number(getattr(setup, name))}", getattr(setup, name))
             for name in RULE_OPTIONS
         },
+        "arithmetic": ("floating point", setup.arithmetic == "float"),
         "init": (f"{setup.start_kind} start", setup.init != "zero"),
         "no_bias": (f"no {problem.notation.noun}", setup.no_bias),
     }
@@ -89,7 +90,17 @@ def describe_setup(problem: Problem) -> list[str]:
 
 def other_settings(problem: Problem) -> list[str]:
     """Those that `main_settings` leaves out, the most telling first."""
-    names = "rule", "no_bias", *RULE_OPTIONS, "tie", "init", "start_row", "gap", "seed"
+    names = (
+        "rule",
+        "no_bias",
+        *RULE_OPTIONS,
+        "tie",
+        "arithmetic",
+        "init",
+        "start_row",
+        "gap",
+        "seed",
+    )
     return list(filter(None, map(_choices(problem).get, names)))
 
 

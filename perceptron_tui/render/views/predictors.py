@@ -8,6 +8,7 @@ from perceptron_tui.core import NO_CLASS, Need
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.predictors import best_predictors, confusion, judged_grade
+from perceptron_tui.render.plots.classes import Classes, classes_of
 from perceptron_tui.render.plots.confusion import confusion_size, draw_confusion
 from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.legend import wrong_key
@@ -54,7 +55,7 @@ def _arrange(canvas: Canvas, scene: Scene, wants_matrix: bool) -> _Panels:
     """The matrix is shown if there is room for everything, or else when the user asks for it."""
     # Only the size of each class matters here, and that is the same for any weights.
     counts = scene.cached("class sizes", None, lambda: confusion(scene.problem, _last(scene)))
-    width, height = confusion_size(canvas.part(x=_LEAST_PICTURE), scene.classes, counts)
+    width, height = confusion_size(canvas.part(x=_LEAST_PICTURE), _true_classes(scene), counts)
     left, right = columns(canvas)
     table = _TABLE - (scene.on_test is None)
     fits_all = 0 < width <= right.width and table + _LEAST_CHART + height <= canvas.height
@@ -97,7 +98,7 @@ def draw(
     elif panels.chart:
         draw_accuracy(panels.chart, scene)
     if panels.matrix:
-        draw_confusion(panels.matrix, scene.classes, confusion(problem, grade))
+        draw_confusion(panels.matrix, _true_classes(scene), confusion(problem, grade))
 
     said = [Paragraph(excuse or _answer(scene, grade))]
     if results:
@@ -187,3 +188,7 @@ def _draw_table(canvas: Canvas, results: PredictorResults, chosen: str) -> None:
         for y, (name, accuracy) in enumerate(rows):
             inside.write(0, y, f"{name}  {accuracy}")
     inside.select(has_test + PREDICTORS.index(chosen))
+
+
+def _true_classes(scene: Scene) -> Classes:
+    return classes_of(scene.problem.test or scene.problem.train)

@@ -55,7 +55,10 @@ def open_builtin(host: Host, name: str) -> None:
 
 
 def _change(host: Host, texts: Mapping[str, Any], said: str) -> Callable[[], None]:
-    return partial(host.session.change, texts, said)
+    """A None clears an option that is in the way, and the notice says so."""
+    return partial(
+        host.session.change, texts, said, asked=[*filter(texts.get, texts), "order", "batch"]
+    )
 
 
 def _choose_classes(host: Host) -> None:
@@ -112,7 +115,7 @@ def _choose_rate(host: Host) -> None:
 
     about = "Each update is multiplied by this number, η. Type one above 0, such as 0.1."
     if problem.is_textbook:
-        about += " From w = 0 it only scales the weights, unless rounding breaks a tie."
+        about += " From w = 0 it only scales the weights."
     host.show(Prompt("Learning rate", accept, about, exact(problem.setup.learning_rate)))
 
 
@@ -148,7 +151,5 @@ def _choose_features(host: Host) -> None:
 
 
 def _use_features(host: Host, features: str, kernel: str) -> None:
-    texts: dict[str, Any] = {"kernel": kernel, "add_feature": None}
-    if kernel != "none":
-        texts["init"] = None
-    host.session.change_features(features, "Changed the features.", **texts)
+    texts = {"features": features, "kernel": kernel, "add_feature": None}
+    host.session.change(texts, "Changed the features.", asked=("features", "kernel"))

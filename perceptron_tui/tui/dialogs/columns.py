@@ -5,10 +5,10 @@ from functools import partial
 
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.categories import is_categorical
-from perceptron_tui.data.tables.choice import some_values
+from perceptron_tui.data.tables.choice import joined_values, some_values
 from perceptron_tui.data.tables.label import MAX_CLASSES_TO_LIST, could_be_classes, label_candidates
-from perceptron_tui.setup.opening import fitted
-from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.opening import dropped_sentence, fitted
+from perceptron_tui.setup.options import DATA_OPTIONS, Setup
 from perceptron_tui.setup.problem import Run
 from perceptron_tui.setup.source import Cursor, load_source
 from perceptron_tui.support import InputError, count
@@ -80,8 +80,8 @@ class ColumnQuestions:
             self._setup = replace(
                 self._setup,
                 label=None if label.origin else str(label.number),
-                positive=",".join(label.categories[code] for code in positive),
-                negative=",".join(label.categories[rest[i]] for i in chosen)
+                positive=joined_values(label.categories[code] for code in positive),
+                negative=joined_values(label.categories[rest[i]] for i in chosen)
                 if len(chosen) < len(rest)
                 else None,
                 multiclass=False,
@@ -130,7 +130,10 @@ class ColumnQuestions:
             return Cursor(Run(fitted(setup, load_source(setup, table))[0]))
 
         def show(cursor: Cursor) -> None:
-            session.open(cursor, f"Opened {table.name}. The run starts again.")
+            dropped = dropped_sentence(
+                session.problem.setup, cursor.run.problem.setup, DATA_OPTIONS
+            )
+            session.open(cursor, f"Opened {table.name}. {dropped or 'The run starts again.'}")
             session.unanswered = None
 
         session.prepare(make, len(table) * len(table.columns) > AT_ONCE_SIZE, show)

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import select
 import signal
 import sys
@@ -20,6 +21,14 @@ from perceptron_tui.tui.terminal.posix.cursor_questions import ColumnReply, Curs
 _WHERE_IS_THE_CURSOR = "\x1b[6n"
 _SLOW_ROUND_TRIP = 0.15  # seconds
 _WINDOW = 4000  # bytes that may be on their way to the terminal when a new frame is drawn
+
+
+# Its three bytes are no UTF-8 past column 95. With one of them lost, it would swallow a key.
+_OLD_MOUSE_REPORT = re.compile(rb"(?s)\x1b\[M.{0,3}")
+
+
+def _blanked(report: re.Match[bytes]) -> bytes:
+    return report[0][:3].ljust(len(report[0]))
 
 
 class _Output:
@@ -126,6 +135,7 @@ class RemoteDriver(LinuxDriver):
         """Unlike Textual's, it stops at the end of input, and survives bytes that are not UTF-8."""
         parser = internals.input_parser()
         decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
+        recent = b""  # a mouse report may arrive in two pieces
         while not self.exit_event.is_set():
             if select.select([self.fileno], [], [], 0.05)[0]:
                 try:
@@ -136,7 +146,8 @@ class RemoteDriver(LinuxDriver):
                     self._output.gone = True
                     os.kill(os.getpid(), signal.SIGHUP)  # which the terminal may never send
                     return
-                if text := decode(data):
+                recent = _OLD_MOUSE_REPORT.sub(_blanked, recent[-5:] + data)
+                if text := decode(recent[-len(data) :]):
                     for message in parser.feed(text):
                         self.process_message(message)
             for message in parser.tick():

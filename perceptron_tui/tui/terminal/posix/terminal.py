@@ -50,7 +50,7 @@ class PosixTerminal(Terminal):
         self._job_control = JobControl(driver, repaint, partial(internals.has_quit, app))
 
     def detach(self) -> None:
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # a second one must not cut the rescue short
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # a second one must not cut the draft short
 
     def measure(self, text: str, reply: Callable[[int], None]) -> None:
         self._driver.measure(text, reply)
