@@ -49,7 +49,7 @@ def test_the_labels_plus_and_minus_are_handed_in_as_they_are(cli):
     Path("d.csv").write_text("1,+\n-1,-\n")
     cli("run d.csv --trace t.csv --trace-with labels")
     rows = csv.DictReader(Path("t.csv").read_text().splitlines())
-    assert {row["label"] for row in rows} == {"+", "-"}
+    assert {row["y"] for row in rows} == {"+", "-"}
     assert "'" not in cli("run d.csv --classify d.csv").out
 
 
@@ -77,11 +77,16 @@ def test_sparse_points_read_back_the_same(cli, options):
     assert cli("run d.arff --test d.arff --json").report["test_accuracy"] == 1
 
 
+def many_words(row):
+    return " ".join(f"w{row}x{j}" for j in range(20))
+
+
 def test_a_csv_of_words_keeps_them_all_or_is_refused(cli):
     cli("generate reviews -o d.csv")
     columns = opened("d.csv").run.problem.train.columns
     assert "index" in columns and columns == opened("reviews").run.problem.train.columns
-    assert ".arff" in cli("generate reviews --ngrams 6 -o wide.csv").err
+    Path("t.csv").write_text("".join(f"{many_words(i)},{i % 2}\n" for i in range(3000)))
+    assert ".arff" in cli("generate t.csv --text 1 -o wide.csv").err
 
 
 def test_a_rule_file_is_ordinary_python_and_its_helper_is_loaded_again(app):
@@ -114,8 +119,9 @@ def test_a_rule_that_has_hung_is_not_waited_for_again(monkeypatch):
     hang()
 
 
-def test_classes_whose_names_hold_commas_can_be_ticked(app, cli):
+def test_classes_whose_names_hold_commas_can_be_ticked(app):
     Path("d.csv").write_text("x,label\n" + '1,"a, b"\n2,"c, d"\n3,"e, f"\n' * 3)
-    user = app("d.csv --multiclass").press("d l a enter enter space down space enter enter")
+    user = app("d.csv --multiclass").press("d down enter enter space down space enter enter")
     assert user.state["data"]["positives"] == 6
-    assert cli(user.state["command"].split(" ", 1)[1] + " --json").report["data"]["positives"] == 6
+    again = opened(user.state["command"].split(" ", 2)[2]).frame.problem.train
+    assert again.labels.tolist() == [1, 1, -1] * 3

@@ -36,7 +36,7 @@ def pegasos(w, x, y, epoch):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_an_old_pickle_opens_whole(name):
     expected, model = EXPECTED[name], stored(name)
-    assert model.get_params() == eval(expected["repr"]).get_params()
+    assert model.get_params() == eval(expected["repr"]).get_params() | {"arithmetic": "float"}
     if "x" not in expected:
         assert not hasattr(model, "w")
         return
@@ -56,7 +56,10 @@ def test_an_old_pickle_opens_whole(name):
 def test_a_multiclass_pickle_opens():
     p = stored("multiclass-v3.pickle")
     x, y = [[-2], [0], [2]], ["9", "10", "a"]
-    assert (repr(p), p.status) == ("Perceptron(predictor='pocket')", "converged")
+    assert (repr(p), p.status) == (
+        "Perceptron(arithmetic='float', predictor='pocket')",
+        "converged",
+    )
     assert p.w.tolist() == [[0, 1], [-2, -1], [2, 0]]
     assert (p.classes_.tolist(), p.predict(x).tolist()) == (sorted(y), y)
     assert p.history.tolist() == Perceptron().fit(x, y).history.tolist()
@@ -65,7 +68,8 @@ def test_a_multiclass_pickle_opens():
 def test_a_pickle_of_one_against_the_rest_opens():
     p = stored("one-vs-rest-v4.pickle")
     x, y = [[2, 0], [0, 2], [-1, -1]], ["a", "b", "c"]
-    assert p.get_params() == Perceptron(one_vs_rest=True, classes=["c", "a", "b"]).get_params()
+    same = Perceptron(one_vs_rest=True, classes=["c", "a", "b"], arithmetic="float")
+    assert p.get_params() == same.get_params()
     assert (p.status, p.updates, p.predict(x).tolist()) == ("converged", 3, y)
     assert p.weight_history[1:, [2, 0, 1]].tolist() == [  # by hand, for c, a and b
         [[-2, 0, -1], [2, 0, 1], [-2, 0, -1]],

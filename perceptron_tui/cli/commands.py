@@ -8,7 +8,7 @@ COMMANDS = {
     "run": "train, and print a summary",
     "analyze": "prove whether the data are separable; find the margin and bound",
     "datasets": "list the built-in data",
-    "generate": "write built-in data as CSV",
+    "generate": "write data as CSV, or as ARFF if they are sparse",
     "trials": "repeat a run many times, and report how the results vary",
     "compare": "compare several learners on the same data",
     "hoeffding": "measure how far the test error is from the training error",

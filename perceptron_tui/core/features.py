@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.core.expressions import parse_expression
 from perceptron_tui.core.units import as_typed
 from perceptron_tui.support import Bools, Floats, InputError, exact, flag, printable
 from perceptron_tui.support.limits import MAX_COLUMNS
@@ -77,6 +76,8 @@ class FeatureMap:
         self._expressions = tuple(expressions)
         self._formulas = []
         if expressions:
+            from perceptron_tui.core.expressions import parse_expression
+
             variables = {name: j for j, name in enumerate(self.inputs)}
             for j, name in enumerate(columns):
                 if name.isidentifier():

@@ -16,7 +16,6 @@ from perceptron_tui.core.models.sparse import Sparse
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.orders import MisclassifiedOrder, Order
-from perceptron_tui.core.own_schedule import OwnSchedule
 from perceptron_tui.core.rules.own import OwnRule
 from perceptron_tui.core.schedules import Batch, Learner, Online
 from perceptron_tui.core.vectors import with_constant
@@ -105,6 +104,8 @@ def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Le
     """Choose the learner for this rule, using a faster version if the rule has one."""
     rule, has_one_vector = space.rule, not space.model.shape
     if isinstance(rule, OwnRule):
+        from perceptron_tui.core.own_schedule import OwnSchedule
+
         assert isinstance(space, Primal)
         return OwnSchedule(space, labels, start)
     is_plain_perceptron = has_one_vector and Need.PERCEPTRON in rule.meets

@@ -75,6 +75,8 @@ def _with_training_categories(train: Dataset, test: Dataset) -> tuple[Dataset, D
         if is_sparse(part.points):
             text = sparse_points(part.points.matrix[:, :words], part.name)
             points = side_by_side(text, points, part.name)
+        else:  # numpy's sums depend on the layout in memory, in their last digit
+            points = np.ascontiguousarray(points)
         return replace(part, points=points, columns=tuple(names), layout=layout)
 
     ours, theirs = np.split(np.hstack(blocks), [len(train)])
@@ -125,7 +127,7 @@ def _with_training_indices(train: Dataset, test: Dataset) -> tuple[Dataset, Data
 def _only(dataset: Dataset, columns: Ints) -> Dataset:
     if is_sparse(dataset.points):
         return replace(dataset, points=sparse_points(dataset.points.matrix[:, columns], "The data"))
-    return replace(dataset, points=dataset.points[:, columns])
+    return replace(dataset, points=np.ascontiguousarray(dataset.points[:, columns]))
 
 
 def _columns(points: Floats, which: slice) -> Floats:

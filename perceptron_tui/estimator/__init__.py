@@ -13,7 +13,8 @@ from sklearn.utils.validation import validate_data
 
 from perceptron_tui.core import Need
 from perceptron_tui.core.rules.own import UserCode
-from perceptron_tui.estimator import checks, pickles
+from perceptron_tui.estimator import checks
+from perceptron_tui.estimator.first_pickles import State
 from perceptron_tui.estimator.fitted import Fitted
 from perceptron_tui.setup.options import OPTIONS, Setup
 from perceptron_tui.setup.values import init_as_text
@@ -187,11 +188,15 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.sparse = True
         return tags
 
-    def __getstate__(self) -> pickles.State:
-        return pickles.stored(self.__dict__)
+    def __getstate__(self) -> State:
+        from perceptron_tui.estimator.pickles import stored
 
-    def __setstate__(self, state: pickles.State) -> None:
-        self.__dict__.update(_PARAMETERS | pickles.restored(state))
+        return stored(self.__dict__)
+
+    def __setstate__(self, state: State) -> None:
+        from perceptron_tui.estimator.pickles import restored
+
+        self.__dict__.update(_PARAMETERS | restored(state))
 
     def __deepcopy__(self, copies: dict[int, Any]) -> "Perceptron":
         """Unlike a pickle, a copy keeps the training points. It shares the run, which is over."""

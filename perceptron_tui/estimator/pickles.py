@@ -1,9 +1,6 @@
 """Stores a Perceptron as plain, versioned data, and opens every older format."""
 
-import sys
 from dataclasses import replace
-from types import ModuleType
-from typing import Any
 
 import numpy as np
 
@@ -13,13 +10,13 @@ from perceptron_tui.core.rules.own import UserCode
 from perceptron_tui.core.units import Units
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.estimator.checks import in_numpys_order, places_among
+from perceptron_tui.estimator.first_pickles import State, from_version_1
 from perceptron_tui.estimator.fitted import Fitted
 from perceptron_tui.setup.options import PREDICTION_OPTIONS, RULE_OPTIONS, Setup
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
 from perceptron_tui.support import InputError
 
 VERSION = 5
-State = dict[str, Any]
 _FACTS = ("status", "steps", "updates", "epochs")
 _KEPT_IF_READ = ("history", "alpha")
 
@@ -81,7 +78,7 @@ def _for_predicting(fitted: Fitted) -> State:
 def restored(state: State) -> State:
     """The attributes of a Perceptron, from a pickle of any format."""
     if "version" not in state:
-        state = _from_version_1(dict(state)) | {"version": 1}
+        state = from_version_1(dict(state)) | {"version": 1}
     if state["version"] > VERSION:
         raise InputError(
             f"This Perceptron was pickled by a newer release (format {state['version']}; this "
@@ -141,55 +138,3 @@ def _from_version_4(attributes: State) -> None:
         attributes["init"] = np.asarray(init)[
             places_among(ranked, in_numpys_order(ranked))
         ].tolist()
-
-
-def _from_version_1(attributes: State) -> State:
-    """Upgrade version 1, which pickled internal objects. Only their fields are read."""
-    if "_fitted" not in attributes:
-        return {"attributes": attributes, "run": None}
-    frame = vars(attributes.pop("_fitted"))
-    del attributes["_pocket"], attributes["_history"]
-    run = vars(frame["run"])
-    problem, log = vars(run["problem"]), vars(run["log"])
-    train = vars(problem["train"])
-    saved = {
-        "setup": Setup(**vars(problem["setup"])).texts(),
-        "columns": train["columns"],
-        "points": train["points"],
-        "labels": train["labels"],
-        "start": vars(problem["learner"])["start"],
-        "update_steps": log["_steps"][: log["_size"]],
-        "update_rows": log["_rows"][: log["_size"]],
-        "position": frame["step"],
-    }
-    return {"attributes": attributes, "run": saved}
-
-
-class _Fields:
-    """Holds the fields of any class that version 1 names."""
-
-    def _scores(self) -> None:
-        """Version 1 pickles refer to this method, so it must exist."""
-
-
-# Version 1 also names data.dataset.Dataset, which is still there.
-_VERSION_1_CLASSES = {
-    "learn.dual": "DualLearner _RunningScores",
-    "learn.expressions": "Formula",
-    "learn.features": "FeatureMap Scaling",
-    "learn.kernels": "Kernel",
-    "learn.orders": "FixedOrder MisclassifiedOrder RandomOrder ShuffledOrder",
-    "learn.primal": "PrimalLearner",
-    "learn.rule": "Rule",
-    "simulation.frame": "Frame",
-    "simulation.log": "UpdateLog",
-    "simulation.predictors": "Pocket",
-    "simulation.problem": "Limits Problem",
-    "simulation.run": "Run",
-    "simulation.setup": "Setup",
-    "simulation.source": "Source",
-}
-for _path, _names in _VERSION_1_CLASSES.items():
-    _module = ModuleType(f"perceptron_tui.{_path}")
-    vars(_module).update(dict.fromkeys(_names.split(), _Fields))
-    sys.modules[_module.__name__] = _module

@@ -17,7 +17,6 @@ from perceptron_tui.core.training import MAX_UPDATES, Training, make_learner
 from perceptron_tui.core.units import SLACK, Units, as_typed
 from perceptron_tui.core.vectors import magnitude
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.held_out import set_aside
 from perceptron_tui.setup import values
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.setup.parts import (
@@ -252,6 +251,8 @@ def _split(source: Source, setup: Setup) -> tuple[Dataset, Dataset | None]:
     dataset, n = source.dataset, len(source.dataset)
     if setup.test_fraction is None:
         return dataset, source.test
+    from perceptron_tui.data.held_out import set_aside  # which knows how files are laid out
+
     if source.test is not None:
         raise InputError("This saved run has its own test points. Drop --test-fraction.")
     held = round(setup.test_fraction * n)

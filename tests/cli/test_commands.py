@@ -106,7 +106,7 @@ def test_generated_files_read_back_as_the_same_data(cli, name):
     [
         ("run blobs --plot", "Mistakes: 9 of"),
         ("run xor", "With --features product the data are separable"),
-        ("run and --rate 0.1", "row 3 only by rounding"),
+        ("run and --rate 0.1 --arithmetic float", "row 3 only by rounding"),
         ("run xor --tie skip", "never updates on 0"),
         ("run and --no-bias", "for ever. It reached its limit"),
         ("run moons --max-epochs 5", "limit of 5 epochs"),

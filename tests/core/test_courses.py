@@ -15,7 +15,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "reference" / "conventions.md"
 
 HAGAN = "--tie positive"
 FAUSETT = "--update-margin 0.2"
-RASCHKA_2015 = "--tie positive --rate 0.2 --max-epochs 10"
+RASCHKA_2015 = "--tie positive --rate 0.2 --max-epochs 10 --arithmetic float"
 RASCHKA_2022 = "--tie positive --rate 0.1 --max-epochs 10 --init=0.01624345,-0.00611756,0"
 
 HAGAN_POINTS = [[2, 2], [1, -2], [-2, 2], [-1, 1]]
@@ -62,7 +62,7 @@ def test_error_correction_doubles_the_rate_only_with_signed_labels(low, factor, 
     x, y = data
     targets = [1 if label > 0 else low for label in y]
     theirs = error_correction(x, targets, rate, 10, low, 1 if tie == "positive" else low)
-    ours = at_end(on_points(x, y, tie=tie, rate=factor * rate, max_epochs=10))
+    ours = at_end(on_points(x, y, tie=tie, rate=factor * rate, max_epochs=10, arithmetic="float"))
     assert ours.state.tolist() == theirs
 
 
@@ -127,8 +127,8 @@ def test_raschkas_iris(cli):
 
 def test_raschkas_inseparable_iris(cli):
     data = "iris --columns 2,4 --positive versicolor --negative virginica"
-    report = cli(f"run {data} --tie positive --rate 0.02 --max-epochs 25 --json").report
-    assert report["errors"] == 43
+    options = "--tie positive --rate 0.02 --max-epochs 25 --arithmetic float"
+    assert cli(f"run {data} {options} --json").report["errors"] == 43
 
 
 def test_raschkas_later_book_has_a_seeded_start_and_labels_of_0_and_1(cli):

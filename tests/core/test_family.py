@@ -83,7 +83,7 @@ multiclass_options = st.fixed_dictionaries({
 @both_loops
 @given(classed_points(), multiclass_options)
 def test_many_classes_are_the_textbook_loop_bit_for_bit(fast, data, options):
-    frame = at_end(on_classes(*data, max_epochs=8, **options))
+    frame = at_end(on_classes(*data, max_epochs=8, arithmetic="float", **options))
     assume(frame.step)
     rule = options["tie"], options["rate"], options["update_margin"], not options["no_bias"]
     history = textbook_multiclass(*data, frame.run.rows(0, frame.step), *rule)
@@ -100,7 +100,7 @@ def test_many_classes_are_the_textbook_loop_bit_for_bit(fast, data, options):
 
 
 def test_the_average_and_the_pocket_of_a_long_run_of_many_classes():
-    frame = at_end(opened("iris --multiclass --max-epochs 200"))
+    frame = at_end(opened("iris --multiclass --max-epochs 200 --arithmetic float"))
     data, predictors = frame.problem.train, Predictors(frame.run, frame.problem.features)
     history = textbook_multiclass(
         data.points, data.labels, 3, list(range(150)) * 200, "", 1, 0, True
@@ -207,7 +207,8 @@ def test_order_first_takes_the_first_row_that_is_due(data):
     for _ in range(20):
         history, updates = textbook(x, y, range(len(y)), start=w)
         w = history[updates[0] - 1] if updates else w
-    assert at_end(on_points(x, y, order="first", max_updates=20)).state.tolist() == w
+    ours = on_points(x, y, order="first", max_updates=20, arithmetic="float")
+    assert at_end(ours).state.tolist() == w
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.core.rounding import first_rounding_step, row_right_by_rounding
+from perceptron_tui.core.rounding import parting_step, row_right_by_rounding
 from perceptron_tui.core.vectors import dot
 from tests.helpers import at_end, labelled_points, on_points, opened, rule_options, textbook
+
+FLOAT = {"arithmetic": "float"}  # tests/core/test_exact.py has the runs on paper
 
 
 def test_the_sum_is_plain_and_in_index_order():
@@ -15,7 +17,7 @@ def test_the_sum_is_plain_and_in_index_order():
 @given(labelled_points(), rule_options)
 def test_any_run_is_the_textbook_loop_bit_for_bit(data, options):
     x, y = data
-    frame = at_end(on_points(x, y, max_epochs=30, **options))
+    frame = at_end(on_points(x, y, max_epochs=30, **FLOAT, **options))
     run, start = frame.run, frame.problem.learner.start
     rule = options["tie"], options["rate"], options["update_margin"]
     rows = run.rows(0, frame.step)
@@ -34,13 +36,13 @@ def test_any_run_is_the_textbook_loop_bit_for_bit(data, options):
 )
 def test_long_rows_are_the_textbook_loop_too(data, tie):
     x, y = np.sign(data[0]) / 10, data[1]
-    frame = at_end(on_points(x, y, tie=tie, rate=0.1, max_epochs=20, keep_going=True))
+    frame = at_end(on_points(x, y, tie=tie, rate=0.1, max_epochs=20, keep_going=True, **FLOAT))
     history, updates = textbook(x, y, list(range(len(y))) * 20, tie, 0.1)
     assert (frame.run.log.steps.tolist(), frame.state.tolist()) == (updates, history[-1])
 
 
 def test_a_long_run_crosses_checkpoints_unchanged():
-    frame = at_end(opened("circles --max-epochs 400"))
+    frame = at_end(opened("circles --max-epochs 400 --arithmetic float"))
     data = frame.problem.train
     history, updates = textbook(data.points, data.labels, list(range(100)) * 400)
     assert frame.updates == len(updates) > 2 * 8192
@@ -64,17 +66,18 @@ def test_published_answers():
 
 
 def test_rounding_breaks_a_tie_as_in_a_students_own_code_and_is_reported():
-    whole, tenth = at_end(opened("and")), at_end(opened("and --rate 0.1"))
+    whole, tenth = at_end(opened("and")), at_end(opened("and --rate 0.1 --arithmetic float"))
     assert (whole.updates, tenth.updates) == (18, 8)
-    assert first_rounding_step(whole.run, whole.step) is None
-    assert row_right_by_rounding(whole.problem, whole.state, 18) is None
-    assert row_right_by_rounding(tenth.problem, tenth.state, 8) == 2  # 0.2·1 + 0.1·0 - 0.2
+    assert parting_step(whole.run, whole.step) is None
+    assert row_right_by_rounding(whole.problem, whole.state) is None
+    assert row_right_by_rounding(tenth.problem, tenth.state) == 2  # 0.2·1 + 0.1·0 - 0.2
 
 
 def test_the_step_that_rounding_decided_is_found():
     # By hand, row 2 scores 0.1·3 - 0.3 = 0 and is a mistake. In floats it scores 5.6e-17.
-    frame = at_end(on_points([[1, 0], [3, -1], [-1, 0]], [1, 1, 1], init="0.1,0.3", no_bias=True))
-    assert first_rounding_step(frame.run, frame.step) == 2
+    options = {"init": "0.1,0.3", "no_bias": True, **FLOAT}
+    frame = at_end(on_points([[1, 0], [3, -1], [-1, 0]], [1, 1, 1], **options))
+    assert parting_step(frame.run, frame.step) == 2
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,8 @@ def test_near_ties_in_long_rows_are_decided_by_the_plain_sum(seed):
     dice = np.random.default_rng(seed)
     x, y = dice.integers(-1, 2, (30, 24)) / 10, np.arange(30) % 2
     expected, _ = textbook(x, 2 * y - 1, list(range(30)) * 6, rate=0.1, bias=False)
-    model = Perceptron(max_epochs=6, rate=0.1, no_bias=True).fit(sparse.csr_array(x), y)
+    model = Perceptron(max_epochs=6, rate=0.1, no_bias=True, arithmetic="float")
+    model.fit(sparse.csr_array(x), y)
     assert model.w.tolist() == expected[-1]
 
 

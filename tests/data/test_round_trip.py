@@ -8,7 +8,6 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.writing import write_points
 from perceptron_tui.support import printable
 from perceptron_tui.support.files.reading import release_all
-from perceptron_tui.support.files.writing import writing
 from tests.helpers import opened
 
 AWKWARD = ["-a", "=1+1", "id", "index", "'x", "t'", "2019", "nan", "label", "y", "#", "% done"]
@@ -31,8 +30,7 @@ def datasets(draw):
 @given(datasets())
 def test_written_points_read_back(dataset):
     release_all()
-    with writing("d.csv") as file:
-        write_points(dataset, file)
+    write_points(dataset, "d.csv")
     again = opened("d.csv").run.problem.train
     assert again.columns == tuple(map(printable, dataset.columns))
     assert again.fingerprint == dataset.fingerprint

@@ -114,9 +114,19 @@ def test_a_solution_changes_options_and_going_back_replays_them(app):
     first = f'setup = "and --max-epochs 5"\nuntil = \'command contains "--batch"\'\n{solution}'
     user = app(lesson=lesson(first, "", ""))
     assert user.sees("o options")
-    command = "perceptron-tui run and --rate 2 --batch"
+    command = "perceptron-tui run and --rate 2 --arithmetic float --batch"
     assert user.press("enter").state["command"] == command
     assert user.press("enter enter z backspace").state["command"] == command
+
+
+@pytest.mark.parametrize(("version", "updates"), [(1, 8), (2, 8), (3, 18)])
+def test_an_older_lesson_keeps_its_floating_point_numbers(cli, version, updates):
+    page = f'setup = "and --rate 0.1"\nuntil = "updates == {updates}"\nsolution = "press r"'
+    assert cli(f"lesson {lesson(page, version=version)} --check").status == 0
+
+
+def test_format_3_plays(cli):
+    assert cli(f"lesson '{VERSION_2.with_stem('lesson-v3')}' --check").out == "Every page holds.\n"
 
 
 def test_format_1_takes_the_newer_entries_too(cli):

@@ -91,7 +91,7 @@ def test_the_options_form_changes_the_rule_and_refuses_nonsense(app):
     assert user.sees("learning rate")
     assert user.press("enter").enter("fast").sees("--rate takes a number above 0")
     user.enter("0.1").press("escape r")
-    assert user.state["updates"] == 8
+    assert user.state["updates"] == 18 and user.state["weights"] == [0.3, 0.2]
     assert user.press("c").sees("perceptron-tui and --rate 0.1")
     assert user.app.clipboard == "perceptron-tui and --rate 0.1"
 

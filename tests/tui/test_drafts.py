@@ -80,7 +80,7 @@ def test_a_headless_run_neither_writes_nor_offers_a_draft(cli):
 
 
 def test_edits_stay_unsaved_if_their_replacement_is_cancelled(app):
-    user = app("iris", view="editor").press("p d l a enter")
+    user = app("iris", view="editor").press("p d home down enter")
     assert user.sees("Your edits are not saved")
     assert user.press("2").sees("which column is the label?")
     assert user.press("escape q").sees("Your edits are not saved")
