@@ -172,6 +172,15 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         output.say(f"The hinge bound still holds: at most {most} updates in these steps.")
     if remedy := remedy_sentence(findings, interactive=False):
         output.say(remedy)
+    if report["status"] == "limit" and _meets_one_class_at_a_time(problem):
+        output.say("The rows are sorted by class, which favours the last. Try --order shuffle.")
+
+
+def _meets_one_class_at_a_time(problem: Problem) -> bool:
+    setup, labels = problem.setup, problem.labels
+    is_in_order = setup.order == "cyclic" and not (setup.batch or setup.order_file)
+    changes = int(np.count_nonzero(np.diff(labels)))
+    return is_in_order and len(labels) >= 20 and 0 < changes == len(np.unique(labels)) - 1
 
 
 def _parting_sentence(frame: Frame, report: Report) -> str | None:

@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress, count
 from typing import Any
 
@@ -18,25 +18,39 @@ from perceptron_tui.support.limits import check_sparse_shape
 
 _ALONE = re.escape(string.punctuation + string.digits)
 TOKENS = {
-    "words": re.compile(r"\w+"),
-    "spaces": re.compile(r"\S+"),
-    "punctuation": re.compile(rf"[{_ALONE}]|[^\s{_ALONE}]+"),
+    "words": r"\p{Han}|[^\W\p{Han}]+",  # in regex, unlike re, \w takes combining marks too
+    "spaces": r"\S+",
+    "punctuation": rf"[{_ALONE}]|[^\s{_ALONE}]+",
 }
+PATTERNS = TOKENS | {"letters": r"\w+"}  # as words were split in saved runs before format 4
+
+
+@cache
+def _pattern(tokens: str, is_ascii: bool) -> Any:
+    if tokens != "words" or is_ascii:  # re is faster
+        return re.compile(PATTERNS["letters" if tokens == "words" else tokens])
+    import regex
+
+    return regex.compile(TOKENS[tokens])
 
 
 @dataclass(frozen=True, eq=False)
 class Bag:
     """A term is a token, or a run of tokens joined by spaces. Each known term is an input."""
 
-    tokens: str = "words"  # a key of TOKENS
+    tokens: str = "words"  # a key of PATTERNS
     counts: bool = False  # an input counts its term, and is not only 0 or 1
     ngrams: int = 1
     stop_words: frozenset[str] = frozenset()
     terms: tuple[str, ...] = ()  # those of the training texts, sorted
     min_docs: int = 1  # a term is known if it is in this many of them
 
+    def pattern(self, text: str) -> Any:
+        """It matches each token of this text."""
+        return _pattern(self.tokens, text.isascii())
+
     def terms_of(self, text: str) -> list[str]:
-        words = TOKENS[self.tokens].findall(text.lower())
+        words = self.pattern(text).findall(text.lower())
         if self.stop_words:
             words = [word for word in words if word not in self.stop_words]
         terms = list(words)

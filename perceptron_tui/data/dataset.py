@@ -30,6 +30,7 @@ class Dataset:
     texts: Sequence[str] | None = None  # one for each row, if the points were made from text
     bag: Bag | None = None  # and what made them
     fixed: tuple[str, ...] = ()  # "classes" or "inputs", if they do not depend on the rows
+    unfilled: Floats | None = None  # the points with NaN where a value has been filled in
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -67,7 +68,8 @@ class Dataset:
 
     def subset(self, rows: Ints | Bools) -> "Dataset":
         texts = self.texts and [self.texts[row] for row in np.arange(len(self))[rows].tolist()]
-        return replace(self, points=self.points[rows], labels=self.labels[rows], texts=texts)
+        points, labels = self.points[rows], self.labels[rows]
+        return replace(self, points=points, labels=labels, texts=texts, unfilled=None)
 
 
 def are_numbers(classes: tuple[str, ...]) -> bool:

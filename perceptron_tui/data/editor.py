@@ -70,4 +70,4 @@ class Editor:
 
 def edited(dataset: Dataset, points: Floats, labels: Floats) -> Dataset:
     name = dataset.name.removesuffix(" (edited)") + " (edited)"
-    return replace(dataset, name=name, points=points, labels=labels, target=None)
+    return replace(dataset, name=name, points=points, labels=labels, target=None, unfilled=None)

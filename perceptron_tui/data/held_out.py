@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_tui.core import is_sparse, sparse_points
 from perceptron_tui.core.points import side_by_side
 from perceptron_tui.data.dataset import Dataset, with_some_input
+from perceptron_tui.data.filling import filled, with_gaps_filled
 from perceptron_tui.data.tables.layout import BOOLEANS, Field
 from perceptron_tui.support import (
     Bools,
@@ -23,6 +24,9 @@ from perceptron_tui.support import (
 
 def set_aside(dataset: Dataset, is_test: Bools) -> tuple[Dataset, Dataset]:
     """The training rows and the test rows. The test rows' notes say what is new in them."""
+    if dataset.unfilled is not None:
+        train, test = set_aside(replace(dataset, points=dataset.unfilled, unfilled=None), is_test)
+        return with_gaps_filled(train), replace(test, points=filled(test.points, train))
     train, test = dataset.subset(~is_test), replace(dataset.subset(is_test), notes=())
     if dataset.multiclass and "classes" not in dataset.fixed:
         train, test = _with_training_classes(train, test)
@@ -64,7 +68,7 @@ def _with_training_categories(train: Dataset, test: Dataset) -> tuple[Dataset, D
     for field in train.layout.inputs:
         block = values[:, first - words : first - words + field.width]
         own, first = train.columns[first : first + field.width], first + field.width
-        if field.categories not in (None, BOOLEANS) and np.isin(block, (0, 1)).all():
+        if field.categories not in (None, BOOLEANS) and np.isin(np.nan_to_num(block), (0, 1)).all():
             field, block, own = _narrowed(field, block, own[0], len(train), notes)
         fields.append(field)
         blocks.append(block)
@@ -90,7 +94,7 @@ def _narrowed(
     assert field.categories is not None
     column = name.removesuffix(f"={field.lit[0]}")
     holds = dict(zip(field.categories, np.hstack([1 - block, block]).T[-len(field.categories) :]))
-    seen = tuple(value for value, cells in holds.items() if cells[:rows].any())
+    seen = tuple(value for value, cells in holds.items() if (cells[:rows] == 1).any())
     if unseen := [quoted(value) for value in holds if value not in seen]:
         notes.append(
             f"No training row has {listing(unseen, 'or', 4)} in {printable(column)}, so its "

@@ -10,20 +10,21 @@ import numpy as np
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, generate
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.filling import with_gaps_filled
+from perceptron_tui.data.formats.folder import is_folder, read_folder
 from perceptron_tui.data.formats.joining import with_labels, with_negatives
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.table import Table
+from perceptron_tui.data.formats.texts import WantedText
 from perceptron_tui.data.tables.choice import Choice, category, find_column
+from perceptron_tui.data.tables.doubts import gives_counts
 from perceptron_tui.data.tables.extraction import extract
 from perceptron_tui.data.tables.label import choose_label
 from perceptron_tui.data.tables.layout import Layout
 from perceptron_tui.data.tables.matching import extract_like
 from perceptron_tui.data.tables.selection import select
-from perceptron_tui.data.tables.warnings import line_of_counts
-from perceptron_tui.data.texts.file import read_lines, read_texts
-from perceptron_tui.data.texts.folder import is_folder, read_folder
-from perceptron_tui.data.texts.words import TextOptions, with_words
+from perceptron_tui.data.words import TextOptions, with_words
 from perceptron_tui.support import InputError, Ints, flag, printable, quoted, suggestion
 from perceptron_tui.support.files.reading import STANDARD_INPUT, display_name, read_bytes, read_text
 from perceptron_tui.support.streams import Stream
@@ -66,6 +67,8 @@ def load(request: Request, table: Table | None = None) -> tuple[Dataset, Table |
         dataset = replace(dataset, fixed=(*dataset.fixed, "classes"))
     if table.text is not None:
         dataset = with_words(dataset, request.words.empty_bag())
+    if dataset.unfilled is not None:
+        dataset = with_gaps_filled(replace(dataset, unfilled=None))
     if entry is not None and dataset.classes == ("-1", "1"):
         dataset = replace(dataset, notes=dataset.notes[1:])  # these labels need no explaining
     if entry is not None and entry.image and not (request.choice.columns or choice.one_hot):
@@ -99,10 +102,12 @@ def _data_table(request: Request, content: bytes) -> Table:
         if option := next((option for option, value in given.items() if value), None):
             raise InputError(f"{flag(option)} does not apply to {name}, a folder. Drop it.")
         return read_folder(request.data, reading)
-    if column is None:
-        return read_table(content, name, reading)
-    labelled = not (request.label_file or request.negative_file)
-    return read_texts(content, name, reading, column, labelled)
+    return read_table(content, name, reading, _wanted(request))
+
+
+def _wanted(request: Request) -> WantedText | None:
+    column, is_labelled = request.words.text, not (request.label_file or request.negative_file)
+    return None if column is None else WantedText(column, is_labelled=is_labelled)
 
 
 def load_table(request: Request, content: bytes) -> Table:
@@ -111,11 +116,7 @@ def load_table(request: Request, content: bytes) -> Table:
     if request.label_file is not None:
         return _with_label_file(table, request.label_file)
     if request.negative_file is not None:
-        path, column = request.negative_file, request.words.text
-        if column is None:
-            negatives = _side_table(path, request.reading)
-        else:
-            negatives = read_texts(read_bytes(path), path, request.reading, column, labelled=False)
+        negatives = _side_table(request.negative_file, request.reading, _wanted(request))
         origin = f"the file: {table.name} for +1, and {negatives.name} for -1"
         return with_negatives(table, negatives, origin)
     return table
@@ -139,14 +140,14 @@ def draw_sample(request: Request, stream: Stream = Stream.POINTS) -> Dataset:
     return dataset.as_multiclass() if request.choice.multiclass else dataset
 
 
-def _side_table(path: str, options: ReadOptions) -> Table:
+def _side_table(path: str, options: ReadOptions, wanted: WantedText | None = None) -> Table:
     """Read as the data file was, except that it may lack the lines that were skipped there."""
-    read = partial(read_table, read_bytes(path), display_name(path))
+    read = partial(read_table, read_bytes(path), display_name(path), wanted=wanted)
     options = replace(options, is_side_file=True)
-    if options.skip_rows:
+    if options.skip_rows and wanted is None:
         with suppress(InputError):
             whole = read(replace(options, skip_rows=None))
-            if not line_of_counts(whole):
+            if not gives_counts(whole):
                 return whole
     return read(options)
 
@@ -198,20 +199,20 @@ def texts_like(layout: Layout, path: str, labelled: bool) -> Table:
     options = replace(layout.options, is_side_file=True, is_test_file=True)
     if is_folder(path):
         return read_folder(path, options, labelled)
-    content, name = read_bytes(path), display_name(path)
+    read = partial(read_table, read_bytes(path), display_name(path), options)
+    wanted = WantedText(str(layout.text.number), layout.text.header)
     if labelled or layout.inputs:
-        return read_texts(content, name, options, layout.text)
+        return read(wanted)
     with suppress(InputError):
-        table = read_texts(content, name, options, layout.text)
-        if _has_columns(table, layout):
+        if _has_columns(table := read(wanted), layout):
             return table
-    return read_lines(content, name, options, layout.text.header)
+    return read(replace(wanted, is_labelled=False, is_alone=True))
 
 
 def _has_columns(table: Table, layout: Layout) -> bool:
     """If not, it is only the commas or spaces of sentences that have cut it into fields."""
     if len(table.columns) == 1:
-        return table.line_word != "line"  # a workbook
+        return False
     if table.text and layout.text and table.text.header == (layout.text.header or ""):
         return True
     if len(table.columns) != layout.width:

@@ -10,11 +10,11 @@ from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.lines import comment_like, filled_lines, split_line, split_lines
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.reading import encoding_notes
+from perceptron_tui.data.formats.reading import text_of
 from perceptron_tui.data.formats.sizing import unpacked
-from perceptron_tui.data.formats.xlsx import is_zip, open_sheet
+from perceptron_tui.data.formats.workbook import is_workbook, sheet_rows
 from perceptron_tui.support import InputError, count, listing, quoted
-from perceptron_tui.support.files.reading import decode, display_name, read_bytes
+from perceptron_tui.support.files.reading import display_name, read_bytes
 
 MAX_NAMES = 2_000
 MAX_NAME_LENGTH = 200
@@ -120,23 +120,20 @@ def _student(line: Line, header: list[str], chosen: list[int]) -> Student:
 
 def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[Line], list[str]]:
     content = unpacked(content, file)
-    if is_zip(content):
-        if options.encoding:
-            raise InputError(f"--encoding does not apply to {file}, which is a workbook. Drop it.")
-        with open_sheet(content, file, options) as (rows, notes):
-            return _tidy(rows, file), notes
-    if options.sheet:
-        raise InputError(f"--sheet does not apply to {file}, which is text. Drop it.")
-    text, encoding = decode(content, file, options.encoding)
-    notes, lines = encoding_notes(encoding, options), filled_lines(text, file)
-    skipped = {i for i, number in enumerate(lines.numbers) if number <= (options.skip_rows or 0)}
-    comments = comment_like(lines, text) - skipped
+    if is_workbook(content):
+        options.check_apply(file, "a workbook", "sheet", "skip_rows")
+        rows, notes = sheet_rows(content, file, options)
+        return _tidy(rows, file), notes
+    options.check_apply(file, "text", "encoding", "skip_rows")
+    text, notes = text_of(content, file, options)
+    lines = filled_lines(text, file)
+    comments = comment_like(lines, text)
     if _is_from_d2l(lines.texts):
         comments = {i for i in comments if not re.match(r"#\S", lines.texts[i])}
     if comments:
         numbers = sorted(lines.numbers[i] for i in comments)
         notes.append(f"Skipped line {listing(numbers)}: a comment.")
-    lines = lines.without(skipped | comments)
+    lines = lines.without(comments)
     return _tidy(split_lines(lines, _separator(lines.texts[:50]), file), file), notes
 
 

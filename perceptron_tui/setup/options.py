@@ -54,13 +54,15 @@ class Setup:
         "The share of generated labels to flip.")
 
     label: str | None = _option(TABLE, None, str, "COLUMN",
-        "The column of labels, by name or by number from 1.")
+        "The column of labels, by name or by number from 1; or the level of a folder's classes.")
     columns: str | None = _option(TABLE, None, str, "COLUMNS",
         "The input columns, by name or number: 1,3 or 2-10.")
     positive: str | None = _option(TABLE, None, str, "VALUES",
         "The label values that count as +1; unless --negative is given, the rest are -1.")
     negative: str | None = _option(TABLE, None, str, "VALUES",
         "The label values that count as -1; with --positive, other rows are left out.")
+    missing: str | None = _option(TABLE, None, OneOf(("drop", "fill")), "HOW",
+        "For rows with a missing input: drop them, or fill in the mean of the training rows.")
 
     one_hot: str | None = _option(FILES, None, str, "COLUMNS",
         "Takes these columns, or all text columns, as categories: an input of 0 or 1 for each "
@@ -336,7 +338,7 @@ PREDICTION_OPTIONS = {
     *("standardize", "scale_columns", "multiclass", "one_vs_rest", "tie", "rate", "arithmetic"),
 }
 GENERATOR_OPTIONS = ("n", "dim", "gap", "flip")
-TABLE_OPTIONS = ("label", "columns", "positive", "negative", "one_hot")
+TABLE_OPTIONS = ("label", "columns", "positive", "negative", "one_hot", "missing")
 READ_OPTIONS = (
 "label_file", "negative_file", "arrays", "sheet", "skip_rows",
     "transpose", "encoding", "text",

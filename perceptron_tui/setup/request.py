@@ -3,7 +3,7 @@
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.loading import Request
 from perceptron_tui.data.tables.choice import Choice
-from perceptron_tui.data.texts.words import TextOptions
+from perceptron_tui.data.words import TextOptions
 from perceptron_tui.setup.options import TEXT_OPTIONS, Setup
 
 
@@ -16,6 +16,7 @@ def request_of(setup: Setup) -> Request:
         setup.one_hot,
         setup.has_many_classes,
         setup.classes,
+        setup.missing,
     )
     reading = ReadOptions(
         setup.encoding, setup.sheet, setup.arrays, setup.skip_rows, setup.transpose

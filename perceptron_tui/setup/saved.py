@@ -11,7 +11,7 @@ from perceptron_tui.core import Limits, Need, is_sparse, numbered_columns
 from perceptron_tui.core.points import from_parts
 from perceptron_tui.core.rules.catalogue import RULES
 from perceptron_tui.core.rules.own import OwnRule, UserCode
-from perceptron_tui.data.bag import TOKENS, Bag
+from perceptron_tui.data.bag import PATTERNS, Bag
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.setup.options import DATA_OPTIONS, Setup
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
@@ -74,7 +74,7 @@ def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None
         intact = known and not newer and document["checksum"] == _checksum(document["run"])
         if intact:
             if document["version"] < 4:
-                document["run"]["setup"]["arithmetic"] = "float"
+                _from_format_3(document["run"])
             return _restore(document["run"], path, rule)
     except RuleProblem:
         raise
@@ -93,6 +93,13 @@ def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None
             f"up to {VERSION}). Upgrade perceptron-tui to open it."
         )
     raise damaged
+
+
+def _from_format_3(body: dict[str, Any]) -> None:
+    body["setup"]["arithmetic"] = "float"
+    for dataset in (body["data"], body["test"]):
+        if dataset and dataset.get("bag", {}).get("tokens") == "words":
+            dataset["bag"]["tokens"] = "letters"
 
 
 def _restore(body: dict[str, Any], path: str, rule: str | UserCode | None) -> Cursor:
@@ -174,6 +181,8 @@ def _dataset_to_json(dataset: Dataset) -> dict[str, Any]:
         "image": dataset.image,
         "fixed": dataset.fixed,
     }
+    if dataset.unfilled is not None:
+        saved["unfilled"] = _points_to_json(dataset.unfilled, gaps=True)
     if dataset.bag is not None:
         saved |= {"texts": dataset.texts, "bag": _bag_to_json(dataset.bag)}
     return saved
@@ -195,21 +204,29 @@ def _with_texts(dataset: Dataset, saved: dict[str, Any]) -> Dataset:
         tuple(dataset.columns[: how["terms"]]),
         int(how["min_docs"]),
     )
-    if len(texts) != len(dataset) or bag.tokens not in TOKENS:
+    if len(texts) != len(dataset) or bag.tokens not in PATTERNS:
         raise ValueError("the texts do not fit the points")
     return replace(dataset, texts=texts, bag=bag)
 
 
-def _points_to_json(points: Floats) -> Any:
+def _points_to_json(points: Floats, gaps: bool = False) -> Any:
+    def listed(values: Any) -> Any:
+        return (
+            np.where(np.isnan(values), np.array(None), values) if gaps else np.asarray(values)
+        ).tolist()
+
     if is_sparse(points):
-        return {name: np.asarray(part).tolist() for name, part in points.parts().items()}
-    return points.tolist()
+        return {name: listed(part) for name, part in points.parts().items()}
+    return listed(points)
+
+
+def _points_from_json(saved: Any) -> Floats:
+    return from_parts(saved, "The run") if isinstance(saved, dict) else np.array(saved, float)
 
 
 def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
     multiclass, classes = bool(saved.get("multiclass")), tuple(map(str, saved["classes"]))
-    points = saved["points"]
-    points = from_parts(points, "The run") if isinstance(points, dict) else np.array(points, float)
+    points = _points_from_json(saved["points"])
     labels = np.array(saved["labels"], np.intp if multiclass else float)
     names = saved["columns"]
     columns = numbered_columns(points.shape[1]) if names is None else tuple(map(str, names))
@@ -230,6 +247,7 @@ def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
         multiclass=multiclass,
         image=image,
         fixed=tuple(saved.get("fixed", ("classes", "inputs"))),  # as they were before format 4
+        unfilled=_points_from_json(saved["unfilled"]) if "unfilled" in saved else None,
     )
     if "bag" in saved:
         dataset = _with_texts(dataset, saved)

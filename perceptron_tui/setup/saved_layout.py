@@ -30,6 +30,7 @@ def layout_from_json(saved: dict[str, Any]) -> Layout:
         names_required=bool(saved["names_required"]),
         options=ReadOptions(**saved["options"]),
         text=field(saved["text"]) if saved.get("text") else None,
+        missing=saved.get("missing"),
     )
 
 

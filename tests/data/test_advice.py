@@ -91,7 +91,7 @@ def follow(line):
 
 
 def follow_notes(line):
-    """A note's options must open the file, settle that note, and keep any rows that it counts."""
+    """A note's options must open the file, and settle that note."""
     notes = [] if refusal(line) else opened(line).run.problem.train.notes
     found = [(note, way[1]) for note in notes if (way := re.search(r"add (--.*)\.$", note))]
     for note, options in found:
@@ -99,7 +99,6 @@ def follow_notes(line):
         mended += "".join(f" {more}" for more in advised(mended)[:1])  # such as --multiclass
         train = opened(mended).run.problem.train
         assert note not in train.notes
-        assert "complete row" not in note or f"To have {len(train)} complete rows" in note
     return len(found)
 
 
@@ -108,11 +107,11 @@ FIXTURES += [f"./{name}" for name in WRITTEN]
 
 
 def test_every_suggestion_for_every_fixture_gives_what_it_promised():
-    assert sum(map(follow, FIXTURES)) >= 30
+    assert sum(map(follow, FIXTURES)) >= 34
 
 
 def test_every_note_on_every_fixture_gives_what_it_promised():
-    assert sum(map(follow_notes, FIXTURES)) >= 10
+    assert sum(map(follow_notes, FIXTURES)) >= 6
 
 
 @pytest.mark.parametrize(
@@ -138,7 +137,11 @@ def test_every_note_on_every_fixture_gives_what_it_promised():
         ("columns.txt --label-file xy-labels.txt", ["--transpose"]),
         (
             "which.csv",
-            ["--label kind --multiclass", "--label 'the sex'", "--label year --multiclass"],
+            [
+                "--label kind --multiclass",
+                "--label 'the sex'",
+                "--label year --multiclass --one-hot all",
+            ],
         ),
     ],
 )

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import pickle
 import tarfile
 import zipfile
 from contextlib import suppress
@@ -14,6 +15,7 @@ import numpy as np
 import openpyxl
 import pytest
 import scipy.io
+import scipy.sparse
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -120,6 +122,39 @@ def test_damage_never_changes_the_points(pack, place, bit):
             assert unpacked(content, "a") in (CSV, content)  # unchanged if its signature is lost
 
 
+@pytest.mark.parametrize("pack", [bz2.compress, lzma.compress, gzip.compress])
+def test_padding_between_streams_loses_nothing(pack):
+    assert unpacked(pack(CSV) + bytes(8) + pack(CSV) + bytes(4), "a") == CSV * 2
+
+
+@pytest.mark.parametrize("name", ["table.xls", "table.ods"])
+def test_other_workbooks(name):
+    train = opened(shell_line([str(Path(__file__).with_name("tables") / name)])).run.problem.train
+    assert (train.columns, len(train)) == (("width", "height"), 4)
+
+
+def test_a_cell_far_from_the_table_is_refused_before_memory_is_set_aside():
+    with pytest.raises(InputError, match="over the limit"):
+        read_table(edited(workbook(ROWS), b'r="C5"', b'r="XFD1048576"'), "a")
+
+
+def test_a_stack_of_pictures_may_have_the_points_last():
+    pictures = np.arange(24.0).reshape(2, 3, 4)
+    scipy.io.savemat(file := io.BytesIO(), {"X": pictures, "y": LABELS})
+    with pytest.raises(InputError, match="--transpose"):
+        trained_on(file.getvalue())
+    rows = [pictures[:, :, i].ravel().tolist() for i in range(4)]
+    assert trained_on(file.getvalue(), "--transpose") == (rows, LABELS)
+
+
+def test_a_wide_sparse_matrix_stays_sparse():
+    x = scipy.sparse.csr_array(([1.0, 2, 3, 4], (range(4), [0, 7, 99_999, 7])))
+    scipy.io.savemat("a.mat", {"X": x, "y": LABELS})
+    problem = opened("a.mat --test a.mat").run.problem
+    assert (problem.train.points.matrix != x).nnz == (problem.test.points.matrix != x).nnz == 0
+    assert problem.train.labels.tolist() == LABELS
+
+
 def test_damage_in_a_later_stream_is_not_taken_for_the_end():
     later = bz2.compress(np.random.default_rng(0).bytes(50_000))
     with pytest.raises(InputError, match="damaged bzip2"):
@@ -138,8 +173,10 @@ REFUSED = {
     "is a tar archive": tar_of(CSV),
     "a tar archive. Unpack": gzip.compress(tar_of(CSV)),
     "another compressed file": zip_of({"a.gz": gzip.compress(CSV)}),
-    "such as .xls": b"\xd0\xcf\x11\xe0" + bytes(100),
-    "such as .ods": zip_of({"mimetype": "application/vnd.oasis.x"}, zipfile.ZIP_STORED),
+    "have a password": b"\xd0\xcf\x11\xe0" + bytes(100),
+    "not a readable workbook": zip_of({"mimetype": "application/vnd.oasis.x"}, zipfile.ZIP_STORED),
+    "a Python pickle": pickle.dumps([[1, 2, 1]]),
+    "pickle, which": pickle.dumps([[1, 2, 1]], 0),
     "Octave's text format": OCTAVE + OCTAVE,
     "save -v7": OCTAVE.replace(b"matrix", b"sparse matrix"),
 }
@@ -219,7 +256,6 @@ def test_na_is_a_word_in_a_text(cli, content):
         {"kind": np.array(KINDS, object)[:, None], "names": np.array(["x", "z"], object)},
         {"kind": np.array(LABELS, object)},
         {"kind": np.array(KINDS)},  # a char matrix, padded with spaces
-        {"kind": np.array(KINDS, object), "y": LABELS},
     ],
 )
 def test_matlab_labels_may_be_text(arrays):
@@ -241,11 +277,8 @@ HEAD, TABLE = ["x", "z", "label"], [[*point, y] for point, y in zip(POINTS, LABE
 @pytest.mark.parametrize(
     ("rows", "options"),
     [
-        ([[*HEAD, "sum"], *([*row, "=1+1"] for row in TABLE)], ""),
-        ([["sum", *HEAD], *(["=1+1", *row] for row in TABLE)], ""),
         ([["w", *HEAD], ["=1+1", *TABLE[0]], *([7, *row] for row in TABLE[1:])], "--columns x,z"),
-        ([[*row, "=1+1"] for row in TABLE], "--label 3"),
-        ([HEAD, [*TABLE[0], None, "=1+1"], *TABLE[1:]], ""),
+        ([HEAD, [*TABLE[0], None, "=1+1"], *TABLE[1:]], "--columns x,z"),
         ([HEAD, *TABLE, ["=1+1", "=1+1", "=1+1"]], ""),
         ([["name", *HEAD], *zip("pqrs", *zip(*TABLE)), ["Total", "=1+1", "=1+1"]], ""),
         ([["=NOW()"], HEAD, *TABLE], ""),
@@ -254,7 +287,22 @@ HEAD, TABLE = ["x", "z", "label"], [[*point, y] for point, y in zip(POINTS, LABE
 def test_a_formula_that_is_not_in_use_needs_no_saved_value(rows, options, turn):
     book = workbook(zip_longest(*rows) if turn else rows)
     assert trained_on(book, f"{options} {turn}") == (POINTS, LABELS)
-    assert any(note.startswith("No value is saved") for note in read_table(book, "a").notes)
+
+
+@pytest.mark.parametrize("turn", ["", "--transpose"])
+@pytest.mark.parametrize(
+    ("rows", "answer"),
+    [
+        ([[*HEAD, "sum"], *([*row, "=1+1"] for row in TABLE)], "--columns 1-2 --label 3"),
+        ([["sum", *HEAD], *(["=1+1", *row] for row in TABLE)], "--columns 2-3"),
+        ([[*row, "=1+1"] for row in TABLE], "--columns 1-2 --label 3"),
+    ],
+)
+def test_a_column_of_unsaved_formulas_might_be_an_input(rows, answer, turn):
+    book = workbook(zip_longest(*rows) if turn else rows)
+    with pytest.raises(InputError, match=f"(?s)no value is saved.*add {answer} "):
+        trained_on(book, turn)
+    assert trained_on(book, f"{answer} {turn}") == (POINTS, LABELS)
 
 
 @pytest.mark.parametrize("turn", ["", "--transpose"])
@@ -294,10 +342,11 @@ def test_na_is_a_word_in_a_transposed_sheet():
 
 
 @pytest.mark.parametrize("numbers", [{"X": POINTS, "y": LABELS}, {"X": TABLE}])
-def test_labels_given_as_numbers_come_before_a_cell_array(numbers):
+def test_two_arrays_that_could_be_the_labels_get_a_question(numbers):
     scipy.io.savemat(file := io.BytesIO(), {**numbers, "site": np.array(list("pqpq"), object)})
-    assert trained_on(file.getvalue()) == (POINTS, LABELS)
-    assert f"add --arrays {shell_line(['X,site'])}." in opened("a.data").run.problem.train.notes[1]
+    with pytest.raises(InputError, match=f"add --arrays {shell_line(['X,site'])} "):
+        trained_on(file.getvalue())
+    assert trained_on(file.getvalue(), f"--arrays {','.join(numbers)}") == (POINTS, LABELS)
     assert trained_on(file.getvalue(), "--arrays X,site")[1] == [-1, 1, -1, 1]
 
 

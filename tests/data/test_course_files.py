@@ -81,9 +81,6 @@ def test_what_is_read(name, columns, positives, rows):
     ("name", "phrase"),
     [
         ("mixed-categorical.csv", "--one-hot shift"),
-        ("label-first-binary.csv", "--label 1"),
-        ("two-label-columns.txt", "column 3 as an input. If it is a second label"),
-        ("uid-second-column.csv", "(UID), which may be an id. If it is, add --columns 3."),
         ("constant-column.txt", "--no-bias"),
         ("count-line-same-width.csv", "--skip-rows 1"),
         ("arff-weights.arff", "instance weights"),

@@ -135,7 +135,7 @@ def test_a_missing_value_drops_its_row_only_if_the_column_is_used(missing):
         ("", "empty"),
         ("a,b,y\n", "one line, with no number"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
-        (b"PK\x03\x04junk", "not a readable .xlsx"),
+        (b"PK\x03\x04junk", "not a readable workbook"),
         ("1,2,yes\n3,4,yes\n", "one class"),
         ("1\n2\n", "one column"),
         (CLEAN + "1,inf,no\n", r"line 5, column 2 \(b\).*infinite"),
@@ -167,10 +167,10 @@ def test_a_fault_is_named_and_located(content, message):
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(monkeypatch):
-    monkeypatch.setattr("perceptron_tui.data.formats.xlsx.MAX_BYTES", 2**20)
+    monkeypatch.setattr("perceptron_tui.support.files.reading.MAX_BYTES", 2**20)
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 2**21)
-    with pytest.raises(InputError, match="unpacks to more than"):
+    with pytest.raises(InputError, match="once unpacked, is over the limit"):
         read(file.getvalue())
 
 
@@ -262,10 +262,10 @@ def test_columns_are_chosen_by_name_number_or_range():
 
 
 @pytest.mark.parametrize(("rows", "kept"), [(19, True), (20, False)])
-def test_a_counting_column_is_an_id_from_twenty_rows_and_a_suspect_before(rows, kept):
+def test_a_counting_column_is_an_id_from_twenty_rows(rows, kept):
     dataset = read("".join(f"{i},{i * 7 % 5}.5,{i % 2}\n" for i in range(rows)))
     assert dataset.dim == 1 + kept
-    assert ("--columns" if kept else "Left out column 1") in dataset.notes[-1]
+    assert ("Left out column 1" in dataset.notes[-1]) != kept
 
 
 PIECES = [*",;|\t \"\n\r#:-.e{}'", "1", "0", "2.5", "a", "NA", "1:", "inf", "\0", "é", "\n1,2,1\n"]
@@ -353,21 +353,20 @@ def test_a_title_above_whole_numbers_and_spaces_is_only_a_title():
 
 
 @pytest.mark.parametrize(
-    ("content", "rival"),
+    ("content", "inputs"),
     [
-        ("a,class,b\n1,0,1\n2,1,0\n3,1,0\n", "column 2 (class)"),
-        ("y,x1,x2\n0,0,0\n0,0,1\n0,1,0\n1,1,1\n", "column 1 (y)"),
-        ("survived,age,sex\n0,22,m\n1,38,f\n1,26,f\n", "column 1 (survived)"),
-        ("x,y,class\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n", None),
-        ("x,y,kind\n0,1,a\n3,2,b\n1,5,b\n", None),
+        ("y,x1,x2\n0,0,0\n0,0,1\n0,1,0\n1,1,1\n", ("x1", "x2")),
+        ("x,y,class\n0,0,0\n0,1,0\n1,0,0\n1,1,1\n", ("x", "y")),
+        ("x,y,kind\n0,1,a\n3,2,b\n1,5,b\n", ("x", "y")),
     ],
 )
-def test_an_input_that_could_be_the_label_gets_a_note(content, rival):
-    notes = list(read(content).notes[1:])
-    if rival is None:
-        assert notes == []
-    else:
-        assert notes == [f"Kept {rival} as an input. If it is the label, add --label {rival[7]}."]
+def test_y_is_the_label_only_beside_numbered_inputs(content, inputs):
+    assert read(content).columns == inputs
+
+
+def test_an_input_that_is_headed_as_the_label_gets_a_question():
+    with pytest.raises(InputError, match=r"add --label 3.*add --label 2"):
+        read("a,class,b\n1,0,1\n2,1,0\n3,1,0\n")
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 from perceptron_tui.core.points import SparsePoints
 from perceptron_tui.data.bag import TOKENS, Bag
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.texts.file import read_texts
+from perceptron_tui.data.formats.reading import read_table
+from perceptron_tui.data.formats.texts import WantedText
 from perceptron_tui.setup.arguments import command_for
 from tests.helpers import opened
 from tests.systems import split
@@ -75,7 +76,7 @@ def test_the_bag_is_count_vectorizers(texts, tokens, counts, ngrams, min_docs, s
     empty = Bag(tokens, counts, ngrams, stop_words, min_docs=min_docs)
     bag, points = empty.learn(training, "texts")
     theirs = CountVectorizer(
-        token_pattern=TOKENS[tokens].pattern,
+        token_pattern=r"[\w\u0307]+" if tokens == "words" else TOKENS[tokens],
         binary=not counts,
         ngram_range=(1, ngrams),
         min_df=min_docs,
@@ -138,7 +139,7 @@ def test_what_the_csv_module_writes_is_read_back(texts, separator, place):
     for i, text in enumerate(["review", *texts]):
         cells = [i, i % 2] if i else ["id", "label"]
         writer.writerow([*cells[:place], text, *cells[place:]])
-    table = read_texts(file.getvalue().encode(), "file", ReadOptions("utf_8"), "review")
+    table = read_table(file.getvalue().encode(), "file", ReadOptions("utf_8"), WantedText("review"))
     assert table.texts == texts
 
 
@@ -273,6 +274,10 @@ def test_a_saved_run_keeps_the_texts_and_the_bag(cli):
     original = problem(f"sentences.txt {options}")
     for path in ("run.json", FIXTURE):
         saved, again = problem(str(path)), cli(f"run {path} {new}").report
-        assert vars(saved.train.bag).items() <= vars(original.train.bag).items()
+        tokens = "letters" if path is FIXTURE else "words"
+        assert vars(saved.train.bag) | {"places": 0} == vars(original.train.bag) | {
+            "places": 0,
+            "tokens": tokens,
+        }
         assert (saved.train.texts, saved.test.texts) == (original.train.texts, original.test.texts)
         assert (again["weights"], again["classified"]) == (first["weights"], first["classified"])

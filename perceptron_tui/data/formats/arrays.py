@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats import matlab
 from perceptron_tui.data.formats.joining import with_labels, with_negatives
 from perceptron_tui.data.formats.numerals import POINT
@@ -19,7 +20,6 @@ from perceptron_tui.support import InputError, listing, printable, quoted
 from perceptron_tui.support.errors import UnclearFile
 from perceptron_tui.support.files.reading import check_size
 from perceptron_tui.support.limits import check_cells, check_shape
-from perceptron_tui.support.shell import shell_line
 
 Arrays = dict[str, NDArray[Any]]
 _LABELS = re.compile("(?i)^[yt]$|label|class|target|species|group|grp")
@@ -54,25 +54,29 @@ def load_arrays(content: bytes, name: str) -> Arrays:
     """All that could hold points or labels."""
     if content.startswith(b"MATLAB"):
         content = matlab.as_npz(content, name)
-    return {key: array for key, array in _load(content, name).items() if array.size > 1}
+    arrays = matlab.with_sparse_matrices(_load(content, name))
+    return {key: array for key, array in arrays.items() if array.size > 1}
 
 
 def read_arrays(content: bytes, name: str, options: ReadOptions) -> Table:
     arrays = load_arrays(content, name)
     first, *rest = chosen = _chosen(arrays, name, options)
     table = _table(arrays, first, rest, name, options)
-    notes = [
-        f"Left out the array {printable(key)}. If it holds the labels, add --arrays "
-        f"{shell_line([printable(f'{first},{key}')])}."
-        for key in arrays
-        if key not in chosen and not options.arrays and arrays[key].size == len(table)
-    ]
-    return replace(table, notes=(*table.notes, *notes[:3]))
+    others = [key for key in arrays if key not in chosen and arrays[key].size == len(table)]
+    if others and not options.arrays and not options.is_side_file:
+        own = {f"the labels are in {printable(chosen[-1])}": {"arrays": ",".join(chosen)}}
+        ways = {f"they are in {printable(key)}": {"arrays": f"{first},{key}"} for key in others}
+        raise Doubt(f"More than one array of {name} could hold the labels.", own | ways)
+    if table.matrix is not None and not table.columns:
+        raise InputError(
+            f"{name} has a wide sparse matrix. Save its labels beside it, as a vector."
+        )
+    return table
 
 
 def _table(arrays: Arrays, first: str, rest: list[str], name: str, options: ReadOptions) -> Table:
     inputs = arrays[first]
-    table = table_of_array(inputs.T if options.transpose and inputs.ndim == 2 else inputs, name)
+    table = table_of_array(inputs, name, options.transpose)
     if not rest:
         return table
     [second] = rest
@@ -85,7 +89,9 @@ def _table(arrays: Arrays, first: str, rest: list[str], name: str, options: Read
         labels = table_of_array(other.ravel(), name)
         return with_labels(table, labels, f"the array {printable(second)}")
     # A few points that are only zeros and ones can look one-hot by chance.
-    may_be_chance = other.shape[-1] < _MANY and np.isin(inputs, (0, 1)).all()
+    may_be_chance = (
+        other.shape[-1] < _MANY and table.matrix is None and np.isin(inputs, (0, 1)).all()
+    )
     are_labels = is_vector(other) or (is_one_hot(other.T) and not may_be_chance)
     width = other.size if is_vector(other) else other.shape[1]
     if are_labels and width == len(table.columns) > len(table):
@@ -95,9 +101,7 @@ def _table(arrays: Arrays, first: str, rest: list[str], name: str, options: Read
         )
     if options.arrays is None:
         raise SeveralArrays(arrays, name)
-    negatives = table_of_array(
-        other.T if options.transpose else other, f"{name}, {printable(second)}"
-    )
+    negatives = table_of_array(other, f"{name}, {printable(second)}", options.transpose)
     origin = f"the array: {printable(first)} for +1, and {printable(second)} for -1"
     return with_negatives(table, negatives, origin)
 
@@ -158,23 +162,30 @@ def _chosen(arrays: Arrays, name: str, options: ReadOptions) -> list[str]:
 
 def _ends_with_labels(matrix: NDArray[Any]) -> bool:
     """The last column holds two values, and the one before it holds more."""
-    if matrix.ndim != 2:
+    if matrix.ndim != 2 or not isinstance(matrix, np.ndarray):
         return False
     return len(np.unique(matrix[:, -1])) == 2 < len(np.unique(matrix[:, -2]))
 
 
 def is_one_hot(array: NDArray[Any]) -> bool:
-    if array.ndim != 2 or array.dtype.kind not in "biuf" or is_vector(array):
+    is_plain = isinstance(array, np.ndarray) and array.dtype.kind in "biuf"
+    if array.ndim != 2 or not is_plain or is_vector(array):
         return False
     off = -1 if len(array) >= _MANY and array.min() == -1 else 0  # as for MATLAB's hardlims
     return bool(np.isin(array, (off, 1)).all() and ((array == 1).sum(axis=1) == 1).all())
 
 
 def is_vector(array: NDArray[Any]) -> bool:
-    return array.size == max(array.shape, default=1)
+    return math.prod(array.shape) == max(array.shape, default=1)
 
 
-def table_of_array(array: NDArray[Any], name: str) -> Table:
+def table_of_array(array: Any, name: str, transpose: bool = False) -> Table:
+    """With `transpose`, the points lie along the last axis, as MATLAB stacks its pictures."""
+    if not isinstance(array, np.ndarray):  # it is sparse, and too wide to write out
+        matrix = (array.T if transpose else array).tocsr()
+        lines = np.arange(1, matrix.shape[0] + 1)
+        return Table(name, [], lines, sparse=True, line_word="row", matrix=matrix)
+    array = np.moveaxis(array, -1, 0) if transpose else array
     notes = []
     if array.ndim > 2:
         notes.append(f"Flattened each {'×'.join(map(str, array.shape[1:]))} block into one row.")

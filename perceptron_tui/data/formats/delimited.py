@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.data.formats.grid import table_of_transposed
+from perceptron_tui.data.formats.grid import table_of_grid
 from perceptron_tui.data.formats.heading import Heading, filled_width, find_heading
 from perceptron_tui.data.formats.lines import (
     WHITESPACE,
@@ -25,7 +25,6 @@ from perceptron_tui.data.formats.lines import (
 )
 from perceptron_tui.data.formats.numerals import (
     POINT,
-    bit_strings,
     choose_numerals,
     is_missing,
     is_number,
@@ -41,6 +40,7 @@ from perceptron_tui.data.formats.table import (
     convert_cells,
     table_of_numbers,
     table_of_rows,
+    with_bit_strings,
 )
 from perceptron_tui.data.formats.uneven import explain_uneven
 from perceptron_tui.support import InputError, batches, count
@@ -70,9 +70,7 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
         lines = without_remarks(lines, separator)
     notes = [f"Skipped {count(len(comments), 'comment line')}."] if comments else []
     if transpose:
-        return table_of_transposed(
-            name, split_lines(lines, separator, name), separator == ";", notes
-        )
+        return table_of_grid(name, split_lines(lines, separator, name), notes, True, separator)
 
     sample = list(islice(split_lines(lines, separator, name), len(_first_lines(lines))))
     if not sample:
@@ -88,7 +86,7 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
             notes = [f"Read the comment on line {everything.numbers[above]} as the header."]
             if len(comments) > 1:
                 notes.append(f"Skipped {count(len(comments) - 1, 'other comment line')}.")
-    notes += heading.notes + bit_strings(sample[heading.rows :], name)
+    notes += heading.notes
     may_have_commas = "," in text and (separator != "," or '"' in text)
 
     def rows(part: Lines = lines, above: int = heading.rows) -> Iterator[Row]:
@@ -110,7 +108,9 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
             table = table_of_rows(name, heading.header, rows(), heading.width, numerals, notes)
     except UnevenRow as error:
         raise explain_uneven(name, rows(), heading.width) or error from None
-    return replace(table, names_are_guessed=header is not None)
+    table = with_bit_strings(table, sample[heading.rows :])
+    is_commented = header is not None
+    return replace(table, names_are_guessed=is_commented, may_have_header=heading.may_be_header)
 
 
 def _mostly_numbers(
@@ -243,7 +243,8 @@ def _commented_header(comment: str, separator: str, width: int) -> list[str] | N
     names = [cell.strip() for cell in split_line(comment.lstrip("#% \t"), separator)]
     if len(names) != width or width < 2 or not all(map(is_word, names)):
         return None
-    pattern = r"\w{1,2}|.*[\d_].*" if separator == WHITESPACE else r"\S+"
+    pattern = r"\S+" if f"{separator} " in comment else r"\S+( \S+){0,3}"  # as against a sentence
+    pattern = r"\w{1,2}|.*[\d_].*" if separator == WHITESPACE else pattern
     are_names = all(re.fullmatch(pattern, name) for name in names)
     return names if are_names or LABEL_HEADERS & {name.lower() for name in names} else None
 

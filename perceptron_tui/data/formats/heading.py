@@ -19,6 +19,7 @@ class Heading:
     header: list[str] | None
     width: int
     notes: list[str]
+    may_be_header: bool = False  # the first row of data
 
 
 def filled_width(cells: list[str]) -> int:
@@ -82,10 +83,7 @@ def find_heading(
             f"{name}, line {skipped[-1]}: {len(rows[above - 1])} names stand above rows of {width} "
             "fields. If the numbers have decimal commas, save the file with semicolons."
         )
-    if header is None and len(rows[0]) > 2 and rows[0] == [str(j) for j in range(width)]:
-        notes.append(
-            f"Kept line {sample[0][0]} as data. If it is a header, add --skip-rows {sample[0][0]}."
-        )
+    counts_columns = header is None and width > 2 and rows[0] == [str(j) for j in range(width)]
     if header is not None:
         if len(header) == width - 1:  # R leaves out the header of its row names
             header = ["", *header]
@@ -93,7 +91,7 @@ def find_heading(
         header = (header + [""] * width)[:width]
         if any(map(is_number, header)):
             notes.append(f"Read line {header_line} as the header, although it holds numbers.")
-    return Heading(above, header, width, notes)
+    return Heading(above, header, width, notes, counts_columns)
 
 
 def _heading_of_words(sample: list[Row]) -> Heading:
@@ -108,11 +106,8 @@ def _heading_of_words(sample: list[Row]) -> Heading:
     names = [cell.strip() for cell in first[:width]]
     recurs = any(name and name.casefold() in _column(below, j) for j, name in enumerate(names))
     novel = sum(name.casefold() not in _column(below, j) for j, name in enumerate(names))
-    if recurs and 2 * novel > width and len(below) > 3:
-        line = sample[above][0]
-        notes.append(f"Kept line {line} as data. If it is a header, add --skip-rows {line}.")
     if recurs or len(names) < width or not below:
-        return Heading(above, None, width, notes)
+        return Heading(above, None, width, notes, recurs and 2 * novel > width and len(below) > 3)
     return Heading(above + 1, names, width, notes)
 
 

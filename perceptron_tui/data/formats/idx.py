@@ -59,10 +59,10 @@ def read_idx(content: bytes, name: str, transpose: bool) -> Table:
     if len(content) != header.file_size:
         raise wrong_size(header, len(content), name)
     array = np.frombuffer(content, header.dtype, offset=header.size).reshape(header.shape)
-    table = table_of_array(array.T if transpose and array.ndim == 2 else array, name)
+    table = table_of_array(array, name, transpose)
     if array.ndim != 3:
         return table
     # A pixel is never an id, whatever its values look like.
     pixels = [replace(column, is_marked_input=True) for column in table.columns]
-    _, height, width = header.shape
+    height, width = header.shape[:2] if transpose else header.shape[1:]
     return replace(table, columns=pixels, image=(width, height), notes=())

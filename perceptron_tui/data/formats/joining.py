@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.support import InputError, count
 from perceptron_tui.support.errors import UnclearFile
@@ -14,7 +13,7 @@ from perceptron_tui.support.limits import check_shape
 def with_labels(inputs: Table, labels: Table, origin: str) -> Table:
     """`labels` may be a column, with or without ids beside it, or a single row."""
     _check_unlabelled(inputs)
-    refuse_formulas(labels.name, labels.unsaved)
+    labels.check_formulas(labels.columns)
     columns = [column for column in labels.columns if not column.is_missing.all()]
     if len(labels) == 1 and len(columns) > 1:
         label = _end_to_end(columns)
@@ -71,13 +70,17 @@ def header_as_first_row(table: Table) -> Table:
 def with_negatives(positives: Table, negatives: Table, origin: str) -> Table:
     for table in (positives, negatives):
         _check_unlabelled(table)
+    if positives.matrix is not None or negatives.matrix is not None:
+        raise InputError(
+            f"{positives.name} is sparse. Save both classes in one matrix, with labels."
+        )
     names = [[column.header for column in table.columns] for table in (positives, negatives)]
     if len(names[0]) != len(names[1]) or (all(map(any, names)) and names[0] != names[1]):
         raise InputError(
             f"{positives.name} and {negatives.name} do not have the same columns. "
             "Give both classes the same inputs, in the same order."
         )
-    negatives.check_formulas(c for c in positives.columns if not c.is_missing.all())
+    negatives.check_formulas(negatives.columns)
     check_shape(positives.name, len(positives) + len(negatives), len(names[0]))
     columns = [_end_to_end(list(pair)) for pair in zip(positives.columns, negatives.columns)]
     label = Column(0, None, np.repeat([1.0, -1.0], [len(positives), len(negatives)]))

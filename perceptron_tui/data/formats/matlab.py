@@ -15,12 +15,13 @@ from numpy.typing import NDArray
 
 from perceptron_tui.support import InputError
 from perceptron_tui.support.files.reading import MAX_BYTES
-from perceptron_tui.support.limits import MAX_CELLS
+from perceptron_tui.support.limits import MAX_CELLS, check_sparse_shape, fits_densely
 
 _CHILD = f"import sys; sys.path[:] = sys.argv[1:]; import {__name__} as m; m.convert()"
 _TOO_LARGE = 3
 _NO_CRASH_WINDOW = 0x2  # Windows' SEM_NOGPFAULTERRORBOX
 _NOT_ARRAYS = ("cell", "struct", "object", "function", "opaque", "unknown")
+_SPARSE_PARTS = ("data", "row", "col", "shape")
 _COMPRESSED = 15  # the type of a part of the file
 _OCTAVE_VARIABLE = re.compile(r"^[#%] name: .*\n[#%] type: (.*)\n([#%] rows)?", re.M)
 
@@ -53,6 +54,18 @@ def as_npz(content: bytes, name: str) -> bytes:
     return done.stdout
 
 
+def with_sparse_matrices(arrays: dict[str, Any]) -> dict[str, Any]:
+    """Puts together those that the child has sent in parts."""
+    for name in [key.removesuffix("/shape") for key in arrays if key.endswith("/shape")]:
+        if all(f"{name}/{part}" in arrays for part in _SPARSE_PARTS):
+            from scipy.sparse import csr_array
+
+            data, row, column, shape = (arrays.pop(f"{name}/{part}") for part in _SPARSE_PARTS)
+            check_sparse_shape(name, shape[0], shape[1], len(data))
+            arrays[name] = csr_array((data, (row, column)), tuple(shape))
+    return arrays
+
+
 def convert() -> None:
     """The child's side."""
     import scipy.io
@@ -67,7 +80,10 @@ def convert() -> None:
         for name, shape, kind in variables
         if kind not in _NOT_ARRAYS and name != "__function_workspace__"
     }
-    if sum(map(math.prod, shapes.values())) > 2 * MAX_CELLS:  # room for a test set too
+    cells = (
+        math.prod(shape) for name, shape, kind in variables if name in shapes and kind != "sparse"
+    )
+    if sum(cells) > 2 * MAX_CELLS:  # room for a test set too
         sys.exit(_TOO_LARGE)
     # Only a list with a cell for each point can hold labels.
     lengths = {length for shape in shapes.values() for length in shape if length > 1}
@@ -76,11 +92,18 @@ def convert() -> None:
         for name, shape, kind in variables
         if kind == "cell" and math.prod(shape) in lengths.intersection(shape)
     ]
-    if lists and _unpacked_size(file.getvalue()) > 2 * MAX_BYTES:  # a cell may hold anything
+    has_no_size = lists or any(kind == "sparse" for *_, kind in variables)
+    if has_no_size and _unpacked_size(file.getvalue()) > 2 * MAX_BYTES:
         sys.exit(_TOO_LARGE)
     loaded = scipy.io.loadmat(file, variable_names=[*shapes, *lists])
-    arrays = {name: loaded[name] for name in shapes}
-    arrays = {name: a.toarray() if scipy.sparse.issparse(a) else a for name, a in arrays.items()}
+    arrays = {}
+    for name in shapes:
+        if not scipy.sparse.issparse(a := loaded[name]):
+            arrays[name] = a
+        elif fits_densely(*a.shape) or min(a.shape) == 1:
+            arrays[name] = a.toarray()
+        else:
+            arrays |= {f"{name}/{part}": getattr(a.tocoo(), part) for part in _SPARSE_PARTS}
     for name in lists:
         if (labels := _labels(loaded[name])) is not None:
             arrays[name] = labels

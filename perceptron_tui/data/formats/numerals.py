@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from perceptron_tui.support import Floats, InputError, listing, shorten
+from perceptron_tui.support import Floats, InputError
 
+UNSAVED = "=unsaved:"  # begins a cell whose formula has no saved value, before the cell's name
 _MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "?"}
 _PLAIN = re.compile(r"[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|inf|infinity)", re.I | re.A)
 _PERCENTAGE = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)[ \u00a0\u202f]?%", re.A)
@@ -17,7 +18,6 @@ _GROUPED = {
 }
 _EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")  # one and a bit, or over a thousand?
 _NEAR_NUMBER = re.compile(r"[-+−.,]*\d.{0,24}|[-+−]?[OolI][.,]\d+|\(\d+[.,]\d+\)")
-_LONGEST_NUMBER = 308  # digits; a float can hold no more
 
 
 def is_missing(cell: str) -> bool:
@@ -26,7 +26,8 @@ def is_missing(cell: str) -> bool:
 
 def resembles_number(word: str) -> bool:
     """Like 1.O, 3..5 or (1.5): more digits than a name would start with."""
-    return bool(_NEAR_NUMBER.fullmatch(word)) and sum(map(str.isalpha, word)) <= 1
+    is_near = bool(_NEAR_NUMBER.fullmatch(word)) and sum(map(str.isalpha, word)) <= 1
+    return is_near or word.startswith(UNSAVED)
 
 
 @dataclass(frozen=True)
@@ -66,21 +67,13 @@ def is_word(cell: str) -> bool:
     return not (is_missing(cell) or is_number(cell) or resembles_number(cell.strip()))
 
 
-def bit_strings(sample: Sequence[tuple[int, list[str]]], name: str) -> list[str]:
-    """A note on columns such as 0110, judged as text because a number has no leading zeros."""
-    columns = enumerate(zip(*(cells for _, cells in sample)), 1)
-    found = {j: bits for j, cells in columns if (bits := _example_of_bits(cells))}
-    if not found:
-        return []
-    bits = max(found.values(), key=len)
-    fact = f"column {listing(found)}, strings of bits such as {shorten(bits, 20)}"
-    way = "If each bit is an input, separate the digits as the columns are separated."
-    if len(bits) > _LONGEST_NUMBER:
-        raise InputError(f"{name}: in {fact} are too long to be numbers. {way}")
-    return [f"In {fact} were each read as one number. {way}"]
+def has_an_alphabet(texts: list[str]) -> bool:
+    """Pictures that are drawn in characters use only a few."""
+    return sum(map(str.isalpha, set("".join(texts)))) > 6
 
 
-def _example_of_bits(cells: Sequence[str]) -> str | None:
+def example_of_bits(cells: Sequence[str]) -> str | None:
+    """Judged as text, because a number has no leading zeros."""
     if "".join(cells).strip("01 ") and not all(is_missing(c) for c in cells if c.strip("01 ")):
         return None
     strings = [c for c in dict.fromkeys(map(str.strip, cells)) if c.isdecimal()]

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from perceptron_tui.support.errors import InputError, flag
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -20,3 +22,10 @@ class ReadOptions:
             return []
         for_testing = re.sub("(?i)train(ing)?", "test", names)
         return [for_testing, for_testing.title(), names] if self.is_test_file else [names]
+
+    def check_apply(self, name: str, kind: str, *allowed: str) -> None:
+        for option, value in vars(self).items():
+            if value and option not in allowed and not self.is_side_file:
+                raise InputError(
+                    f"{flag(option)} does not apply to {name}, which is {kind}. Drop it."
+                )

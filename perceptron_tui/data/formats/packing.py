@@ -7,6 +7,7 @@ import lzma
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Any
 
 from perceptron_tui.data.formats.arrays import is_arrays
 from perceptron_tui.support import InputError, count, listing, quoted
@@ -14,22 +15,23 @@ from perceptron_tui.support.files.archives import Member, is_hidden, members
 
 Unpacker = Callable[[int], Iterator[bytes]]  # gives the inner file, in pieces of this size
 
-_COMPRESSIONS: dict[str, tuple[bytes, Callable[[io.BytesIO], io.BufferedIOBase]]] = {
-    "gzip": (rb"\x1f\x8b", gzip.open),
-    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.BZ2File),
-    "xz": (rb"\xfd7zXZ\0", lzma.LZMAFile),
+_COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
+    "gzip": (rb"\x1f\x8b", None),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2.BZ2Decompressor),
+    "xz": (rb"\xfd7zXZ\0", lzma.LZMADecompressor),
 }
 _ZIP_END = b"PK\5\6"
 _UNPACK = "Unpack it, and name the table in it."
-_SAVE = "Save it as CSV, or as .xlsx without a password."
 _NOT_READ = {
     rb"(?s).{257}ustar(  )?\0": f"a tar archive. {_UNPACK}",
     rb"7z\xbc\xaf": f"a 7z archive. {_UNPACK}",
     rb"Rar!\x1a": f"a RAR archive. {_UNPACK}",
     rb"\x28\xb5\x2f\xfd": f"compressed with Zstandard. {_UNPACK}",
     rb"Octave-1-[LB]": "in Octave's binary format. In Octave, load it and use save -v7 data.mat",
-    rb"\xd0\xcf\x11\xe0": f"an old Office file such as .xls, or has a password. {_SAVE}",
-    rb"(?s)PK.{28}mimetypeapplication/vnd.oasis": f"an OpenDocument file such as .ods. {_SAVE}",
+    rb"\x80[\x02-\x05]|\([ld]p\d\r?\n|c(numpy|copy_reg)[\w.]*\r?\n": (
+        "a Python pickle, which could run code if it were opened. If you trust it, load it in "
+        "Python, and save its arrays with numpy.savez."
+    ),
 }
 
 
@@ -48,7 +50,9 @@ def unpacker(content: bytes, name: str) -> Unpacker | None:
     if not content.startswith((b"PK\3\4", _ZIP_END)) or _ZIP_END not in content:
         return None  # a zip that is cut short may be a workbook, so that reader refuses it
     found = members(content, name)
-    is_workbook = any(member.parts[:1] in (["xl"], ["[Content_Types].xml"]) for member in found)
+    is_workbook = any(
+        member.parts[:1] in (["xl"], ["[Content_Types].xml"], ["mimetype"]) for member in found
+    )
     is_npz = is_arrays(content) and any(member.info.filename.endswith(".npy") for member in found)
     if is_workbook or is_npz:
         return None
@@ -56,15 +60,27 @@ def unpacker(content: bytes, name: str) -> Unpacker | None:
 
 
 def _decompressed(kind: str, content: bytes, name: str, size: int) -> Iterator[bytes]:
-    packed = io.BytesIO(content)
-    damaged = InputError(f"{name} is a damaged {kind} file. Fetch it again.")
     try:
-        with _COMPRESSIONS[kind][1](packed) as file:
-            yield from iter(partial(file.read, size), b"")
+        if kind == "gzip":
+            with gzip.open(io.BytesIO(content)) as file:
+                yield from iter(partial(file.read, size), b"")
+        else:
+            yield from filter(None, _streams(_COMPRESSIONS[kind][1], content, size))
     except Exception:  # each library has its own errors
-        raise damaged from None
-    if packed.read():  # bz2 and lzma stop without a word at a later part that is damaged
-        raise damaged
+        raise InputError(f"{name} is a damaged {kind} file. Fetch it again.") from None
+
+
+def _streams(decompressor: Any, content: bytes, size: int) -> Iterator[bytes]:
+    """bz2.open and lzma.open stop without a word at padding, or at a damaged later stream."""
+    packed = io.BytesIO(content)
+    while start := re.compile(rb"[^\0]").search(content, packed.tell()):
+        stream = decompressor()
+        packed.seek(start.start())
+        while not stream.eof:
+            if stream.needs_input and packed.tell() == len(content):
+                raise EOFError
+            yield stream.decompress(packed.read(size) if stream.needs_input else b"", size)
+        packed.seek(-len(stream.unused_data), io.SEEK_CUR)
 
 
 def _only_file(found: list[Member], name: str) -> Member:

@@ -1,118 +1,62 @@
-"""Merged cells, and formulas without a value. openpyxl's fast mode shows both as empty cells."""
+"""One look at a sheet of an .xlsx file, for what python-calamine does not tell."""
 
-import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import reduce
+from xml.etree import ElementTree
 
-from perceptron_tui.data.formats.formulas import UnsavedFormula
-from perceptron_tui.data.formats.table import Row
-from perceptron_tui.support import listing
-from perceptron_tui.support.files.reading import MAX_BYTES
+from perceptron_tui.support.limits import check_cells
 
-_PLACE = re.compile(rb"""\br=["']([A-Z]+)(\d{1,9})""")
+_FILLED = re.compile(rb"""\br=["']([A-Z]+)(\d+)["'][^<>/]*>""")
+_FORMULA = rb"<@c\b([^<>]*)>\s*<@f\b[^<>]*(?:/>|>[^<]*</@f>)\s*(?:<@(v|is)\b[^<>]*>([^<]*))?"
 _IS_TEXT = re.compile(rb"""\bt=["']str""")
 _NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 
-class MergedRange(NamedTuple):
-    name: str  # such as C2:C4
-    left: int  # all four count from 1
-    top: int
-    right: int
-    bottom: int
+def unsaved_formulas(archive: zipfile.ZipFile, title: str, name: str) -> list[tuple[int, int]]:
+    """The row and column, from 0, of each formula that no program has calculated."""
+    book = archive.read("xl/workbook.xml")
+    xml = archive.read(_path(archive, book, title))
+    _check_size(xml, name)
+    unsaved, zeros, calculated = [], [], set()
+    for place, tag, value, is_text in _formulas(xml):
+        if value == b"0":
+            zeros.append(place)
+        elif value.strip() or tag == b"is" or (tag and is_text):
+            calculated.add(place[1])
+        else:
+            unsaved.append(place)
+    # XlsxWriter saves 0 for each formula, and asks the next program to calculate them all.
+    if _NEVER_CALCULATED.search(book):
+        unsaved += [place for place in zeros if place[1] not in calculated]
+    return unsaved
 
 
-class SheetXml:
-    """A sheet's XML. It is searched, because parsing it again would double the time to load."""
-
-    def __init__(self, workbook: bytes, sheet: Any) -> None:
-        with sheet._get_source() as file:  # noqa: SLF001 (there is no public way to it)
-            self._xml: bytes = file.read(MAX_BYTES)
-        self._workbook = workbook
-        prefix = re.search(rb"<(\w+:)?sheetData", self._xml)
-        self._prefix = (prefix and prefix[1]) or b""  # some programs write <x:c> for <c>
-
-    def merged_ranges(self) -> list[MergedRange]:
-        from openpyxl.utils import range_boundaries
-
-        tag = rb"""<%bmergeCell\s[^<>]*?ref=["']([A-Z]+\d+:[A-Z]+\d+)""" % self._prefix
-        names = map(bytes.decode, re.findall(tag, self._xml))
-        return [MergedRange(name, *range_boundaries(name)) for name in names]
-
-    @cached_property
-    def unsaved_formulas(self) -> list[UnsavedFormula]:
-        """Those that a script wrote and no program has calculated. Line 0 is an unknown place."""
-        from openpyxl.utils import column_index_from_string
-
-        if b"<%bf" % self._prefix not in self._xml:
-            return []
-        cell_with_formula = (
-            rb"<@c\b([^<>]*)>\s*<@f\b[^<>]*(?:/>|>[^<]*</@f>)\s*(?:<@(v|is)\b[^<>]*>([^<]*))?"
-        ).replace(b"@", self._prefix)
-        unsaved, zeros, calculated = [], [], set()
-        for found in re.finditer(cell_with_formula, self._xml):
-            attributes, tag, value = found.groups()
-            place = _PLACE.search(attributes)
-            formula = UnsavedFormula("a cell", 0, 0)
-            if place:
-                letters, line = place[1].decode(), int(place[2])
-                formula = UnsavedFormula(
-                    f"{letters}{line}", line, column_index_from_string(letters)
-                )
-            if value == b"0":
-                zeros.append(formula)
-            elif (value and value.strip()) or tag == b"is" or (tag and _IS_TEXT.search(attributes)):
-                calculated.add(formula.column)
-            else:
-                unsaved.append(formula)
-        # XlsxWriter saves 0 for each formula, and asks the next program to calculate them all.
-        if zeros and self._asks_to_be_calculated():
-            unsaved += [formula for formula in zeros if formula.column not in calculated]
-        return list(dict.fromkeys(unsaved))
-
-    def _asks_to_be_calculated(self) -> bool:
-        with zipfile.ZipFile(io.BytesIO(self._workbook)) as archive:
-            parts = (part for part in archive.namelist() if part.endswith("workbook.xml"))
-            return any(_NEVER_CALCULATED.search(archive.read(part)) for part in parts)
+def _path(archive: zipfile.ZipFile, book: bytes, title: str) -> str:
+    sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    key = next(value for name, value in sheet.items() if name.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    return "xl/" + target.lstrip("/").removeprefix("xl/")
 
 
-def with_merged_cells(
-    rows: Iterable[Row], ranges: list[MergedRange], transpose: bool, notes: list[str]
-) -> Iterator[Row]:
-    """A merged cell holds for each point that it spans. It never makes a new point or input."""
-    starting: dict[int, list[MergedRange]] = {}
-    for merged in ranges:
-        starting.setdefault(merged.top, []).append(merged)
-    from_above: dict[MergedRange, str] = {}
-    spread: dict[str, None] = {}
-    not_spread = []
-    for line, cells in rows:
-        is_title = sum(map(bool, cells)) == 1
-        from_above = {merged: text for merged, text in from_above.items() if line <= merged.bottom}
-        for merged, text in from_above.items():
-            _fill(cells, merged.left, merged.left, text)
-            spread[merged.name] = None
-        for merged in starting.get(line, []):
-            if merged.left > len(cells) or not (text := cells[merged.left - 1]):
-                continue
-            is_wide = merged.right > merged.left and not is_title
-            if not transpose:
-                from_above[merged] = text
-                not_spread += [merged.name] * is_wide
-            elif is_wide:
-                _fill(cells, merged.left, merged.right, text)
-                spread[merged.name] = None
-        yield line, cells
-    if spread:
-        each = "columns" if transpose else "rows"
-        notes.append(f"Merged cells hold for each of their {each}: {listing(spread, most=4)}.")
-    if not_spread:
-        notes.append(f"Merged cells fill only their first column: {listing(not_spread, most=4)}.")
+def _check_size(xml: bytes, name: str) -> None:
+    """calamine sets memory aside for every cell up to the farthest that is filled."""
+    last_rows = {found[1]: found[2] for found in _FILLED.finditer(xml)}
+    places = [_place(*cell) for cell in last_rows.items()] or [(0, 0)]
+    check_cells(name, max(row for row, _ in places) * max(column for _, column in places))
 
 
-def _fill(cells: list[str], first: int, last: int, text: str) -> None:
-    cells += [""] * (last - len(cells))
-    cells[first - 1 : last] = [text] * (last - first + 1)
+def _formulas(xml: bytes) -> Iterator[tuple[tuple[int, int], bytes, bytes, bool]]:
+    found = re.search(rb"<(\w+:)?sheetData", xml)
+    prefix = (found and found[1]) or b""  # some programs write <x:c> for <c>
+    if b"<%bf" % prefix in xml:
+        for attributes, tag, value in re.findall(_FORMULA.replace(b"@", prefix), xml):
+            [cell] = _FILLED.findall(attributes + b">")
+            yield _place(*cell), tag, value, bool(_IS_TEXT.search(attributes))
+
+
+def _place(letters: bytes, line: bytes) -> tuple[int, int]:
+    return int(line) - 1, reduce(lambda j, letter: 26 * j + letter - 64, letters, 0) - 1

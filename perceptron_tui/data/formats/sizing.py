@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
 from perceptron_tui.data.formats import arrays, idx
 from perceptron_tui.data.formats.packing import refuse_other_containers, unpacker
-from perceptron_tui.data.formats.xlsx import is_zip
+from perceptron_tui.data.formats.workbook import is_workbook
 from perceptron_tui.support import InputError
 from perceptron_tui.support.files.reading import binary_file, check_size
 from perceptron_tui.support.limits import MAX_ROWS, MAX_SPARSE_COLUMNS, check_cells, check_shape
@@ -40,7 +40,12 @@ def first_bytes(content: bytes, size: int) -> bytes:
     """The start of what `unpacked` gives, without the cost of the rest. Empty if it is refused."""
     try:
         unpack = unpacker(content, "")
-        return next(unpack(size), b"") if unpack else content[:size]
+        pieces = accumulate(unpack(size) if unpack else [content], initial=b"")
+        head = b""
+        for head in pieces:
+            if len(head) >= size:
+                break
+        return head[:size]
     except InputError:
         return b""
 
@@ -59,7 +64,7 @@ def _check(rest: Iterator[bytes], name: str) -> None:
     pieces = chain([head], rest)
     if idx.is_idx(head):
         _check_idx(idx.read_header(head, name), pieces, name)
-    elif arrays.is_arrays(head) or is_zip(head):
+    elif arrays.is_arrays(head) or is_workbook(head):
         arrays.check_header(head, name)
         for _ in pieces:  # reading them checks the size
             pass

@@ -2,8 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -12,16 +13,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from perceptron_tui.data.dataset import word_rank
-from perceptron_tui.data.formats.formulas import UnsavedFormula, refuse_formulas
-from perceptron_tui.data.formats.numerals import Numerals, is_missing, resembles_number
+from perceptron_tui.data.formats.numerals import (
+    POINT,
+    UNSAVED,
+    Numerals,
+    example_of_bits,
+    is_missing,
+    resembles_number,
+)
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.tables.layout import BOOLEANS
 from perceptron_tui.support import Bools, Floats, InputError, Ints, count, exact, printable, shorten
 from perceptron_tui.support.limits import check_shape
+from perceptron_tui.support.text import listing, quoted, suggestion
 
 Row = tuple[int, list[str]]  # a line's number in the file, and its cells
 
 Converter = Callable[[Sequence[str], Numerals], tuple[Floats, list[str]]]  # numbers, and any words
+TextFinder = Callable[
+    [Sequence[str] | None, int], int
+]  # from a header and a width, the text's place
 LABEL_HEADERS = {"label", "class", "y", "target"}
 
 CELLS_AT_ONCE = 200_000
@@ -38,6 +49,7 @@ class Column:
     is_nominal: bool = False  # declared to be categories, although they are written as numbers
     is_coded: bool = False  # declared to be categories, whose -1, 0 and 1 serve as numbers
     origin: str | None = None  # where it came from, if it is no column of the file
+    bits: str | None = None  # an example, if its numbers were written like 0110
 
     @property
     def values(self) -> Floats:
@@ -155,11 +167,22 @@ class Table:
     matrix: Any = None  # the inputs of a wide sparse file, as a csr_array; `columns` has the label
     matrix_names: Sequence[str] | None = None  # of its inputs, if the file names them
     usual_label: int | None = None  # the label's column by the format's own rule
-    unsaved: tuple[UnsavedFormula, ...] = ()  # among the points of a workbook
+    may_have_header: bool = False  # the first row was kept as a point, but may be a header
+    has_unsaved: bool = False  # some formula has no saved value
+
+    def unsaved_fact(self, columns: Iterable[Column]) -> str | None:
+        """Names the formulas in these columns that have no saved value, if there are any."""
+        words = (w for c in columns if self.has_unsaved and c.words is not None for w in c.words)
+        if cells := [word.removeprefix(UNSAVED) for word in words if word.startswith(UNSAVED)]:
+            return (
+                f"{self.name}: no value is saved for the formula in {listing(cells, most=4)}. "
+                "Open the workbook in a spreadsheet program, recalculate it and save it."
+            )
+        return None
 
     def check_formulas(self, used: Iterable[Column]) -> None:
-        numbers = {column.number for column in used if column.origin is None}
-        refuse_formulas(self.name, (f for f in self.unsaved if f.column in numbers))
+        if fact := self.unsaved_fact(used):
+            raise InputError(fact)
 
     def place(self, row: int) -> str:
         name = self.name
@@ -170,6 +193,11 @@ class Table:
     @property
     def text(self) -> Column | None:
         return None if self.text_number is None else self.columns[self.text_number - 1]
+
+    @cached_property
+    def filled_columns(self) -> list[Column]:
+        """Those that are neither empty nor ids."""
+        return [c for c in self.columns if not (c.is_id or c.is_missing.all())] or self.columns
 
     @property
     def texts(self) -> list[str]:
@@ -190,6 +218,26 @@ def _column(
 def one_line(name: str) -> str:
     """A spreadsheet's cell may break a long name into lines."""
     return re.sub(r" *[\r\n]\s*", " ", name)
+
+
+def column_place(name: str, headers: Sequence[str | None], text: str, option: str) -> int:
+    """The place, from 0, of the column that the user has named or numbered."""
+    text = unicodedata.normalize("NFC", text.strip())
+    if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(headers):
+        return int(text) - 1
+    for same in (str, str.casefold):
+        found = [j for j, header in enumerate(headers) if header and same(header) == same(text)]
+        if len(found) > 1:
+            numbers = listing((j + 1 for j in found), "or")
+            raise InputError(f"{option}: several columns are named {quoted(text)}. Use {numbers}.")
+        if found:
+            return found[0]
+    names = list(filter(None, headers))
+    known = f", or {listing(map(printable, names), 'or')}" if names else ""
+    raise InputError(
+        f"{option}: {name} has no column {quoted(text)}.{suggestion(text, names)} "
+        f"Use a number from 1 to {len(headers)}{known}."
+    )
 
 
 def compact(numbers: Floats) -> NDArray[Any]:
@@ -272,3 +320,20 @@ def convert_cells(cells: Sequence[str], numerals: Numerals) -> tuple[Floats, lis
         meaning[cell] = (math.nan if number is None else number, word)
     numbers, words = zip(*map(meaning.__getitem__, cells))
     return np.array(numbers), list(words) if any(words) else []
+
+
+def as_written(cells: Sequence[str], numerals: Numerals = POINT) -> tuple[Floats, list[str]]:
+    """For a column of texts, in which NA and 42 are words like any other."""
+    return np.full(len(cells), np.nan), list(cells)
+
+
+def text_column(number: int, header: str | None, texts: Sequence[str]) -> Column:
+    return Column(number, header, np.full(len(texts), np.nan), np.array(texts, object))
+
+
+def with_bit_strings(table: Table, sample: Sequence[Row]) -> Table:
+    """Marks the columns that were written like 0110, which the numbers no longer show."""
+    for j, cells in zip(range(len(table.columns)), zip(*(cells for _, cells in sample))):
+        if bits := example_of_bits(cells):
+            table.columns[j] = replace(table.columns[j], bits=bits)
+    return table

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import groupby, islice
 
-from perceptron_tui.data.formats.numerals import is_number, is_word
+from perceptron_tui.data.formats.numerals import has_an_alphabet, is_number, is_word
 from perceptron_tui.data.formats.table import Row
 from perceptron_tui.support import InputError, count
 from perceptron_tui.support.errors import UnclearFile
@@ -25,7 +25,11 @@ def explain_uneven(name: str, rows: Iterable[Row], width: int) -> InputError | N
     some = list(islice(rows, 100_000))
     odd = [row for row in some if len(row[1]) != width]
     words = [word for _, cells in some[:200] for word in " ".join(cells).split()]
-    if sum(map(is_word, words)) > 0.6 * len(words) and 4 * len(odd) > len(some) > 2:
+    if (
+        sum(map(is_word, words)) > 0.6 * len(words)
+        and 4 * len(odd) > len(some) > 2
+        and has_an_alphabet(words)
+    ):
         return free_text(name)
     if 0 < len(odd) <= 3 and odd == some[: len(odd)]:
         line, cells = odd[-1]

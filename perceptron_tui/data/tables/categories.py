@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_tui.data.formats.numerals import is_number
+from perceptron_tui.data.formats.numerals import has_an_alphabet, is_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import category
 from perceptron_tui.data.tables.layout import BOOLEANS, Field
@@ -12,9 +12,11 @@ MAX_CATEGORIES = 100
 
 
 def is_free_text(column: Column) -> bool:
-    if column.is_numeric:
-        return False
-    some = _first_words(column)
+    return _is_wordy(column) and has_an_alphabet(_first_words(column))
+
+
+def _is_wordy(column: Column) -> bool:
+    some = [] if column.is_numeric else _first_words(column)
     return len(set(some)) > 0.9 * len(some) and sum(len(c.split()) for c in some) > 3 * len(some)
 
 
@@ -37,7 +39,7 @@ def is_categorical(column: Column) -> bool:
     ):
         return False
     values, rows = len(column.categories), len(column.values)
-    return 0 < values < max(rows, 4) and not is_free_text(column)
+    return 0 < values < max(rows, 4) and not _is_wordy(column)
 
 
 def _is_mixed(column: Column) -> bool:

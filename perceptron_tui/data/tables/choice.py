@@ -11,7 +11,7 @@ import numpy as np
 
 from perceptron_tui.data.formats.lines import split_line
 from perceptron_tui.data.formats.numerals import POINT, resembles_number
-from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.formats.table import Column, Table, column_place
 from perceptron_tui.data.formats.uneven import several_tables
 from perceptron_tui.support import (
     InputError,
@@ -20,7 +20,6 @@ from perceptron_tui.support import (
     printable,
     quoted,
     shorten,
-    suggestion,
 )
 from perceptron_tui.support.errors import UnclearFile
 from perceptron_tui.support.shell import shell_line
@@ -37,6 +36,7 @@ class Choice:
     one_hot: str | None = None
     multiclass: bool = False
     classes: str | None = None
+    missing: str | None = None
 
 
 class ChoiceNeeded(UnclearFile):
@@ -51,27 +51,9 @@ class ClassesNeeded(ChoiceNeeded):
     """The label is known, and has more than two classes."""
 
 
-class LabelInDoubt(ChoiceNeeded):
-    """The real label may be unreadable, so a list of columns must not be shown without the fact."""
-
-
 def find_column(table: Table, text: str, option: str) -> Column:
-    text = unicodedata.normalize("NFC", text.strip())
-    if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(table.columns):
-        return table.columns[int(text) - 1]
-    for same in (str, str.casefold):
-        found = [c for c in table.columns if c.header and same(c.header) == same(text)]
-        if len(found) > 1:
-            numbers = listing((column.number for column in found), "or")
-            raise InputError(f"{option}: several columns are named {quoted(text)}. Use {numbers}.")
-        if found:
-            return found[0]
-    names = [column.header for column in table.columns if column.header]
-    known = f", or {listing(map(printable, names), 'or')}" if names else ""
-    raise InputError(
-        f"{option}: {table.name} has no column {quoted(text)}.{suggestion(text, names)} "
-        f"Use a number from 1 to {len(table.columns)}{known}."
-    )
+    headers = [column.header for column in table.columns]
+    return table.columns[column_place(table.name, headers, text, option)]
 
 
 def find_columns(table: Table, text: str, option: str = "--columns") -> list[Column]:

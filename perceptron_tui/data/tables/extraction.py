@@ -41,7 +41,8 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
     wide = None if table.matrix is None else wide_points(table)
     has_gap = _rows_with_gaps(blocks) if wide is None else rows_with_gaps(wide)
     labels, classes, other = _labels(selection)
-    dropped = ~other & (label.is_missing | has_gap)
+    is_filled = selection.missing == "fill"
+    dropped = ~other & (label.is_missing | (has_gap & (not is_filled)))
     kept = ~(other | dropped)
 
     if selection.classes is not None:
@@ -62,21 +63,22 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         notes.append(f"Dropped {count(int(dropped.sum()), 'row')} with a missing value, {where}.")
         if (label.is_missing & ~has_gap).any():
             notes[-1] += " Rows that lack only a label can be given to run --classify."
-        notes += [selection.gaps] if selection.gaps else []
+    if gaps := int((has_gap & kept).sum()):
+        notes.append(f"Filled in the missing values of {count(gaps, 'row')}.")
     if need_both_classes and len(label.categories) < len(selection.classes or ()):
         need_both_classes = False
     if need_both_classes and len(label.categories) == 1:
         need_both_classes = False
         notes.append(f"Every label is {label.categories[0]}, so there is one class only.")
     if len(np.unique(labels[kept])) < (2 if need_both_classes else 1):
-        way = selection.gaps or "Fill in the missing values, or add rows."
         raise InputError(
             f"{table.name} has {'one class' if kept.any() else 'no rows'} left after dropping "
-            f"rows with missing values or other labels. {way}"
+            f"rows with missing values or other labels. Add rows, or try --missing fill."
         )
+    points = _side_by_side(blocks, kept) if wide is None else wide[kept]
     return Dataset(
         table.name,
-        _side_by_side(blocks, kept) if wide is None else wide[kept],
+        points,
         labels[kept],
         tuple(names) if wide is None else table.matrix_names or numbered_columns(wide.shape[1]),
         classes,
@@ -87,6 +89,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
         texts=list(compress(table.texts, kept)) if table.text else None,
         image=_image(table, selection),
         fixed=("inputs",) if table.matrix_names else (),
+        unfilled=points if gaps else None,
     )
 
 
@@ -164,15 +167,17 @@ def _layout(table: Table, selection: Selection) -> Layout:
     label = selection.label
     named = [*selection.positive, *(selection.negative or ())]
     is_few = label.has_at_most(_MAX_LABELS_KEPT)
+    text, is_folder = table.text, table.line_word == "file"  # which stands for texts, then labels
     return Layout(
-        Field(label.number, label.header),
+        Field(2 if is_folder else label.number, label.header),
         tuple(Field(c.number, c.header, selection.categories.get(c)) for c in selection.features),
-        len(table.columns),
+        2 if is_folder else len(table.columns),
         tuple(selection.positive),
         None if selection.negative is None else tuple(selection.negative),
         tuple(dict.fromkeys([*label.categories, *named])) if is_few else None,
         table.first_index if table.sparse else None,
         names_required=not table.names_are_guessed,
         options=table.options,
-        text=Field(table.text.number, table.text.header) if table.text else None,
+        text=Field(1 if is_folder else text.number, text.header) if text else None,
+        missing=selection.missing,
     )

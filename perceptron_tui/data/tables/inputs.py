@@ -65,13 +65,10 @@ def _left_out(table: Table, columns: list[Column], asked: list[Column]) -> list[
     notes, text = [], []
     for column in columns:
         if column.is_missing.all():
-            if any(formula.column == column.number for formula in table.unsaved):
-                notes.append(
-                    f"Left out {column.title}: its formulas have no saved values. To use it, "
-                    "recalculate the workbook and save it."
-                )
-            elif column.header:
+            if column.header:
                 notes.append(f"Left out {column.title}: it is empty.")
+        elif table.unsaved_fact([column]):
+            continue  # the user is asked about it
         elif column.is_id:
             notes.append(f"Left out {column.title}: it names or numbers the rows.")
         else:

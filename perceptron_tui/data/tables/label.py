@@ -1,6 +1,10 @@
 """Which column is the label."""
 
-from perceptron_tui.data.formats.formulas import no_saved_value, refuse_formulas
+import re
+
+import numpy as np
+
+from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.arrangement import blocks_of_rows
@@ -8,21 +12,21 @@ from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (
     Choice,
     ChoiceNeeded,
-    LabelInDoubt,
     category,
     check_numbers,
     find_column,
     has_slip,
+    some_values,
     split_values,
 )
-from perceptron_tui.data.tables.warnings import lone_label
+from perceptron_tui.data.tables.doubts import MANY_ROWS
 from perceptron_tui.support import InputError, count, listing
 from perceptron_tui.support.errors import NoLabels, UnclearFile
 from perceptron_tui.support.limits import MAX_CLASSES
+from perceptron_tui.support.text import quoted
 
 MAX_CLASSES_TO_LIST = 200
 _MAX_CLASSES_TO_SUGGEST = 10
-_MANY_ROWS = 20  # so many rows are unlikely to be all of one class
 _MANY_PIXELS = 50
 
 
@@ -42,21 +46,55 @@ def could_be_classes(column: Column, most: int) -> bool:
 
 def label_candidates(table: Table) -> list[Column]:
     """Columns that look like classes, the likeliest first."""
-    found = [c for c in table.columns if could_be_classes(c, _MAX_CLASSES_TO_SUGGEST)]
+    found = [c for c in table.columns if _is_likely(table, c, _MAX_CLASSES_TO_SUGGEST)]
     return sorted(found, key=lambda c: (c.is_numeric, c.is_numeric and c is not table.columns[-1]))
 
 
+def _is_likely(table: Table, column: Column, most: int) -> bool:
+    """Coordinates, scores and pixels take few values too, so numbers need more evidence."""
+    if not column.is_numeric or _is_named_label(column):
+        return could_be_classes(column, most)
+    columns = table.filled_columns
+    is_at_an_end = column in (columns[0], columns[-1])
+    if (len(columns) >= _MANY_PIXELS and not is_at_an_end) or not could_be_classes(column, most):
+        return False
+    if len(column.categories) == 2:
+        return is_at_an_end or 20 * np.bincount(column.codes + 1)[1:].min() >= len(table)
+    if blocks_of_rows(table) and np.diff(column.codes)[np.diff(table.lines) == 1].any():
+        return False  # it changes within a block
+    beside = columns[1 if column is columns[0] else -2 % len(columns)]
+    is_alike = beside.has_at_most(most) and beside.categories == column.categories
+    return is_at_an_end and not (is_alike and len(table) >= MANY_ROWS)
+
+
+def _level_of_folders(table: Table, asked: str | None) -> Column:
+    *levels, _ = table.columns
+    if asked is None:
+        found = [level for level in levels if len(level.categories) > 1] or levels
+        if len(found) == 1:
+            return found[0]
+        raise Doubt(
+            f"{table.name} has folders within folders. Which of them are the classes?",
+            {f"they are {some_values(c, 4)}": {"label": str(c.number)} for c in found},
+        )
+    if asked not in (numbers := [str(level.number) for level in levels]):
+        raise InputError(f"--label is a level of the folders here. Use {listing(numbers, 'or')}.")
+    return levels[int(asked) - 1]
+
+
 def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column:
+    if table.line_word == "file":
+        return _level_of_folders(table, choice.label)
     if choice.label:
         return find_column(table, choice.label, "--label")
     if table.label_number is not None:
         return table.columns[table.label_number - 1]
     if table.image is not None:
         raise NoLabels(f"{table.name} holds pictures, and no labels.", "Give their labels too.")
-    _check_label_is_saved(table, features)
     columns = [c for c in table.columns if c not in features and not c.is_missing.all()]
     if not columns:
         raise InputError("--columns leaves no column for the label. Leave the label out of it.")
+    table.check_formulas(c for c in table.columns if _is_named_label(c))
     if table.usual_label == 1 and table.columns[0] in columns:
         return table.columns[0]
     last = columns[-1]
@@ -65,8 +103,9 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     def holds_named(column: Column) -> bool:
         return all(category(column, value) for value in split_values(column, named or ""))
 
+    has_only_xs = all(re.fullmatch(r"(?i)y|x_?\d+", column.header or "") for column in columns)
     for column in [] if _is_named_label(last) else columns:
-        is_headed = (column.header or "").lower() in ("label", "target")
+        is_headed = (column.header or "").lower() in ("label", "target", *["y"] * has_only_xs)
         if is_headed and could_be_classes(column, 2) and (not named or holds_named(column)):
             return column
     if _comes_before_pixels(columns):
@@ -102,7 +141,7 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         return binary[0]
     if last.is_numeric and candidates != [last] and (last not in candidates or has_slip(last)):
         check_numbers(table, last)
-    if candidates == [last] or (not candidates and could_be_classes(last, MAX_CLASSES_TO_LIST)):
+    if candidates == [last] or (not candidates and _is_likely(table, last, MAX_CLASSES_TO_LIST)):
         return last
     if not candidates:
         raise _no_label(table, last)
@@ -115,31 +154,8 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     )
 
 
-def _check_label_is_saved(table: Table, features: list[Column]) -> None:
-    """Formulas without values look like an empty column, so another would pass for the label."""
-    if not table.unsaved:
-        return
-    others = [column for column in table.columns if column not in features]
-    if named := [c for c in others if _is_named_label(c) and c.header not in ("y", "Y")]:
-        table.check_formulas(named)
-        return
-    last = max((c.number for c in others if not c.is_missing.all()), default=1)
-    is_binary = last <= len(table.columns) and table.columns[last - 1].has_at_most(2)
-    places = range(last, max(len(table.columns), last + 1) + 1)
-    found = [formula for formula in table.unsaved if formula.column in places]
-    if found and is_binary and all(formula.column > last for formula in found):
-        raise LabelInDoubt(
-            f"{table.name}: no {no_saved_value(found)}. If those are the labels, open the workbook "
-            "in a spreadsheet program, recalculate it and save it.",
-            "If not, name the label with --label.",
-            table,
-            [table.columns[last - 1]],
-        )
-    refuse_formulas(table.name, found)
-
-
 def _is_constant_input(column: Column) -> bool:
-    is_constant = len(column.stored) >= _MANY_ROWS and column.has_at_most(1)
+    is_constant = len(column.stored) >= MANY_ROWS and column.has_at_most(1)
     return is_constant and not _is_named_label(column)
 
 
@@ -206,3 +222,15 @@ def _no_label(table: Table, last: Column) -> InputError:
     elif last.is_numeric and not last.has_at_most(1):
         fact += " A continuous target needs regression, or cutting into classes first."
     return NoLabels(fact, "Give each point a class, in a column of its own.")
+
+
+def lone_label(table: Table, label: Column) -> list[str]:
+    """Among many rows, a class of one is likely to be a slip."""
+    if len(table) < 12 or not label.has_at_most(len(table) // 4):
+        return []
+    counts = np.bincount(label.codes + 1)[1:]
+    return [
+        f"The label {quoted(label.categories[code])} occurs only once, at "
+        f"{table.place(int((label.codes == code).argmax()))}."
+        for code in np.flatnonzero(counts == 1)[:3]
+    ]

@@ -38,6 +38,7 @@ class Layout:
     names_required: bool = True  # if not, a test file with other names is read by position
     options: ReadOptions = ReadOptions()  # noqa: RUF009 (it is frozen)
     text: Field | None = None  # its words come before `inputs`
+    missing: str | None = None  # as --missing said
 
     @property
     def is_wide(self) -> bool:

@@ -6,14 +6,17 @@ import numpy as np
 
 from perceptron_tui.core.points import are_equal, rows_with_gaps
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.doubt import Doubt
+from perceptron_tui.data.filling import filled
 from perceptron_tui.data.formats.joining import header_as_first_row
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import category
+from perceptron_tui.data.tables.doubts import GAP_READINGS
 from perceptron_tui.data.tables.extraction import extract, inputs_of
 from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 from perceptron_tui.data.tables.selection import Selection
 from perceptron_tui.data.tables.wide import as_wide_as
-from perceptron_tui.data.texts.words import words_like
+from perceptron_tui.data.words import words_like
 from perceptron_tui.support import Floats, InputError, count, quoted
 
 _SAME_COLUMNS = "It needs the training file's columns."
@@ -41,7 +44,9 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
             )
     negative = None if layout.negative is None else present(layout.negative)
     categories = {c: f.categories for c, f in zip(inputs, layout.inputs) if f.categories}
-    same = Selection(label, inputs, present(layout.positive), negative, [], categories)
+    same = Selection(
+        label, inputs, present(layout.positive), negative, [], categories, missing=layout.missing
+    )
     if training.multiclass:
         same = replace(same, classes=[category(label, name) or name for name in training.classes])
     dataset = extract(table, same, need_both_classes=False)
@@ -49,6 +54,10 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
     if training.bag is not None:
         points = words_like(training, dataset.texts or (), dataset.points, table.name)
         dataset = replace(dataset, points=points, columns=training.columns, bag=training.bag)
+    if 5 * dataset.dropped_rows > len(table) > 10 and layout.missing is None:
+        lost = f"{dataset.dropped_rows:,} of the {len(table):,} rows"
+        raise Doubt(f"{lost} of {table.name} have a missing value.", GAP_READINGS)
+    dataset = replace(dataset, points=filled(dataset.points, training), unfilled=None)
     if are_equal(dataset.points, training.points):
         notes += ("The test points are the training points themselves.",)
     return replace(dataset, notes=notes, layout=None)
@@ -86,13 +95,14 @@ def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[st
                 "Correct it, or remove the row."
             )
     points, _, notes = inputs_of(table, Selection(label_column, columns, [], None, [], categories))
-    if (gaps := rows_with_gaps(points)).any():
+    if (gaps := rows_with_gaps(points)).any() and layout.missing != "fill":
         raise InputError(
-            f"{table.place(int(gaps.argmax()))}: an input is missing. Fill it in, or drop the row."
+            f"{table.place(int(gaps.argmax()))}: an input is missing. Fill it in, drop the row, "
+            "or add --missing fill."
         )
     if layout.text is not None:
         points = words_like(training, table.texts, points, table.name)
-    return table, points, [*table.notes, *notes]
+    return table, filled(points, training), [*table.notes, *notes]
 
 
 def _header_holds_values(table: Table, layout: Layout) -> bool:
@@ -109,8 +119,10 @@ def _counterparts(table: Table, layout: Layout, training: str) -> list[Column]:
     if table.sparse and layout.first_index is not None:
         shift = layout.first_index - table.first_index  # without index 0 it seems to count from 1
         return [table.columns[0], *(_by_index(field, table, shift) for field in layout.inputs)]
-    if layout.text is not None and not layout.inputs and len(table.columns) == 2:
-        return [column for column in table.columns if column is not table.text]
+    others = [column for column in table.columns if column is not table.text]
+    if layout.text and not layout.inputs and (len(others) == 1 or table.line_word == "file"):
+        # Of several levels of folders, the classes are those that the training texts had.
+        return [max(others, key=lambda c: len({*c.categories} & {*(layout.labels or ())}))]
     has_names = any(column.header for column in table.columns)
     if not layout.names_required or table.names_are_guessed:
         needed = layout.inputs if table.label_number else fields

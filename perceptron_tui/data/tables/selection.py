@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 
 from perceptron_tui.data.dataset import checked_classes
-from perceptron_tui.data.formats.formulas import refuse_formulas
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.arrangement import check_header_is_on_top, check_not_side_by_side
@@ -18,15 +17,9 @@ from perceptron_tui.data.tables.choice import (
     some_values,
     split_values,
 )
+from perceptron_tui.data.tables.doubts import MANY_ROWS, Chosen, first_line_doubt
 from perceptron_tui.data.tables.inputs import choose_inputs, inputs_beside_text
-from perceptron_tui.data.tables.label import choose_label
-from perceptron_tui.data.tables.warnings import (
-    ChosenColumns,
-    costly_inputs,
-    doubtful_inputs,
-    line_of_counts,
-    lone_label,
-)
+from perceptron_tui.data.tables.label import choose_label, lone_label
 from perceptron_tui.support import InputError, count, quoted
 from perceptron_tui.support.errors import NoLabels
 from perceptron_tui.support.limits import MAX_CLASSES
@@ -43,14 +36,13 @@ class Selection:
     notes: list[str]
     categories: dict[Column, tuple[str, ...]] = field(default_factory=dict)  # of one-hot inputs
     classes: list[str] | None = None  # all of them in order, in place of positive and negative
-    gaps: str = ""  # which inputs cost many rows, and how to keep those rows
+    missing: str | None = None  # as --missing says
 
 
 def select(table: Table, choice: Choice) -> Selection:
     if table.matrix is not None:
         return _select_wide(table, choice)
     if sum(column is table.text or not column.is_missing.all() for column in table.columns) < 2:
-        refuse_formulas(table.name, table.unsaved)
         if table.text is None and is_free_text(table.columns[0]):
             raise free_text(table.name)
         raise NoLabels(
@@ -59,11 +51,12 @@ def select(table: Table, choice: Choice) -> Selection:
             "Save it that way.",
         )
     if len(table) == 1 and not any(column.is_numeric for column in table.columns):
-        refuse_formulas(table.name, table.unsaved)
         raise InputError(
             f"{table.name} has one line, with no number in it. Add a row for each point."
         )
     check_header_is_on_top(table)
+    if (first_line := first_line_doubt(table)) and len(table) >= MANY_ROWS:
+        raise first_line
     if not choice.columns and table.text is None:
         check_not_side_by_side(table)
     wanted = find_columns(table, choice.columns) if choice.columns else None
@@ -71,7 +64,12 @@ def select(table: Table, choice: Choice) -> Selection:
     if choice.one_hot not in (None, "all"):
         asked = find_columns(table, choice.one_hot or "", "--one-hot")
     text = [table.text] if table.text else []
-    label = choose_label(table, choice, [*(wanted or []), *asked, *text])
+    unsaved = [column for column in table.columns if table.unsaved_fact([column])]
+    try:
+        label = choose_label(table, choice, [*(wanted or []), *asked, *text, *unsaved])
+    except InputError:
+        table.check_formulas(unsaved)  # they may be why there is no label
+        raise
     table.check_formulas([label])
     _check_label_typos(table, label, choice)
     for option, columns in (("--columns", wanted or []), ("--one-hot", asked), ("--text", text)):
@@ -81,13 +79,12 @@ def select(table: Table, choice: Choice) -> Selection:
     inputs = choose(table, label, wanted, asked, all_text=choice.one_hot == "all")
     classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
-    chosen = ChosenColumns(table, choice, label, inputs.columns)
-    notes = [
-        *inputs.notes,
-        *doubtful_inputs(chosen),
-        *lone_label(table, label),
-        *line_of_counts(table),
-    ]
+    if doubt := next(Chosen(table, choice, label, inputs.columns).doubts(), None):
+        raise doubt
+    notes = [*inputs.notes, *lone_label(table, label)]
+    if first_line:
+        line = table.lines[0]
+        notes.append(f"Kept line {line} as a point. If it is not one, add --skip-rows {line}.")
     if table.text is not None:
         notes.insert(0, f"The inputs are the words of {table.text.title}.")
     return Selection(
@@ -98,7 +95,7 @@ def select(table: Table, choice: Choice) -> Selection:
         notes,
         inputs.categories,
         classes,
-        costly_inputs(chosen),
+        choice.missing,
     )
 
 
@@ -112,7 +109,9 @@ def _select_wide(table: Table, choice: Choice) -> Selection:
     _check_label_typos(table, label, choice)
     classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
-    return Selection(label, [], positive, negative, lone_label(table, label), classes=classes)
+    return Selection(
+        label, [], positive, negative, lone_label(table, label), {}, classes, choice.missing
+    )
 
 
 def _all_classes(table: Table, label: Column, listed: str | None) -> list[str]:
@@ -154,10 +153,10 @@ def _classes(table: Table, label: Column, choice: Choice) -> tuple[list[str], li
         raise InputError(f"{quoted(min(both))} is in both --positive and --negative. Choose one.")
     if not positive and not negative:
         if len(names) > 2:
-            warnings = line_of_counts(table) or lone_label(table, label)
             raise ClassesNeeded(
                 f"{table.name}: the label, {label.title}, has {len(names):,} classes "
-                f"({some_values(label)})." + "".join(f" {note}" for note in warnings),
+                f"({some_values(label)})."
+                + "".join(f" {note}" for note in lone_label(table, label)),
                 "Keep them all with --multiclass, or choose some with --positive and --negative.",
                 table,
                 [label],

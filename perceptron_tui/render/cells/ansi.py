@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from perceptron_tui.render.cells.canvas import COVERED, Canvas
+from perceptron_tui.render.cells.canvas import COVERED, Canvas, spelled
 from perceptron_tui.render.cells.theme import INK_NUMBERS, UNDERLINED, Paper, Theme, cell_style
 from perceptron_tui.support import Bools, Ints
 
@@ -39,7 +39,7 @@ def difference(old: Canvas, new: Canvas) -> str:
             parts.append(f"\x1b[{x + 1}G" if at // new.width == y else f"\x1b[{y + 1};{x + 1}H")
         parts += _restyle(new.theme, style, number), text[start:stop]
         style, at = number, cell
-    return "".join(parts).replace(chr(COVERED), "") + "\x1b[0m\x1b[1;1H"
+    return spelled("".join(parts)) + "\x1b[0m\x1b[1;1H"
 
 
 def _worth_writing(old: Canvas, new: Canvas, wide_rows: Bools) -> Ints:

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len, chop_cells, split_graphemes
 from rich.segment import Segment
 
 from perceptron_tui.render.cells import braille
@@ -27,6 +27,8 @@ from perceptron_tui.support import Ints
 
 Span = tuple[str, Ink]
 COVERED = 0  # the second cell of a wide character
+# A cell holds one code, so a letter with combining marks gets a code from a private plane.
+_SPELLINGS = {COVERED: ""}
 
 
 class Paragraph(NamedTuple):
@@ -202,7 +204,7 @@ class Canvas:
         numbers, text = row.flowing_style_numbers(cells), row.text_of(cells)
         cuts = [0, *(np.flatnonzero(numbers[1:] != numbers[:-1]) + 1).tolist(), self.width]
         return [
-            Segment(text[a:b].replace(chr(COVERED), ""), cell_style(self.theme, number))
+            Segment(spelled(text[a:b]), cell_style(self.theme, number))
             for a, b, number in zip(cuts, cuts[1:], numbers[cuts[:-1]].tolist())
         ]
 
@@ -218,9 +220,23 @@ def _cells(text: str, ascii: bool) -> NDArray[np.uint32]:
     if text.isascii():
         return np.array(list(text.encode()), np.uint32)
     codes: list[int] = []
-    for char in unicodedata.normalize("NFC", text):
-        codes += [ord(char), COVERED][: 1 if char < "\u0300" else cell_len(char)]
+    text = unicodedata.normalize("NFC", text)
+    for start, stop, width in split_graphemes(text)[0]:
+        code = ord(text[start]) if stop == start + 1 else _code_for(text[start:stop])
+        codes += [code, COVERED][:width]
     return np.array(codes, np.uint32)
+
+
+@cache
+def _code_for(letter: str) -> int:
+    code = min(0xF0000 + len(_SPELLINGS), 0x10FFFF)
+    _SPELLINGS[code] = letter
+    return code
+
+
+def spelled(codes: str) -> str:
+    """What to send to the terminal for these cells."""
+    return codes.translate(_SPELLINGS) if len(_SPELLINGS) > 1 else codes.replace(chr(COVERED), "")
 
 
 def wrap(text: str, width: int) -> list[str]:

@@ -1,5 +1,6 @@
 """One point's score, term by term: what each word of a text counts for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 
 from perceptron_tui.core import Need, Working, is_sparse
 from perceptron_tui.core.vectors import dots
-from perceptron_tui.data.bag import TOKENS, Bag
+from perceptron_tui.data.bag import Bag
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats, Ints
 
@@ -122,7 +123,7 @@ def pieces(reading: Reading, bag: Bag) -> Iterator[Piece]:
     # A few letters grow when they are lower-cased, and then the places would not match.
     text = reading.text if len(lowered) == len(reading.text) else lowered
     done = 0
-    for token in TOKENS[bag.tokens].finditer(lowered):
+    for token in bag.pattern(lowered).finditer(lowered):
         yield from _between(text, done, token.start())
         start, done = token.span()
         yield Piece(text[start:done], terms.get(token[0]), text[start - 1 : start].isspace())
@@ -130,5 +131,5 @@ def pieces(reading: Reading, bag: Bag) -> Iterator[Piece]:
 
 
 def _between(text: str, start: int, stop: int) -> Iterator[Piece]:
-    for mark in TOKENS["spaces"].finditer(text, start, stop):
+    for mark in re.compile(r"\S+").finditer(text, start, stop):
         yield Piece(mark[0], None, text[mark.start() - 1 : mark.start()].isspace())

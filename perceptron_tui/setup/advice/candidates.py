@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 
 from perceptron_tui.data.formats.arrays import Arrays, SeveralArrays, is_one_hot, is_vector
 from perceptron_tui.data.formats.lines import WHITESPACE, split_line
+from perceptron_tui.data.formats.numerals import has_an_alphabet
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.data.formats.xlsx import sheet_names
+from perceptron_tui.data.formats.text_fields import fields_before_text, find_shape
+from perceptron_tui.data.formats.texts import WantedText, read_texts
+from perceptron_tui.data.formats.workbook import sheet_names
 from perceptron_tui.data.tables.categories import holds_several_numbers, is_free_text
 from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, column_name, find_columns
-from perceptron_tui.data.tables.warnings import line_of_counts
-from perceptron_tui.data.texts.fields import find_shape
-from perceptron_tui.data.texts.file import read_texts
+from perceptron_tui.data.tables.doubts import gives_counts
 from perceptron_tui.setup.advice.sample import Sample
 from perceptron_tui.setup.advice.suggestions import EVERY_CLASS, Suggestion
 from perceptron_tui.setup.options import Setup
@@ -66,7 +67,7 @@ def _first_lines(refusal: Refusal) -> Iterator[Suggestion]:
         lines = _odd_first_lines(decode(sample.head, setup.data, setup.encoding)[0])
     else:
         labels = error.labels if isinstance(error, ChoiceNeeded) else []
-        is_odd = line_of_counts(table) or any(map(_only_the_first_is_odd, labels))
+        is_odd = gives_counts(table) or any(map(_only_the_first_is_odd, labels))
         lines = [int(table.lines[0])] if is_odd and table.line_word == "line" else []
     for line in lines:
         meaning = "line 1 is not a point" if line == 1 else f"lines 1 to {line} are not points"
@@ -82,8 +83,8 @@ def _odd_first_lines(text: str) -> list[int]:
     separator = next(common, WHITESPACE)
     widths = {n: len(split_line(line, separator)) for n, line in lines.items()}
     [(usual, _)] = Counter(reversed(widths.values())).most_common(1)
-    start = next(n for n, width in widths.items() if width == usual)
-    return [n for n in widths if n < start][:3]
+    odd = [n for n, width in widths.items() if width != usual]
+    return odd[-1:] if odd == list(widths)[: len(odd)] and len(odd) <= 3 else []
 
 
 def _only_the_first_is_odd(label: Column) -> bool:
@@ -195,12 +196,12 @@ def column_of_texts(content: bytes, name: str, options: ReadOptions) -> Column |
     shape = find_shape(sample + "\n")
     numbers = range(1, min(shape.width, 30) + 1)
     if shape.separator == WHITESPACE:
-        firsts = [line.split()[0] for line in sample.split("\n") if line.split()]
-        numbers = range(2, 3) if len(set(firsts)) <= max(2, len(firsts) // 4) else range(1, 2)
+        first = fields_before_text([line for line in sample.split("\n") if line.strip()]) + 1
+        numbers = range(first, first + 1)
     found = []
     for number in numbers:
         with suppress(InputError):
-            table = read_texts(sample.encode(), name, ReadOptions("utf_8"), str(number))
+            table = read_texts(sample, name, WantedText(str(number)), 0)
             if table.text and _are_sentences(table.texts, len(sample)):
                 found.append((sum(map(len, table.texts)), table.text))
     return max(found, key=lambda pair: pair[0])[1] if found else None
@@ -211,7 +212,12 @@ def _are_sentences(texts: list[str], characters: int) -> bool:
     words = sum(bool(_WORD.search(piece)) for piece in pieces)
     is_most = 2 * sum(map(len, texts)) > characters
     are_different = len(texts) > 1 and 2 * len(set(texts)) > len(texts)
-    return is_most and are_different and words >= max(0.6 * len(pieces), 2.5 * len(texts))
+    return (
+        is_most
+        and are_different
+        and has_an_alphabet(texts)
+        and words >= max(0.6 * len(pieces), 2.5 * len(texts))
+    )
 
 
 def array_choices(arrays: Arrays) -> Iterator[Suggestion]:
@@ -220,9 +226,7 @@ def array_choices(arrays: Arrays) -> Iterator[Suggestion]:
     unused = [name for name in names if not is_vector(arrays[name])]
     for a, b in permutations(names, 2):
         shape = arrays[a].shape
-        fits = [
-            axis for axis in (0, 1)[: 1 + (len(shape) == 2)] if shape[axis] in labels.get(b, ())
-        ]
+        fits = [axis for axis in (0, -1) if shape[axis] in labels.get(b, ())]
         if fits and (a not in labels or arrays[a].size > arrays[b].size):
             unused = [name for name in unused if name not in (a, b)]
             [own, other] = (_PART.findall(name.lower()) for name in (a, b))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.loading import match_test, table_like
 from perceptron_tui.data.tables.choice import as_argument
@@ -25,6 +26,9 @@ def load_test(training: Dataset, path: str, label_file: str | None) -> Dataset:
                 table = table_like(training, path)  # without labels, a text is a whole line
             if label_file is None and table is not None:
                 answers = _without_labels(table, training, path)
+        if not answers and isinstance(error, Doubt):
+            answers = [Suggestion(*reading) for reading in error.readings.items()]
+            raise OptionNeeded(error.fact, answers) from None
         if not answers:
             raise
         raise OptionNeeded(str(error), answers) from None

@@ -2,6 +2,7 @@
 
 import io
 import os
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -46,6 +47,11 @@ class Sample:
             self._tables[_reading(setup)] = load_table(request_of(setup), content), is_whole
         return self._tables[_reading(setup)]
 
+    def is_whole(self, setup: Setup) -> bool:
+        with suppress(InputError):
+            return self.read(setup)[1]
+        return False
+
     @cached_property
     def _file(self) -> bytes:
         if self._content is None and can_read_again(self._setup.data):
@@ -67,6 +73,8 @@ class Sample:
 
     @cached_property
     def _part(self) -> tuple[bytes, bool]:
+        if not all(isinstance(array, np.ndarray) for array in self.arrays.values()):
+            return self._file, True  # it is sparse
         if self.arrays:
             return _part_of_arrays(self.arrays)
         if len(first_bytes(self._file, WHOLE_BYTES + 1)) <= WHOLE_BYTES:

@@ -1,12 +1,12 @@
 """What is offered for a file that was refused, and how it is worded."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from perceptron_tui.data.doubt import Options, typed
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.tables.choice import as_argument
-from perceptron_tui.support import InputError, flag
+from perceptron_tui.support import InputError
 
 EVERY_CLASS = "you want all the classes"
 _CHOICE_WIDTH = 70  # it fits a menu in 80 columns
@@ -17,7 +17,7 @@ class Suggestion:
     """A way to read a file. It is only a candidate until it has been tried."""
 
     meaning: str  # it completes "If …"
-    options: Mapping[str, str | bool | None] = field(default_factory=dict)  # None drops one
+    options: Options = field(default_factory=dict)
     evidence: int = 0  # more is likelier
     file_option: str | None = None  # an option whose file only the user can name
     gives: str = ""  # what came of trying it
@@ -32,8 +32,7 @@ class Suggestion:
 
     @property
     def typed(self) -> str:
-        words = [_typed(option, value) for option, value in self.options.items()]
-        return " ".join([*words, f"{flag(self.file_option)} FILE"] if self.file_option else words)
+        return typed({**self.options, **({self.file_option: "FILE"} if self.file_option else {})})
 
     @property
     def as_advice(self) -> str:
@@ -45,12 +44,6 @@ class Suggestion:
         result = "name that file…" if self.file_option else self.gives
         texts = f"If {self.meaning}:", "go on without test points" if self.instead else result
         return "\n    ".join(line for text in texts for line in textwrap.wrap(text, _CHOICE_WIDTH))
-
-
-def _typed(option: str, value: str | bool | None) -> str:
-    if not isinstance(value, str):
-        return flag(option)
-    return f"{flag(option)}{'=' if value.startswith('-') else ' '}{as_argument(value)}"
 
 
 class OptionNeeded(InputError):

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.joining import with_labels
 from perceptron_tui.data.formats.table import Table, table_of_numbers
 from perceptron_tui.data.loading import load
-from perceptron_tui.data.tables.choice import ChoiceNeeded, LabelInDoubt
+from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.setup.advice.candidates import KINDS, Refusal
 from perceptron_tui.setup.advice.sample import Sample
 from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion
@@ -35,11 +36,11 @@ def with_advice(
     """
     to_ask_about = error.table if isinstance(error, ChoiceNeeded) else None
     table = table or to_ask_about
-    if isinstance(error, LabelInDoubt):
-        to_ask_about = None
     arrays = error.arrays if isinstance(error, SeveralArrays) else None
     sample = Sample(setup, table, content, arrays)
     answers = _best_answers(error, setup, sample) if table or content else []
+    if not answers and isinstance(error, Doubt) and not sample.is_whole(setup):
+        answers = _readings(error)
     if not answers:
         return OptionNeeded(str(error), [], table=to_ask_about) if to_ask_about else error
     fact = answers[0].cause or (error.fact if isinstance(error, UnclearFile) else str(error))
@@ -62,6 +63,8 @@ def _best_answers(error: InputError, setup: Setup, sample: Sample) -> list[Sugge
     if not isinstance(refusal, Refusal):
         return []  # the fault lies outside the sample, so no trial could show that it is cured
     answers = list(_answers(refusal, _MOST_STEPS))
+    if isinstance(error, Doubt):
+        return answers if str(error) == str(refusal.error) else []
     is_same_fault = type(refusal.error) is type(error) and (
         isinstance(error, UnclearFile) or str(refusal.error) == str(error)
     )
@@ -93,12 +96,16 @@ def _answers(refusal: Refusal, steps: int) -> Iterator[Suggestion]:
             yield replace(candidate, gives=result)
             continue
         is_progress = candidate.options and str(result.error) != str(refusal.error)
-        if is_progress and steps > 1 and (then := next(_answers(result, steps - 1), None)):
+        for then in _answers(result, steps - 1) if is_progress and steps > 1 else ():
             yield candidate.followed_by(then)
+            if not then.file_option:  # nothing tells which second file the user has
+                break
 
 
 def _candidates(refusal: Refusal) -> list[Suggestion]:
     """Options are only ever added: what the user has said is not questioned."""
+    if isinstance(refusal.error, Doubt):
+        return _readings(refusal.error)
     found: list[Suggestion] = []
     for kind in KINDS:
         with suppress(InputError):  # the file is not of this kind
@@ -106,6 +113,10 @@ def _candidates(refusal: Refusal) -> list[Suggestion]:
     given = refusal.setup.texts().keys()
     found = [candidate for candidate in found if not given & candidate.options.keys()]
     return sorted(found, key=lambda candidate: -candidate.evidence)[:_MOST_CANDIDATES]
+
+
+def _readings(doubt: Doubt) -> list[Suggestion]:
+    return [Suggestion(meaning, options) for meaning, options in doubt.readings.items()]
 
 
 def _attempt(setup: Setup, sample: Sample, file_option: str | None = None) -> str | Refusal:

@@ -5,24 +5,18 @@ import os
 import sys
 from contextlib import suppress
 from io import BufferedIOBase, BytesIO
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from perceptron_tui.support.errors import InputError
 from perceptron_tui.support.text import quoted
 
 MAX_BYTES = 512 * 2**20
 STANDARD_INPUT = "-"
-_ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "gb18030",
-    "cp932",
-]
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "gb18030", "cp932"),
+)
+_NO_EVIDENCE = b"0123456789,;.-\t\x1a\x1b"  # of an encoding, unless they are halves of UTF-16
 _inputs: set[str | int] = set()  # paths, and the descriptor of standard input
 
 
@@ -82,29 +76,27 @@ def check_size(size: int, name: str, limit: int | None = None) -> None:
         raise InputError(f"{name} is over the limit of {limit >> 20} MB. Use a part of it.")
 
 
+def encoding_of(content: bytes) -> str | None:
+    if (is_narrow := b"\0" not in content) and content.isascii():
+        return "ascii"  # importing chardet would double the time to open a small table
+    import chardet
+
+    evidence = content.translate(None, _NO_EVIDENCE) if is_narrow else content
+    options: dict[str, Any] = {"max_bytes": len(evidence), "compat_names": False}
+    return chardet.detect(evidence, include_encodings=_ENCODINGS, **options)["encoding"]
+
+
 def decode(content: bytes, name: str, encoding: str | None = None) -> tuple[str, str]:
     """The text, with every line ending made \\n, and the encoding that it was read in."""
-    from charset_normalizer import from_bytes
-
-    encodings = [encoding] if encoding else _ENCODINGS
-    mess = 1 if b"\0" in content else 99  # or UTF-8 with colour codes would pass for UTF-16
-    readings = from_bytes(
-        content, cp_isolation=encodings, threshold=mess, preemptive_behaviour=False
-    )
-    # A table has too few words for reliable detection, so prefer common encodings that fit.
-    best = min(
-        readings,
-        key=lambda r: (r.encoding not in ("ascii", "utf_8"), r.encoding != "cp1252" or r.chaos > 0),
-        default=None,
-    )
-    if best is None and encoding:
-        raise InputError(f"{name} is not text in {encoding}. Try another --encoding, or none.")
-    text = str(best or "").removeprefix("\ufeff").rstrip("\x1a")  # DOS ended its files with Ctrl+Z
-    head = text[:4096]
-    controls = sum(c < " " and c not in "\t\n\r\f\x1b" for c in head)
-    if best is None or "\0" in text or controls > max(len(head) // 20, 3):
+    if (used := encoding or encoding_of(content)) is None:
         raise binary_file(name)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, best.encoding
+    try:
+        text = content.decode(used).removeprefix("\ufeff").rstrip("\x1a")  # DOS's last character
+    except UnicodeError:
+        raise InputError(f"{name} is not text in {used}. Name another --encoding.") from None
+    if "\0" in text:
+        raise binary_file(name)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text, used
 
 
 def binary_file(name: str) -> InputError:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.categories import is_categorical
 from perceptron_tui.data.tables.choice import joined_values, some_values
@@ -23,8 +24,9 @@ class ColumnQuestions:
         self._host, self._table, self._setup = host, table, setup
 
     def ask(self) -> None:
-        if self._table.columns[-1].origin:  # the labels come from files or folders
-            self._ask_positive(self._table.columns[-1])
+        table = self._table
+        if table.label_number and (label := table.columns[table.label_number - 1]).origin:
+            self._ask_positive(label)  # it comes from a file or a folder
             return
         likely = label_candidates(self._table)
         columns = likely + [
@@ -65,7 +67,7 @@ class ColumnQuestions:
     def _take_every_class(self, label: Column) -> None:
         self._setup = replace(
             self._setup,
-            label=None if label.origin else str(label.number),
+            label=None if self._table.label_number and label.origin else str(label.number),
             positive=None,
             negative=None,
             multiclass=not self._setup.one_vs_rest,
@@ -79,7 +81,7 @@ class ColumnQuestions:
         def done(chosen: list[int]) -> None:
             self._setup = replace(
                 self._setup,
-                label=None if label.origin else str(label.number),
+                label=None if self._table.label_number and label.origin else str(label.number),
                 positive=joined_values(label.categories[code] for code in positive),
                 negative=joined_values(label.categories[rest[i]] for i in chosen)
                 if len(chosen) < len(rest)
@@ -129,6 +131,15 @@ class ColumnQuestions:
         def make() -> Cursor:
             return Cursor(Run(fitted(setup, load_source(setup, table))[0]))
 
+        def ask(error: InputError) -> None:
+            if not isinstance(error, Doubt):
+                raise error
+            entries = [
+                (f"If {meaning}", partial(self._open, setup.with_texts(options)))
+                for meaning, options in error.readings.items()
+            ]
+            self._host.show(Menu("How should it be read?", entries, error.fact))
+
         def show(cursor: Cursor) -> None:
             dropped = dropped_sentence(
                 session.problem.setup, cursor.run.problem.setup, DATA_OPTIONS
@@ -136,7 +147,7 @@ class ColumnQuestions:
             session.open(cursor, f"Opened {table.name}. {dropped or 'The run starts again.'}")
             session.unanswered = None
 
-        session.prepare(make, len(table) * len(table.columns) > AT_ONCE_SIZE, show)
+        session.prepare(make, len(table) * len(table.columns) > AT_ONCE_SIZE, show, ask)
 
 
 def _numbers(columns: list[Column]) -> str | None:

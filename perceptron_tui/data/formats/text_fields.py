@@ -3,9 +3,10 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 
 from perceptron_tui.data.formats.lines import WHITESPACE
 from perceptron_tui.data.formats.numerals import is_word
@@ -16,7 +17,7 @@ _MAX_TITLES = 10
 _SAMPLE_LINES = 200
 _SAMPLE_CHARACTERS = 1_000_000
 _BLANK_LINE = re.compile(r"[^\S\n]*\n")
-_LABEL_FIRST = re.compile(r"[\w.+-]+( |$)")
+_BARE_FIELD = re.compile(r"[\w.+-]+")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def find_shape(content: str) -> Shape:
     lines = [line for line in head[:-1] or head if line.strip()] or [""]
     shapes = [shape for separator in "\t,;|" if (shape := _shape(lines, separator))]
     best = min(shapes, key=lambda s: (s.separator != "\t", not s.is_even), default=None)
-    if best is None or (best.separator != "\t" and _is_only_punctuation(best.separator, lines)):
+    if best is None or (best.separator != "\t" and _is_only_punctuation(best, lines)):
         return Shape(WHITESPACE, lines[0].split(), 1, False)
     return best
 
@@ -81,16 +82,25 @@ def _lines_above_a_header(lines: list[str], separator: str) -> int:
     )
 
 
-def _is_only_punctuation(separator: str, lines: list[str]) -> bool:
-    """As in "1 good, very good": a label and a space begin each line, and no field is a label."""
+def fields_before_text(lines: list[str]) -> int:
+    """Where spaces separate the fields, how many lead up to the last label. An id may be one."""
+    columns = takewhile(
+        lambda cells: all(map(_BARE_FIELD.fullmatch, cells)),
+        zip(*(line.split(None, 4)[:4] for line in lines)),
+    )
+    most = max(2, len(lines) // 4)
+    return max((j for j, cells in enumerate(columns, 1) if 1 < len(set(cells)) <= most), default=0)
 
-    def recur(cells: Iterable[str]) -> bool:
-        return 2 * len(set(cells)) <= len(lines)
 
-    if not all(map(_LABEL_FIRST.match, lines)) or not recur(line.split()[0] for line in lines):
+def _is_only_punctuation(shape: Shape, lines: list[str]) -> bool:
+    """As in "1 good, very good", where none of the fields that it would cut could be a label."""
+    if shape.is_even and not fields_before_text(lines):
         return False
-    rows = [line.split(separator) for line in lines]
-    return not any(map(recur, [*zip(*rows), [cells[-1] for cells in rows]]))
+    if '"' in "".join(line.rstrip()[-1] + line[0] for line in lines[:2]):
+        return False  # these fields are quoted
+    rows = [line.split(shape.separator) for line in lines]
+    columns = [*zip(*rows), [cells[-1] for cells in rows]]
+    return all(len(set(cells)) > max(len(lines) // 2, 3) for cells in columns)
 
 
 def _shape(lines: list[str], separator: str) -> Shape | None:

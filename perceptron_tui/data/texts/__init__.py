@@ -1,1 +1,0 @@
-"""Texts: reading them from a file or a folder, and making their words the inputs."""
