@@ -193,7 +193,7 @@ def test_the_app_asks_instead_of_quoting_options(app, cli, line, keys, seen):
 
 
 def test_the_columns_dialog_ticks_a_text_column_and_the_arithmetic_names_it(app):
-    user = app("mixed-categorical.csv").press("d down enter down enter enter")
+    user = app("mixed-categorical.csv").press("d down enter enter enter")
     assert user.sees("as categories: day and night")
     assert user.press("down space enter").state["separable"] is True
     assert user.press("n n").sees("5·5 [hours] + 0 [shift=night] + 1 [bias]")

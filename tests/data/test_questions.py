@@ -54,6 +54,12 @@ def test_names_or_other_values_tell_the_ends_apart():
     assert answers("a,b,c,d,e,f,g,h\n" + csv(["pq"[row[0]], *row[1:]] for row in BITS))
 
 
+def test_a_flag_among_measurements_is_not_taken_for_the_label():
+    assert answers(csv([a, i % 3 // 2, b] for i, (a, b) in enumerate(REALS))) == ["--label 2"]
+    rows = ([i // 4 % 2, a, i % 3] for i, (a, _) in enumerate(REALS))
+    assert answers(csv(rows)) == ["--label 3 --multiclass", "--label 1"]
+
+
 @pytest.mark.parametrize("inputs", [1, 2, 3, 5, 6])
 @pytest.mark.parametrize("gate", [min, max, lambda x: sum(x) % 2, lambda x: x[0]])
 def test_a_truth_table_just_opens(inputs, gate):
@@ -189,8 +195,9 @@ def test_the_app_offers_the_readings(app):
         csv((i % 5, i // 5) for i in range(25)),
         csv([*row, 255 * (i == 3), *row * 2] for i, row in enumerate(REALS)),
         "".join(f"{'oo XX oX Xo oo'[i % 5 :]} XXo oXX {'Xo' * i}\n" for i in range(12)),
+        "X,Y\n" + csv(REALS),
     ],
-    ids=["blocks", "coordinates", "a stray pixel", "pictures"],
+    ids=["blocks", "coordinates", "a stray pixel", "pictures", "a continuous target"],
 )
 def test_nothing_senseless_is_offered(text):
     with pytest.raises(InputError) as refusal:

@@ -86,6 +86,7 @@ class Chosen:
             ends = self._stands_out(first), self._stands_out(label)
             has_no_names = _stem(first) == _stem(label)
             is_last = label is self.table.columns[-1] and not first.is_id
+            is_last &= label.words is None or first.words is not None  # words beat a flag
             if is_last and (ends == (True, False) or (has_no_names and ends != (False, True))):
                 rivals.append(first)
         if rivals and not self.choice.columns:
@@ -118,12 +119,11 @@ class Chosen:
         if not suspects:
             return
         facts = listing((f"{column.title} {why}" for column, why in suspects.items()), most=4)
-        they = "it is" if len(suspects) == 1 else "they are"
-        readings = {f"{they} to be left out": self._without(*suspects)}
+        readings = {f"you can do without {_titles(list(suspects))}": self._without(*suspects)}
         readings = readings if len(suspects) < len(self.inputs) else {}
         yield Doubt(
             f"In {self.table.name}, {facts}. Such an input can give the class away.",
-            readings | {f"{they} to be learned from": self._without()},
+            readings | {"every input is meant": self._without()},
         )
 
     def _suspicion(self, column: Column) -> str | None:
@@ -176,13 +176,13 @@ class Chosen:
             return
         readings: dict[str, Options] = {}
         if any(map(is_categorical, text)):
-            readings["they hold categories"] = {"one_hot": "all"}
+            readings["the columns with text hold categories"] = {"one_hot": "all"}
         for column in filter(is_free_text, text):
             readings[f"the words of {column.title} are the inputs"] = {"text": str(column.number)}
         if readings:
             yield Doubt(
                 f"Most columns of {self.table.name} are not numbers: {_titles(text)}.",
-                readings | {"they are to be left out": self._without()},
+                readings | {"only the numbers are inputs": self._without()},
             )
 
     def _costly_gaps(self) -> Iterator[Doubt]:

@@ -34,7 +34,8 @@ def could_be_classes(column: Column, most: int) -> bool:
     """Coordinates and ids are not classes: classes recur, and are words or whole numbers."""
     if column.is_id or not column.has_at_most(most) or len(column.categories) < 2:
         return False
-    if len(column.categories) == 2 or _is_named_label(column):
+    is_measured = column.is_numeric and not column.is_whole and not column.has_at_most(10)
+    if len(column.categories) == 2 or (_is_named_label(column) and not is_measured):
         return True
     if is_free_text(column):
         return False
@@ -47,7 +48,7 @@ def could_be_classes(column: Column, most: int) -> bool:
 def label_candidates(table: Table) -> list[Column]:
     """Columns that look like classes, the likeliest first."""
     found = [c for c in table.columns if _is_likely(table, c, _MAX_CLASSES_TO_SUGGEST)]
-    return sorted(found, key=lambda c: (c.is_numeric, c.is_numeric and c is not table.columns[-1]))
+    return sorted(found, key=lambda c: (c.is_numeric, c is not table.columns[-1]))
 
 
 def _is_likely(table: Table, column: Column, most: int) -> bool:
@@ -133,12 +134,19 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
     rivals = [
         column
         for column in candidates
-        if column not in binary and (column.words is not None or _is_named_label(column))
+        if column not in binary
+        and (
+            column.words is not None
+            or _is_named_label(column)
+            or (column is last and len(table) >= MANY_ROWS)
+        )
     ]
     if choice.multiclass and len(candidates) == 1:
         return candidates[0]
     if len(binary) == 1 and not rivals and not choice.multiclass:
-        return binary[0]
+        is_a_flag = binary[0].is_numeric and binary[0] is not table.filled_columns[0]
+        if not (is_a_flag and len(table) >= MANY_ROWS):
+            return binary[0]
     if last.is_numeric and candidates != [last] and (last not in candidates or has_slip(last)):
         check_numbers(table, last)
     if candidates == [last] or (not candidates and _is_likely(table, last, MAX_CLASSES_TO_LIST)):

@@ -106,7 +106,7 @@ def _transposed(refusal: Refusal) -> Iterator[Suggestion]:
 
 
 def _is_wide(table: Table) -> bool:
-    return len(table) < len(table.columns) - 1
+    return 1 < len(table) < len(table.columns) - 1
 
 
 def _texts(refusal: Refusal) -> Iterator[Suggestion]:
