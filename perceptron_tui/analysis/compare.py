@@ -1,5 +1,6 @@
 """Several learners on the same data."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,10 +8,11 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grade, graders
 from perceptron_tui.analysis.report import Report, data_report, weights_report
+from perceptron_tui.analysis.sweep import last_frames
 from perceptron_tui.core import Need, least_squares
 from perceptron_tui.core.training import DEFAULT_EPOCHS
 from perceptron_tui.setup.options import PREDICTORS, RULE_OPTIONS, Setup
-from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Floats, InputError, Work
 
 MAX_STEPS = 1_000_000  # the step limit for each of the other rules
@@ -96,13 +98,13 @@ def rule_name(setup: Setup) -> str:
 
 def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
     """Train the other rules from this run's initial weights, visiting the rows in order."""
-    problem, frames = frame.problem, dict[str, Frame]()
+    problem, others = frame.problem, dict[str, Problem]()
     if not problem.has(Need.ONE_VECTOR):
-        return frames
+        return {}
     allowed = min(problem.limits.steps, DEFAULT_EPOCHS * len(problem), MAX_STEPS)
     unset = ("rule", "batch", "order", "start_row", "order_file", *RULE_OPTIONS, "rate", "kernel")
     base = problem.setup.with_texts(
-        dict.fromkeys((*unset, "max_steps", "max_updates", "keep_going"))
+        dict.fromkeys((*unset, "max_steps", "max_updates", "keep_going", "patience", "tol"))
     )
     base = replace(base, max_epochs=max(allowed // len(problem), 1))
     source, start = replace(problem.source, order_rows=None), problem.learner.start
@@ -112,14 +114,10 @@ def other_rules(frame: Frame) -> Work[dict[str, Frame]]:
     gentle = float(f"{min(safe / 4, 0.01):.1g}")
     setups = [replace(base, rate=rate), replace(base, batch=True, rate=rate)]
     for setup in (*setups, replace(base, rule="delta", rate=gentle)):
-        if rule_name(setup) == rule_name(problem.setup):
-            continue
-        try:
-            run = Run(Problem(setup, source, start))
-        except InputError:  # numbers too large for this rule
-            continue
-        frames[rule_name(setup)] = Frame(run, (yield from run.to_limit()))
-    return frames
+        if rule_name(setup) != rule_name(problem.setup):
+            with suppress(InputError):  # the numbers may be too large for this rule
+                others[rule_name(setup)] = Problem(setup, source, start)
+    return dict(zip(others, (yield from last_frames(list(others.values())))))
 
 
 def error_curves(frames: dict[str, Frame]) -> dict[str, list[tuple[float, float]]]:

@@ -84,7 +84,7 @@ def loss(problem: Problem, scores: Floats) -> float | None:
 
 def least_loss(problem: Problem) -> float | None:
     """None for sparse points, on which least squares would take far longer than the run."""
-    if not problem.has(Need.DENSE):
+    if not problem.has(Need.DENSE) or problem.space.is_bias_fixed:
         return None
     targets = problem.model.targets(problem.train.labels)
     best = least_squares(problem.features, targets, problem.bias)

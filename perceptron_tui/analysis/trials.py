@@ -4,17 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
+from perceptron_tui.analysis.sweep import SharedFindings, run_each
 from perceptron_tui.data.loading import draw_sample
 from perceptron_tui.setup.arguments import command_for
-from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.source import generator_of
 from perceptron_tui.support import Work, finish
 from perceptron_tui.support.streams import Stream, uniforms
-from perceptron_tui.support.work import at_share
 from perceptron_tui.theory.generalisation import disagreement
 
 MAX_TRIALS = 1_000_000
@@ -39,23 +38,18 @@ def with_seed(problem: Problem, seed: int) -> Problem:
     return Problem(setup, source)
 
 
-def run_trials(base: Problem, count: int) -> Work[list[Trial]]:
+def run_trials(base: Problem, count: int, with_bounds: bool = True) -> Work[list[Trial]]:
     seeds = (uniforms(base.setup.seed, Stream.TRIALS, 0, count) * 2**40).astype(int).tolist()
-    same_points = not generator_of(base) and base.setup.test_fraction is None
-    verdict = None
-    trials = []
-    for done, seed in enumerate(seeds):
-        problem = with_seed(base, seed)
-        findings = Findings(problem)
-        findings.verdict = verdict if same_points and verdict else findings.solve_verdict().verdict
-        verdict = findings.verdict
-        trials.append((yield from at_share(_trial(problem, findings.bound), done / count)))
-    return trials
+    solved = SharedFindings(slack=False)
+
+    def result(frame: Frame) -> Work[Trial]:
+        return outcome(frame, solved.of(frame.problem).bound if with_bounds else None)
+
+    return run_each((with_seed(base, seed) for seed in seeds), count, result)
 
 
-def _trial(problem: Problem, bound: float | None) -> Work[Trial]:
-    run, name = Run(problem), problem.setup.predictor
-    frame = Frame(run, (yield from run.to_limit()))
+def outcome(frame: Frame, bound: float | None = None) -> Work[Trial]:
+    run, problem, name = frame.run, frame.problem, frame.problem.setup.predictor
     on_train, on_test = graders(run)
     grade = yield from on_train.predictor(name, frame.step)
     error_out, method = None, error_out_method(problem)
@@ -94,6 +88,7 @@ def trials_report(base: Problem, trials: list[Trial]) -> Report:
         "trials": len(trials),
         "converged": statuses.count("converged"),
         "stuck": statuses.count("stuck"),
+        "stalled": statuses.count("stalled"),
         "diverged": statuses.count("diverged"),
         "limit": statuses.count("limit"),
         "all_alike": not base.setup.uses_seed and not generator_of(base),

@@ -13,8 +13,10 @@ from perceptron_tui.analysis.compare import (
 )
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import VoteCounter
+from perceptron_tui.analysis.trials import MAX_TRIALS
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
+from perceptron_tui.cli.sweep import sweep
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.cells import Canvas, Ink
@@ -24,13 +26,19 @@ from perceptron_tui.render.plots.charts import Chart
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import state_sentence
+from perceptron_tui.setup import values
 from perceptron_tui.setup.opening import with_dense_points
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import count, listing
+from perceptron_tui.support.errors import InputError
 from perceptron_tui.support.files.writing import check_name
 
-_EXAMPLES = ["compare overlapping-blobs --test-fraction 0.3", "compare iris --csv learners.csv"]
-_COMMON = "--label --multiclass --features --test --max-epochs --seed --csv --figure --json"
+_EXAMPLES = [
+    "compare overlapping-blobs --test-fraction 0.3",
+    "compare iris --vary order=cyclic,shuffle --vary standardize=no,yes",
+    "compare line --vary n=10,100 --trials 200 --csv sweep.csv",
+]
+_COMMON = "--vary --trials --label --multiclass --test --max-epochs --seed --csv --figure --json"
 _CURVES = {
     "perceptron": ("P", Ink.STRONG),
     "batch": ("B", Ink.MINUS),
@@ -44,11 +52,20 @@ _FIELDS = ("error_in", "error_out", "updates", "margin")
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("compare", "DATA [options]", _EXAMPLES, _COMMON)
+    about = "make a run for each value of an option"
+    parser.add_argument("--vary", action="append", metavar="NAME=A,B", help=about)
+    parser.add_value(
+        "--trials", values.whole(1, MAX_TRIALS), "N", "with --vary: seeds for each run"
+    )
     parser.add_argument("--csv", metavar="FILE", help="write the table")
     parser.add_data()
     parser.add_figure("the boundaries and the curves")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
+    if arguments.vary:
+        return sweep(arguments, figure)
+    if arguments.trials:
+        raise InputError("--trials goes with --vary here. Add that, or use the command trials.")
     cursor = with_dense_points(open_arguments(arguments), "compare")
     check_outputs(arguments, arguments.csv and check_name(arguments.csv, ".csv"), figure)
     with_progress(cursor.to_limit(), "Training")

@@ -111,6 +111,8 @@ def _checked(problem: Problem) -> Problem:
     problem.require("diagnose", Need.DUAL_FORM | Need.WEIGHTS, drop)
     if problem.setup.predictor != "last":
         raise InputError("diagnose follows the weights after each update. Drop --predictor.")
+    if problem.patience:
+        raise InputError("diagnose follows a run to its end or limit. Drop --patience and --tol.")
     if problem.setup.notation != "bias-last":
         raise InputError(
             "diagnose finds out by itself where you print the bias, and writes it last. "

@@ -10,6 +10,7 @@ from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.export import results
+from perceptron_tui.export.figures.choice import TIMED
 from perceptron_tui.export.latex import what_latex_loses
 from perceptron_tui.export.tables import OutputTable, check_table_path, readable, write_table
 from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
@@ -20,7 +21,7 @@ from perceptron_tui.support import InputError, count, listing
 MAX_LINES_IN_JSON = 1_000_000
 _POINTS_PRINTED = 100
 _INPUTS_PRINTED = 4
-_NEEDS = {"updates_only": "trace", "trace_with": "trace", "every": "history", "output": "classify"}
+_NEEDS = {"updates_only": "trace", "trace_with": "trace", "output": "classify"}
 
 
 def add_hand_in_options(parser: CommandParser) -> None:
@@ -36,7 +37,11 @@ def add_hand_in_options(parser: CommandParser) -> None:
         "--history", metavar="FILE", help="write a line for each epoch; --history - prints it"
     )
     parser.add_value(
-        "--every", values.whole(1), "N", "give the history a line for every N steps", to=group
+        "--every",
+        values.whole(1),
+        "N",
+        "space a history, curve or series of boundaries N steps apart",
+        to=group,
     )
     group.add_argument("--votes", metavar="FILE", help="write the voted weights, with their counts")
     group.add_argument("--gram", metavar="FILE", help="write the Gram matrix")
@@ -64,6 +69,10 @@ def table_paths(arguments: argparse.Namespace) -> list[str]:
         if getattr(arguments, option) and not getattr(arguments, needed):
             flag = f"--{option.replace('_', '-')}"
             raise InputError(f"{flag} goes with --{needed}. Add --{needed} FILE, or drop it.")
+    if arguments.every and not (arguments.history or arguments.view in TIMED):
+        raise InputError(
+            f"--every goes with --history, or with --view {listing(TIMED, 'or')}. Add one."
+        )
     history = None if arguments.history == "-" else arguments.history
     asked = [arguments.trace, history, arguments.votes, arguments.gram, arguments.output]
     paths = [check_table_path(path) for path in asked if path]

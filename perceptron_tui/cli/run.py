@@ -1,6 +1,7 @@
 """perceptron-tui run"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -14,9 +15,12 @@ from perceptron_tui.cli.output import NUMBERS_IN_FULL, Output, print_json, print
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.export.figures.choice import (
     FIGURES,
+    axes_range,
     check_figure_path,
     check_findings,
+    check_look,
     check_view,
+    usual_look,
 )
 from perceptron_tui.render.numbers import at_most, equals, number, percent, rounded, stated
 from perceptron_tui.render.plots.confusion import confusion_rows
@@ -53,6 +57,7 @@ def main(words: Sequence[str]) -> int:
     parser.add_argument("--plot", action="store_true", help="draw the last weights and the charts")
     parser.add_figure("the run")
     parser.add_value("--view", OneOf(FIGURES), "VIEW", f"which figure: {', '.join(FIGURES)}")
+    parser.add_value("--axes", axes_range, "XMIN,XMAX,YMIN,YMAX", "the range of a figure of points")
     parser.add_argument(
         "--save", metavar="FILE", help="save the run, so that you can open it again"
     )
@@ -62,8 +67,9 @@ def main(words: Sequence[str]) -> int:
     add_hand_in_options(parser)
     parser.add_data()
     arguments = parser.parse(words)
-    if arguments.view and not arguments.figure:
-        raise InputError("--view chooses a figure. Add --figure FILE, or drop it.")
+    if (arguments.view or arguments.axes) and not arguments.figure:
+        what = "--view chooses" if arguments.view else "--axes is for"
+        raise InputError(f"{what} a figure. Add --figure FILE, or drop it.")
     written = [
         *table_paths(arguments),
         arguments.save and check_name(arguments.save, ".json"),
@@ -76,6 +82,10 @@ def main(words: Sequence[str]) -> int:
     check_outputs(arguments, *written)
     view, problem = arguments.view or "main", cursor.run.problem
     check_view(view, problem, problem.setup.predictor, arguments.figure or "")
+    look = replace(usual_look(problem), every=arguments.every)
+    if arguments.axes:
+        look = replace(look, zoom=arguments.axes, along_w=False, images=False)
+    check_look(view, problem, look)
     with_progress(cursor.to_limit(), "Training")
     frame = cursor.frame
     findings = Findings(frame.problem)
@@ -95,7 +105,7 @@ def main(words: Sequence[str]) -> int:
     if arguments.figure:
         from perceptron_tui.export.figures.views import write_view
 
-        print_note(with_progress(write_view(view, frame, shown, arguments.figure), "Drawing"))
+        print_note(with_progress(write_view(view, frame, shown, arguments.figure, look), "Drawing"))
 
     output = Output(arguments, *written)
     controls = Controls(hide_verdict=arguments.hide_verdict, interactive=False)

@@ -73,10 +73,10 @@ def main(words: Sequence[str]) -> int:
 
 def _summarise(output: Output, problem: Problem, trials: list[Trial], report: Report) -> None:
     output.heading(problem)
-    diverged = f", {report['diverged']:,} diverged" if report["diverged"] else ""
+    others = "".join(f", {report[end]:,} {end}" for end in ("stalled", "diverged") if report[end])
     output.say(
         f"{count(len(trials), 'trial')}: {report['converged']:,} converged, {report['limit']:,} "
-        f"hit a limit, {report['stuck']:,} stuck{diverged}. The table includes them all.",
+        f"hit a limit, {report['stuck']:,} stuck{others}. The table includes them all.",
         "bold",
     )
     names = _QUANTITIES | {"share_of_bound": "updates / bound"}

@@ -82,6 +82,18 @@ class Cursor(Generic[P]):
     def rewind(self) -> None:
         self._move_to(0)
 
+    def show(self, step: int) -> None:
+        """Go to a step that the run has reached already."""
+        self._move_to(step)
+
+    @property
+    def has_beats(self) -> bool:
+        return bool(self._before_beats)
+
+    @property
+    def is_over(self) -> bool:
+        return self.run.is_over(self.frame.step)
+
     @property
     def is_at_an_end(self) -> bool:
         """At the run's own end, or exactly on a limit."""

@@ -81,6 +81,8 @@ class Frame(Generic[P]):
             return "diverged"
         if self.run.is_settled(self.updates):
             return "stuck" if self.errors else "converged"
+        if self.step >= self.run.stalled_at:
+            return "stalled"
         return "limit" if self.problem.limits.reached(self.step, self.updates) else "paused"
 
     @property

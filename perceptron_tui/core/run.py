@@ -23,15 +23,21 @@ class Run(Generic[P]):
         self._settled = False
         self._checked_at = -1  # the number of updates when _settled was last worked out
         self._slice = problem.learner.first_slice  # steps per slice; it affects only timing
+        self.stalled_at = NEVER  # the step at which its patience ran out
+        self._patience = None
+        if problem.patience:
+            from perceptron_tui.core.patience import Patience
+
+            self._patience = Patience(problem, self.log)
 
     def reach(self, goal: Limits) -> Work[int]:
         """Train until the goal or the end of the run, and return the step reached."""
         log, n = self.log, len(self.problem)
-        while not (self._settled or goal.reached(self.steps, len(log))):
-            began = perf_counter()
-            taken = self._advance(
-                min(self._slice, goal.steps - self.steps), goal.updates - len(log)
-            )
+        while not (self._has_ended or goal.reached(self.steps, len(log))):
+            began, stop = perf_counter(), self._patience.next_look if self._patience else NEVER
+            stop = min(self.steps + self._slice, goal.steps, stop)
+            taken = self._advance(stop - self.steps, goal.updates - len(log))
+            self._note_stalling()
             if not taken or self.steps - log.step_of(len(log)) >= n:
                 self.is_settled(len(log))
             self._pace(perf_counter() - began)
@@ -40,7 +46,11 @@ class Run(Generic[P]):
             return min(log.step_of(goal.updates), goal.steps)
         if goal.steps > log.step_of(len(log)) and self.is_settled(len(log)):
             return min(goal.steps, self._last_step())
-        return goal.steps
+        return min(goal.steps, self.stalled_at)
+
+    @property
+    def _has_ended(self) -> bool:
+        return self._settled or self.steps >= self.stalled_at
 
     def to_limit(self) -> Work[int]:
         return self.reach(self.problem.limits)
@@ -56,6 +66,8 @@ class Run(Generic[P]):
         return self._settled
 
     def is_over(self, step: int) -> bool:
+        if step >= self.stalled_at:
+            return True
         return self.is_settled(self.log.updates_by(step)) and step >= self._last_step()
 
     def rows(self, start: int, stop: int) -> Ints:
@@ -73,6 +85,7 @@ class Run(Generic[P]):
             self.log.append(steps[batch], rows[batch], self._state)
         self.steps = position
         self._note_divergence()
+        self._note_stalling()
 
     def _last_step(self) -> int:
         """Where a settled run ends: at its last update, unless told to keep going."""
@@ -93,6 +106,11 @@ class Run(Generic[P]):
             self._note_divergence()
         self.steps = stretch.last_step
         return self.steps - done
+
+    def _note_stalling(self) -> None:
+        patience = self._patience
+        if patience and patience.runs_out_by(self.steps) and not self.is_settled(len(self.log)):
+            self.stalled_at = self.steps
 
     def _note_divergence(self) -> None:
         if self.problem.learner.has_diverged(self._state):

@@ -42,6 +42,8 @@ class Training:
     limits: Limits
     notation: Notation
     keep_going: bool = False  # to the limit, even after converging
+    patience: int | None = None  # how many epochs in a row may bring no progress
+    tolerance: float = 0.0  # a gain of no more than this is no progress
 
     def __post_init__(self) -> None:
         self.space, self.labels = self.learner.space, self.learner.labels
@@ -112,7 +114,7 @@ def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Le
     if batch and not isinstance(space, Primal):
         raise InputError(f"There is no batch form of {space.title}. Drop {flag('batch')}.")
     kind: type[Learner]
-    if not (rule.meets and isinstance(space, LinearSpace)):
+    if space.is_bias_fixed or not (rule.meets and isinstance(space, LinearSpace)):
         kind = Batch if batch else Online
     elif batch:
         kind = FastBatch if has_one_vector and not isinstance(space, Sparse) else Batch

@@ -114,11 +114,12 @@ class Working:
             return []
         old, new, found = self.terms, self.terms_of(self.after), []
         assert old is not None and new is not None
+        x = old.inputs
+        if self.training.space.is_bias_fixed:
+            x = np.where(np.arange(len(x)) == old.bias, 0, x)
         for k, factors in self._factors():
             before, after = old.weights[k], new.weights[k]
-            found.append(
-                Change(k, before, factors, old.inputs if factors else after - before, after)
-            )
+            found.append(Change(k, before, factors, x if factors else after - before, after))
         return sorted(found, key=lambda change: change.verb != "gains")
 
     def _factors(self) -> Iterator[tuple[int, tuple[float, ...]]]:

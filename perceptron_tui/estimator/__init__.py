@@ -45,6 +45,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         update_margin: float = 0.0,
         init: str | ArrayLike = "zero",
         no_bias: bool = False,
+        fixed_bias: bool = False,
         notation: str = "bias-last",
         predictor: str = "last",
         rule: str | Callable[..., Any] = "perceptron",
@@ -64,6 +65,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         max_steps: int | None = None,
         max_updates: int | None = None,
         max_epochs: int | None = None,
+        patience: int | None = None,
+        tol: float | None = None,
         keep_going: bool = False,
         seed: int = 0,
     ) -> None:
@@ -159,7 +162,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def status(self) -> str:
-        """How training ended: "converged", "stuck", "limit" or "diverged"."""
+        """How training ended: "converged", "stuck", "stalled", "limit" or "diverged"."""
         return self._model.status
 
     @property

@@ -141,6 +141,7 @@ def for_one_pass(setup: Setup) -> Setup:
         ("order", setup.order != "cyclic", every_row),
         ("start_row", setup.start_row, every_row),
         ("kernel", setup.kernel not in ("none", "linear"), "needs the earlier rows"),
+        ("patience or tol", setup.patience or setup.tol is not None, "needs the earlier epochs"),
         ("predictor", setup.predictor != "last", "needs the earlier weights"),
         ("rule", not isinstance(rule, str) and rule.depends_on_time, "counts the earlier steps"),
     ):

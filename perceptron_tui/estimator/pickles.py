@@ -40,7 +40,7 @@ def _for_predicting(fitted: Fitted) -> State:
     kept, options, position = np.empty(0, np.intp), PREDICTION_OPTIONS, 0
     if state is None:
         state, position = problem.learner.start, frame.step
-        options = options | {"predictor", "rule", "batch", *RULE_OPTIONS}
+        options = options | {"predictor", "rule", "batch", "fixed_bias", *RULE_OPTIONS}
         is_by_row = problem.has(Need.ONLINE) and (isinstance(rule, str) or not rule.depends_on_time)
         kept = np.unique(rows) if is_by_row else np.arange(len(problem))
     else:

@@ -10,6 +10,7 @@ from perceptron_tui.export.tables import OutputColumn, latex_cell
 from perceptron_tui.render.prose.settings import describe_setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats, count
+from perceptron_tui.support.text import printable
 
 _TIES = {
     "mistake": "is a mistake",
@@ -47,6 +48,8 @@ def weights_column(
     problem: Problem, state: Callable[[Any], Floats], heading: str, prefix: str = ""
 ) -> OutputColumn:
     names = [prefix + symbol for symbol in problem.notation.symbols]
+    if problem.train.bag is not None:
+        names = [f"{prefix}w[{printable(name)}]" for name in problem.notation.names]
 
     def shown(item: Any) -> Floats:
         return problem.notation.weights(state(item))

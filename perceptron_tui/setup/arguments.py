@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import Any, NoReturn
 
-from perceptron_tui.setup.options import OPTIONS
+from perceptron_tui.setup.options import OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.setup.rule_file import load_rule_file
 from perceptron_tui.support import InputError, suggestion
@@ -50,7 +50,7 @@ class OptionParser(argparse.ArgumentParser):
             if joined and takes_value.get(joined[-1]) and word[:1] == "-" and word[:2] != "--":
                 joined[-1] += f"={word}"
             elif word.startswith("--") and (flag := word.partition("=")[0]) not in takes_value:
-                hint = suggestion(flag, list(takes_value)) or f" See {self.prog} --help-all."
+                hint = suggestion(flag, list(takes_value), 0.8) or f" See {self.prog} --help-all."
                 raise InputError(f"There is no option {flag} here.{hint}")
             else:
                 joined.append(word)
@@ -74,11 +74,12 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
 
 
 def command_line_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    """Collect the options and run any --rule file. Lessons and forms never call this."""
-    given = given_options(arguments)
-    if given.get("rule", "").lower().endswith(".py"):
-        given["rule"] = load_rule_file(given["rule"])
-    return given
+    return {name: option_value(name, text) for name, text in given_options(arguments).items()}
+
+
+def option_value(name: str, text: Any) -> Any:
+    """It runs a --rule file, so lessons and forms never call this."""
+    return load_rule_file(text) if name == "rule" and text.lower().endswith(".py") else text
 
 
 def parse_setup(line: str) -> tuple[str, dict[str, Any]]:
@@ -102,8 +103,26 @@ def command_for(problem: Problem, *words: str) -> str | None:
     texts = setup.texts(problem.source.saved_setup)
     if not all(texts.values()):  # a command line cannot unset an option of a saved run
         return None
-    data = f"./{setup.data}" if setup.data.startswith("-") else setup.data
-    return shell_line([PROGRAM, *words, data, *option_words(texts)])
+    return shell_line([PROGRAM, *words, _data_word(setup), *option_words(texts)])
+
+
+def comparing_command(first: Problem, second: Problem) -> str | None:
+    """The `compare` that makes these two runs, if they differ in one option."""
+    differing = list(second.setup.texts(first.setup))
+    if len(differing) != 1 or command_for(second) is None or OPTIONS[differing[0]].repeats:
+        return None
+    [name], setup = differing, second.setup
+    texts = (OPTIONS[name].write(getattr(one.setup, name)) for one in (first, second))
+    values = [{None: "default", True: "yes", False: "no"}.get(text, text) for text in texts]
+    varied = f"{name.replace('_', '-')}={('|' if ',' in ''.join(values) else ',').join(values)}"
+    shared = {k: v for k, v in setup.texts(second.source.saved_setup).items() if k != name}
+    return shell_line(
+        [PROGRAM, "compare", _data_word(setup), *option_words(shared), "--vary", varied]
+    )
+
+
+def _data_word(setup: Setup) -> str:
+    return f"./{setup.data}" if setup.data.startswith("-") else setup.data
 
 
 def option_words(texts: Mapping[str, Any]) -> list[str]:

@@ -13,7 +13,13 @@ from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.loading import load, load_table, read_data
 from perceptron_tui.setup.advice.suggestions import OptionNeeded
 from perceptron_tui.setup.advice.trials import with_advice
-from perceptron_tui.setup.options import OPTIONS, READ_OPTIONS, SHAPING_OPTIONS, Setup
+from perceptron_tui.setup.options import (
+    LEARNING_OPTIONS,
+    OPTIONS,
+    READ_OPTIONS,
+    SHAPING_OPTIONS,
+    Setup,
+)
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
 from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.saved import is_saved_run, open_saved_run
@@ -163,3 +169,15 @@ def fitted(setup: Setup, source: Source) -> tuple[Problem, list[str]]:
         except InputError:
             dropped.append(OPTIONS[name].flag)
     return problem, dropped
+
+
+def learning_like(pinned: Problem, current: Problem) -> tuple[Problem, list[str]]:
+    """One way of learning, on another's points. Also return the options that do not fit them."""
+    setup, own = current.setup, pinned.setup
+    way = {name: getattr(own, name) for name in LEARNING_OPTIONS}
+    way["init"] = own.init_in(setup.notation)
+    if current.train.multiclass and pinned.train.multiclass:
+        way |= {"one_vs_rest": own.one_vs_rest, "multiclass": not own.one_vs_rest}
+    if (rows := pinned.source.order_rows) is not None and rows.max() >= len(current):
+        rows = way["order_file"] = None
+    return fitted(replace(setup, **way), replace(current.source, order_rows=rows))

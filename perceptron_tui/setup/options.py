@@ -27,6 +27,9 @@ _CONFLICTS = {
     ("test", "test_fraction"): "both choose test points",
     ("label", "label_file", "negative_file"): "both say where the labels are",
     ("multiclass", "one_vs_rest"): "are two ways to learn many classes",
+    ("no_bias", "fixed_bias"): "disagree on whether there is a bias",
+    ("keep_going", "patience"): "disagree on when to stop",
+    ("keep_going", "tol"): "disagree on when to stop",
 }
 
 
@@ -105,6 +108,8 @@ class Setup:
         "The constant inside the poly kernel; 1 if not given.")
     no_bias: bool = _option(FEATURES, False, None, "",
         "Drops the constant feature, so that the boundary passes through the origin.")
+    fixed_bias: bool = _option(FEATURES, False, None, "",
+        "Keeps the bias, or threshold, at its starting value.")
 
     order: str = _option(RULE, "cyclic", OneOf(ORDERS), "ORDER",
         "Which point comes next: cyclic, shuffle-once, shuffle (each epoch), random (with "
@@ -177,6 +182,11 @@ class Setup:
         "Stops after this many changes to the weights.")
     max_epochs: int | None = _option(STOPPING, None, whole(0), "N",
         "Stops after this many passes over the data; 1,000 if no limit is given.")
+    patience: int | None = _option(STOPPING, None, whole(1), "N",
+        "Stops after this many epochs in a row that do not beat the best training accuracy so "
+        "far, or the least loss of the delta rule.")
+    tol: float | None = _option(STOPPING, None, values.not_negative, "T",
+        "An epoch must beat the best by more than this. Alone, it means a patience of 1.")
     keep_going: bool = _option(STOPPING, False, None, "",
         "Runs to the limit even after converging, for averages of a fixed length.")
     # fmt: on
@@ -197,9 +207,10 @@ class Setup:
                 f"{flag('scale_columns')} needs {flag('scale')} or {flag('standardize')}. Add one."
             )
         self._check_order()
-        if self.kernel != "none" and self.init != "zero":
+        if self.kernel != "none" and (self.init != "zero" or self.fixed_bias):
+            option = flag("fixed_bias" if self.fixed_bias else "init")
             raise InputError(
-                f"A kernel perceptron starts from α = 0. Drop {flag('init')} or {flag('kernel')}."
+                f"A kernel perceptron starts from α = 0. Drop {option} or {flag('kernel')}."
             )
         for name, kernels in KERNEL_OPTIONS.items():
             if getattr(self, name) is not None and self.kernel not in kernels:
@@ -354,3 +365,9 @@ FILE_OPTIONS = (
     "test", "order_file", "label_file", "negative_file", "test_label_file", "stop_words",
 )
 DATA_OPTIONS = (*SHAPING_OPTIONS, *FILE_OPTIONS)
+
+# These say how to learn, as against what to learn from and how to write it.
+LEARNING_OPTIONS = (
+    *(name for name, option in OPTIONS.items() if option.group in (RULE, FEATURES, STOPPING)),
+    *("rule", "batch", "scale", "scale_columns"),
+)

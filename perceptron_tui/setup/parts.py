@@ -50,6 +50,8 @@ def rule_for(setup: Setup, model: Model) -> Rule:
         kind = RULES[setup.rule]
         rule = tried(kind(**settings, **{k: v for k, v in own.items() if hasattr(kind, k)}))
     else:
+        if setup.fixed_bias:
+            raise InputError(f"Your rule decides what the bias does. Drop {flag('fixed_bias')}.")
         rule = OwnRule(**settings, code=setup.rule)
     refuses = rule.refuses | {
         k: f"has no {k.replace('_', ' ')}" for k in own if k not in vars(rule)
@@ -77,8 +79,13 @@ def rule_for(setup: Setup, model: Model) -> Rule:
 
 
 def space_for(
-    features: Floats, bias: bool, model: Model, rule: Rule, kernel: Kernel | None
+    features: Floats, setup: Setup, model: Model, rule: Rule, kernel: Kernel | None
 ) -> Space:
+    bias = not setup.no_bias
+    if setup.fixed_bias:
+        from perceptron_tui.core.models.fixed_bias import FixedBias
+
+        return FixedBias(features, bias, model, rule)
     if kernel is not None:
         return Dual(features, bias, model, rule, kernel)
     return (Sparse if is_sparse(features) else Primal)(features, bias, model, rule)

@@ -78,7 +78,7 @@ class Problem(Training):
         notation = Notation(setup.notation, names, not setup.no_bias)
         features = self._finite_features(train, "Row")
         self.test_features = self._finite_features(self.test, "Test row") if self.test else None
-        space = space_for(features, notation.bias, model, rule, self.kernel)
+        space = space_for(features, setup, model, rule, self.kernel)
         if start is None:
             start = first_state(setup, space, train.labels, notation)
         if setup.arithmetic == "exact":
@@ -90,6 +90,8 @@ class Problem(Training):
             limits_for(setup, len(train)),
             notation,
             setup.keep_going,
+            setup.patience or (None if setup.tol is None else 1),
+            setup.tol or 0.0,
         )
         if len(train):  # a run with no rows can only predict
             self._check_range()
@@ -103,13 +105,14 @@ class Problem(Training):
 
     @cached_property
     def in_other_arithmetic(self) -> Training | None:
-        space = space_for(self.features, self.bias, self.model, self.rule, self.kernel)
+        space = space_for(self.features, self.setup, self.model, self.rule, self.kernel)
         start = self.learner.start
         space.units = None if self.space.units else self._units(space, start)
         if space.units is self.space.units:
             return None
         learner = make_learner(space, self.labels, start, self.setup.batch)
-        return Training(learner, self.order, self.limits, self.notation, self.keep_going)
+        stopping = self.keep_going, self.patience, self.tolerance
+        return Training(learner, self.order, self.limits, self.notation, *stopping)
 
     def alike(self, points: Floats) -> Floats:
         """Other points, sparse if the training points are and dense if not."""
@@ -229,6 +232,7 @@ def _as_needed(dataset: Dataset, setup: Setup, command: str | None) -> Dataset:
         ("kernel", setup.kernel not in ("none", "linear")),
         ("init", setup.init == "regression"),
         ("image", setup.image),
+        ("fixed_bias", setup.fixed_bias),
     ):
         if needs_zeros:
             return replace(dataset, points=dataset.points.dense(flag(option)))

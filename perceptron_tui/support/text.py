@@ -32,8 +32,8 @@ def listing(items: Iterable[object], last: str = "and", most: int = 8) -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def suggestion(word: str, known: Sequence[str]) -> str:
-    close = difflib.get_close_matches(word, known, n=1)
+def suggestion(word: str, known: Sequence[str], cutoff: float = 0.6) -> str:
+    close = difflib.get_close_matches(word, known, 1, cutoff)
     return f" Did you mean {printable(close[0])}?" if close else ""
 
 

@@ -29,6 +29,7 @@ def app_report(
             "updated": visit.updated,
         },
         "pending_row": frame.pending and frame.pending.row + 1,
+        "pinned": None if scene.pinned is None else _pinned_report(scene.pinned),
         "tab": None,
         "accuracies": results and {name: s.grade.accuracy for name, s in results.of.items()},
         "history": None,
@@ -41,3 +42,9 @@ def app_report(
         "seed": problem.setup.seed,
         "gap": problem.setup.gap,
     }
+
+
+def _pinned_report(pinned: Scene) -> Report:
+    if not pinned.findings.complete:  # the screen does not show its verdict
+        pinned.findings.solve(remedy=False, fewest=False)
+    return finish(run_report(pinned.frame, pinned.findings))

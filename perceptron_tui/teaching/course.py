@@ -19,6 +19,7 @@ _ABOUT = {
     "classes": "flowers and handwritten digits",
     "delta": "the delta rule and gradient descent",
     "text": "words, and pairs of words, as inputs",
+    "compare": "two runs side by side",
 }
 
 

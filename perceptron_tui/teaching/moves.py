@@ -11,7 +11,7 @@ from perceptron_tui.support import InputError, quoted, suggestion
 from perceptron_tui.teaching.script import parse_keys
 
 # Keys that move through a run or restart it. None opens a dialog, so none can touch a file.
-SAFE_KEYS = (*"nmb.,eEr0fs[]z*", "left", "right", "home")
+SAFE_KEYS = (*"nmb.,eEr0fs[]z*PX", "left", "right", "home")
 
 _COMMENT = re.compile(r"(^|\s)#.*")
 

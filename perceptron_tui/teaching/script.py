@@ -41,7 +41,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 _EXPECT = re.compile(r"([\w.\[\]]+)\s*(==|!=|<=|>=|~=|<|>|\bcontains\b|\blacks\b)\s*(.+)")
 _BEFORE_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^#]|(?<=\S)#)*')
 _ABSENT = object()
-_STATUSES = ("converged", "stuck", "limit", "paused", "diverged")
+_STATUSES = ("converged", "stuck", "stalled", "limit", "paused", "diverged")
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
 
 

@@ -38,7 +38,7 @@ class Beats:
         is_held, self._pressed_at = now - self._pressed_at < _HELD_SECONDS, now
         session.move(session.cursor.next_beat())
         may_swing = host.has_clock and not (is_held or host.is_link_slow)
-        swings = may_swing and session.cursor.is_after_second_beat
+        swings = may_swing and session.scene.cursor.is_after_second_beat
         self._swinging = session.scene.frame if swings else None
 
     def keep_current(self) -> None:

@@ -11,7 +11,7 @@ from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.zoom import Zoom
 from perceptron_tui.render.prose.settings import with_keys
 from perceptron_tui.setup import values
-from perceptron_tui.setup.arguments import command_for
+from perceptron_tui.setup.arguments import command_for, comparing_command
 from perceptron_tui.setup.options import parsed
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import InputError, count, shorten
@@ -24,7 +24,14 @@ from perceptron_tui.tui.saving import offer_saving
 
 RUN_HINTS = [("m", "mistake"), ("n", "next"), ("b", "back"), ("space", "play"), ("r", "run")]
 
-RUN_HINTS += [("w", "save"), ("0", "rewind"), ("+ -", "speed"), ("v", "views"), ("f", "x1·x2")]
+RUN_HINTS += [
+    ("P", "race"),
+    ("w", "save"),
+    ("0", "rewind"),
+    ("+ -", "speed"),
+    ("v", "views"),
+    ("f", "x1·x2"),
+]
 RUN_HINTS += [("s", "sample"), ("[ ]", "gap")]
 
 _OPTIONS = "options: learning rate, order, tie, rule, features, kernel, limits"
@@ -69,6 +76,7 @@ def run_keys(host: Host) -> list[Key]:
             "narrow the gap",
         ),
         Key(("]",), partial(session.change_gap, 1), alone="widen the gap"),
+        Key(("P",), session.toggle_pin, "pin this run, to compare"),
         Key(("o",), lambda: host.show(Settings()), "options: order, tie, rate…", alone=_OPTIONS),
         Key(("x",), partial(_choose_axes, host), "choose the axes"),
         Key(("a",), partial(_next_chart_unit, host), "charts by step, update…"),
@@ -184,7 +192,9 @@ def _class_sizes(problem: Problem) -> str:
 
 
 def show_command(host: Host) -> None:
-    command = command_for(host.session.problem)
+    problem, pinned = host.session.problem, host.session.scene.pinned
+    both = pinned and comparing_command(pinned.problem, problem)
+    command = both or command_for(problem)
     if command is None:
         raise InputError(
             "No command repeats piped or edited data. Press w to save the run instead."
@@ -196,5 +206,5 @@ def show_command(host: Host) -> None:
         copied = "tmux and screen usually block copying. Hold shift and select it instead.\n"
     else:
         copied = "Copied, if your terminal allows it. "
-    note = f"{copied}Put run before the data for a summary."
+    note = copied if both else f"{copied}Put run before the data for a summary."
     host.show(TextDialog("The command that repeats this setup", f"{command}\n\n{note}"))

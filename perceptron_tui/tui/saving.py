@@ -10,6 +10,8 @@ from perceptron_tui.data.writing import lost_by_writing, suffix_for, write_point
 from perceptron_tui.export.figures.choice import FIGURES, Look, check_figure_path
 from perceptron_tui.export.tables import check_table_path
 from perceptron_tui.export.traces import write_trace
+from perceptron_tui.render.prose.settings import differences
+from perceptron_tui.setup.problem import Frame
 from perceptron_tui.setup.saved import save_run
 from perceptron_tui.support import InputError, Work, listing
 from perceptron_tui.support.files.reading import is_input, is_same_file, release
@@ -22,6 +24,7 @@ def things_to_write(host: Host) -> list[tuple[str, Callable[[], None], str]]:
     """Each with what it is, the action that writes it, and other words for the search."""
     view = "this view" if host.view_name in (*FIGURES, "predictors") else "the main view"
     suffix = suffix_for(host.session.editor.dataset)
+    view = "both runs" if host.session.scene.pinned else view
     return [
         ("The run: its data, setup and this moment (.json)", partial(_save_run, host), "session"),
         ("A trace of every step so far (.csv, .md or .tex)", partial(_save_trace, host, False),
@@ -100,6 +103,9 @@ def _save_trace(host: Host, updates_only: bool) -> None:
 def _save_figure(host: Host) -> None:
     scene, view = host.session.scene, host.view_name
     frame, controls = scene.frame, scene.controls
+    if scene.pinned is not None:
+        _save_race_figure(host, frame, scene.pinned.frame)
+        return
     findings = Findings(scene.problem) if controls.hide_verdict else scene.findings
     # The other views show the last weights, whichever predictor the setup reports.
     usual = {"predictors": "pocket", "held-out": scene.problem.setup.predictor}
@@ -118,6 +124,18 @@ def _save_figure(host: Host) -> None:
         return (yield from write_view(name, frame, findings, path, look))
 
     _ask_figure_path(host, draw, may_move=True)
+
+
+def _save_race_figure(host: Host, own: Frame, pinned: Frame) -> None:
+    def draw(path: str) -> Work[str | None]:
+        from perceptron_tui.export.figures import style, sweeps
+
+        yield 0.0
+        a, b = own.problem.setup, pinned.problem.setup
+        runs = {differences(a, b) or "this run": own, differences(b, a) or "pinned": pinned}
+        return style.save(sweeps.runs_figure(runs), path)
+
+    _ask_figure_path(host, draw, may_move=False)
 
 
 def save_study_figure(host: Host, study: Study) -> None:

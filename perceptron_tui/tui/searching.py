@@ -26,6 +26,7 @@ _KEY_WORDS = {
     "f": "product feature xor nonlinear",
     "z": "standardize normalise normalize scale scaling",
     "s": "random seed regenerate",
+    "P": "compare race versus side by side what if unpin two runs",
     "o": "settings preferences parameters",
     "w": "export write download",
     "d": "dataset load open import",

@@ -9,6 +9,7 @@ from typing import Any
 
 from perceptron_tui.analysis.findings import Findings, Jobs
 from perceptron_tui.analysis.history import PredictorResults, sample
+from perceptron_tui.core.race import Race
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.editor import Editor
 from perceptron_tui.render.cells import Ink, Paragraph
@@ -21,6 +22,7 @@ from perceptron_tui.setup.opening import (
     begin,
     change_what_fits,
     dropped_sentence,
+    learning_like,
     refit,
 )
 from perceptron_tui.setup.options import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
@@ -38,7 +40,7 @@ from perceptron_tui.tui.tasks import Tasks
 
 MOVING = "moving"
 AT_ONCE_SIZE = 500_000  # cells or bytes; larger data are prepared while the app goes on
-_SCORING = ("training accuracy", "test accuracy")
+_SCORING = ("training accuracy", "test accuracy", "pinned training", "pinned test")
 _AT_ONCE = 0.015  # seconds of a move that are done before the next key is read
 _NOTICE_SECONDS = 3  # while playing; a paused app keeps its notice
 _GAPS = (-1, -0.5, -0.2, 0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1.2, 2)
@@ -74,6 +76,7 @@ class Session:
         self.playback = Playback(fps)
         self.tasks = Tasks(self.complain)
         self.scene = Scene(cursor, controls, Findings(cursor.run.problem))
+        self._race: Race[Problem] | None = None
         self.editor = Editor(self.problem.source.dataset)
         self.unanswered: OptionNeeded | None = None  # about the first file
         self.recorder: Recorder | None = None
@@ -92,8 +95,8 @@ class Session:
         return Course()
 
     @property
-    def cursor(self) -> Cursor:
-        return self.scene.cursor
+    def cursor(self) -> Cursor | Race[Problem]:
+        return self._race or self.scene.cursor
 
     @property
     def problem(self) -> Problem:
@@ -128,7 +131,7 @@ class Session:
         if self.playback.playing or MOVING in self.tasks:
             self.pause()
             return
-        if self.cursor.run.is_over(self.scene.frame.step):
+        if self.cursor.is_over:
             self.cursor.rewind()
         self.playback.start()
 
@@ -179,12 +182,40 @@ class Session:
             self.controls.images = True
         if cursor.run.problem.train.name != self.problem.train.name:
             self.controls.zoom = Zoom()
+        pinned = self.scene.pinned
         self.scene = Scene(cursor, self.controls, Findings(cursor.run.problem))
+        if pinned is not None:
+            said = f"{said} {self._pin(pinned.problem)}".strip()
         if not edited and self.problem.source.dataset is not self.editor.dataset:
             self.editor = Editor(self.problem.source.dataset)
         self.controls.notice = None
         if said:
             self.say(said)
+
+    def toggle_pin(self) -> None:
+        self.pause()
+        if self.scene.pinned is None:
+            step = self.scene.frame.step
+            self._pin(self.problem)
+            self.move(self.cursor.to_step(step))
+            self.say("Pinned. Now change a setting, such as u for the order, and both will run.")
+        else:
+            self.unpin()
+            self.say("The pinned run is gone.")
+
+    def unpin(self) -> None:
+        self.scene.pinned = self._race = None
+
+    def _pin(self, way: Problem) -> str:
+        """Gives a sentence if the pinned run has had to change."""
+        try:
+            problem, dropped = learning_like(way, self.problem)
+        except InputError:
+            self.unpin()
+            return "The pinned run cannot learn from these data, and is gone."
+        self.scene.pinned = Scene(Cursor(Run(problem)), self.controls, Findings(problem))
+        self._race = Race(self.scene.cursor, self.scene.pinned.cursor)
+        return f"The pinned run lost {listing(dropped)}, which cannot apply." if dropped else ""
 
     def change(
         self,
@@ -209,8 +240,9 @@ class Session:
         problem = self.problem
 
         def done(cursor: Cursor) -> None:
+            again = "Both runs start again." if self._race else "The run starts again."
             dropped = dropped_sentence(problem.setup, cursor.run.problem.setup, asked)
-            self.open(cursor, " ".join(filter(None, [said, dropped, "The run starts again."])))
+            self.open(cursor, " ".join(filter(None, [said, dropped, again])))
             then()
 
         is_big = _is_big(problem, problem.setup.with_texts({"init": None} | texts))
@@ -362,8 +394,11 @@ class Session:
 
     def keep_accuracy_current(self) -> None:
         """Where scoring every point would hold up a frame, it is done between the frames."""
-        scene = self.scene
-        for name, history in zip(_SCORING, (scene.history, scene.test_history)):
+        scenes = [self.scene, *filter(None, [self.scene.pinned])]
+        histories = [
+            (one, history) for one in scenes for history in (one.history, one.test_history)
+        ]
+        for name, (scene, history) in zip(_SCORING, histories):
             if history is None or not history.is_slow or name in self.tasks:
                 continue
             history.is_deferred = True

@@ -52,6 +52,7 @@ class Space(ABC):
     title = "this model"
     parameters = "every parameter"
     when_blank = "score = 0"  # why there is no boundary at the start
+    is_bias_fixed = False
     units: Units | None = None  # if there are any, ties are as on paper
 
     def __init__(self, features: Floats, bias: bool, model: Model, rule: Rule) -> None:

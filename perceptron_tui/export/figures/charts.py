@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, sample
-from perceptron_tui.core import Need
+from perceptron_tui.analysis.report import confusion_counts
+from perceptron_tui.core import Need, working
 from perceptron_tui.export.figures.choice import whose
-from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale
+from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale, plain
 from perceptron_tui.render.numbers import amount, equals, percent
 from perceptron_tui.render.plotdata.curves import Axis, Curves, Role, Series, Timeline, count_axis
 from perceptron_tui.render.plotdata.progress import (
@@ -19,7 +22,9 @@ from perceptron_tui.render.plotdata.progress import (
 )
 from perceptron_tui.render.plotdata.proof import proof_curves
 from perceptron_tui.setup.problem import Frame
-from perceptron_tui.support import finish
+from perceptron_tui.support import count, finish
+from perceptron_tui.support.errors import InputError
+from perceptron_tui.support.text import shorten
 
 # The strokes differ too, so that the curves can be told apart in grey.
 _STYLES = {
@@ -36,6 +41,7 @@ _MARKED_UP_TO = 41  # points on a curve
 _FINER = 6  # a figure has room for this many times the samples of the terminal
 MAX_EPOCHS = 1000  # a longer run is sampled
 _STEPS_SAMPLED = 128
+_MOST_POINTS = 20_000
 
 
 def draw_curves(axes: Axes, curves: Curves) -> None:
@@ -88,18 +94,81 @@ def draw_accuracy(axes: Axes, frame: Frame, findings: Findings, predictor: str) 
     axes.set(title=f"Accuracy of the {whose(predictor)}{', sampled' * is_sampled}")
 
 
-def draw_epochs(axes: Axes, frame: Frame, predictor: str) -> None:
+def draw_epochs(axes: Axes, frame: Frame, predictor: str, every: int | None = None) -> None:
     curves = curves_by_epoch(frame, predictor)
+    if every is not None:
+        steps = _steps_apart(frame, every)
+        axis = Axis(0, max(frame.step, 1), whole=True)
+        curves = Curves(axis, ACCURACY_AXIS, _series(frame, predictor, steps, steps))
     draw_curves(axes, curves)
     for series, marker in zip(curves.series, "os"):
         if len(series.xs) <= _MARKED_UP_TO:
             colour = _STYLES[series.role][0]
             axes.plot(series.xs, series.ys, marker, color=colour, markersize=4, clip_on=False)
     ends = ", ".join(f"{series.name} {percent(series.ys[-1])}" for series in curves.series)
-    sampled = ", sampled" * (len(curves.series[0].xs) <= frame.epoch)
-    title = f"Accuracy of the {whose(predictor)} after each epoch{sampled}\nAt the end: {ends}"
-    axes.set(title=title, xlabel="epoch", ylabel="accuracy")
+    when = "after each epoch" + ", sampled" * (len(curves.series[0].xs) <= frame.epoch)
+    when = f"every {count(every, 'step')}" if every else when
+    title = f"Accuracy of the {whose(predictor)} {when}\nAt the end: {ends}"
+    axes.set(title=title, xlabel="step" if every else "epoch", ylabel="accuracy")
     axes.grid(axis="y", color="0.9")
+
+
+def _steps_apart(frame: Frame, every: int) -> list[int]:
+    if frame.step > _MOST_POINTS * every:
+        raise InputError(f"A curve has a limit of {_MOST_POINTS:,} points. Raise --every.")
+    return [*range(0, frame.step, every), frame.step]
+
+
+def draw_loss(axes: Axes, frame: Frame, every: int | None) -> None:
+    steps, log = _steps_apart(frame, every) if every else sample(frame.step, 500), frame.run.log
+    if frame.problem.has(Need.LOSS):
+        losses = LossHistory(frame.run, 0)
+        title, ys = "Mean squared error", [min(losses.at(log.updates_by(s)), 1e300) for s in steps]
+        if losses.floor is not None:
+            axes.axhline(losses.floor.y, color=COLOURS[2], linestyle=":", label=losses.floor.name)
+            axes.legend(frameon=False)
+    else:
+        title, steps = "Share of the visits so far that were mistakes", steps[1:]
+        ys = list(np.divide(_mistakes_by(frame, steps), steps))
+    axes.plot(steps, ys, color="black", marker="o" if len(steps) <= _MARKED_UP_TO else "", ms=4)
+    if max(ys, default=0) > 100:
+        log_scale(axes, "y", linear_below=1)
+    axes.set(title=title, xlabel="step", ylim=(0, None))
+
+
+def _mistakes_by(frame: Frame, stops: list[int]) -> list[int]:
+    """Where an update is not the same as a mistake, every visit must be looked at."""
+    problem = frame.problem
+    is_plain = problem.setup.tie != "skip" and not problem.space.is_zero_row.any()
+    if problem.updates_are_mistakes and is_plain:
+        return list(map(frame.run.log.updates_by, stops))
+    so_far = np.cumsum([0, *(step.is_mistake for step in working.steps(frame.run, 0, frame.step))])
+    return list(so_far[stops])
+
+
+def draw_confusion(axes: Axes, frame: Frame, predictor: str) -> None:
+    problem, (on_train, on_test) = frame.problem, graders(frame.run)
+    points, grader = problem.test or problem.train, on_test or on_train
+    counts = np.array(
+        confusion_counts(problem.model, points, finish(grader.predictor(predictor, frame.step)))
+    )
+    axes.imshow(counts, cmap="Blues", vmin=0)
+    size = float(np.clip(110 / len(counts), 2, 9))
+    for (i, j), cell in np.ndenumerate(counts) if len(counts) <= 30 else ():
+        colour = "white" if cell > 0.6 * counts.max() else "black" if cell else "0.7"
+        axes.text(j, i, f"{cell:,}", ha="center", va="center", color=colour, fontsize=size)
+    names = [plain(shorten(name, 14)) for name in points.classes]
+    rotation = 45 if sum(map(len, names)) > 45 else 0
+    axes.set_xticks(
+        range(counts.shape[1]), names[: counts.shape[1]], rotation=rotation, fontsize=size
+    )
+    axes.set_yticks(range(len(names)), names, fontsize=size)
+    which = "training" if problem.test is None else "test"
+    axes.set(
+        title=f"The {whose(predictor)} on the {which} points",
+        xlabel="predicted",
+        ylabel="true class",
+    )
 
 
 def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:

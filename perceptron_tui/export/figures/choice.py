@@ -1,12 +1,14 @@
 """The figures and formats that there are, without the wait for matplotlib."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.core import Need
 from perceptron_tui.render.plotdata.along_w import most_varied_inputs
 from perceptron_tui.render.plotdata.weight_space import why_no_weight_space
+from perceptron_tui.render.plots.viewport import Window
 from perceptron_tui.render.plots.zoom import Zoom
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import InputError, listing, quoted
@@ -14,7 +16,7 @@ from perceptron_tui.support.files.writing import is_stream
 
 FIGURES = (
     *("main", "points", "steps", "overlay", "curve", "weights", "held-out"),
-    *("lift", "proof", "evidence", "slack", "weight-space"),
+    *("lift", "proof", "evidence", "slack", "weight-space", "confusion", "loss"),
 )
 _STILL = (".png", ".svg", ".pdf")
 _NEEDS = {
@@ -26,7 +28,8 @@ _NEEDS = {
     "evidence": ("The evidence", Need.LINEAR),
     "overlay": ("The overlay", Need.TWO_CLASSES),
 }
-_WITHOUT_POINTS = ("main", "weights", "curve", "proof")
+_WITHOUT_POINTS = ("main", "weights", "curve", "proof", "confusion", "loss")
+TIMED = ("curve", "steps", "overlay", "loss")  # these take --every
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,29 @@ class Look:
     zoom: Zoom = field(default_factory=Zoom)
     along_w: bool | None = None  # None chooses it wherever the other picture would be a slice
     images: bool = True  # draw weights as pictures, where the data are pictures
+    every: int | None = None  # steps between the points of a curve, or between boundaries
+
+
+@dataclass(frozen=True)
+class FixedAxes(Zoom):
+    window: Window = Window((0, 0), (1, 1))  # noqa: RUF009 (it is frozen)
+
+    def applied_to(self, window: Window, dim: int) -> Window:
+        return self.window
+
+
+def axes_range(text: str) -> FixedAxes:
+    with suppress(ValueError):
+        left, right, bottom, top = map(float, text.split(","))
+        if -1e100 < left < right - 1e-100 < 1e100 and -1e100 < bottom < top - 1e-100 < 1e100:
+            return FixedAxes(window=Window((left, bottom), (right, top)))
+    raise ValueError("four numbers, XMIN,XMAX,YMIN,YMAX, with each pair rising")
+
+
+def check_look(view: str, problem: Problem, look: Look) -> None:
+    has_points = view in ("main", "points", "steps", "overlay", "held-out", "evidence", "slack")
+    if not look.zoom.is_home and not (has_points and problem.has(Need.DENSE)):
+        raise InputError("--axes is for a figure of points. Choose another --view, or drop it.")
 
 
 def usual_look(problem: Problem) -> Look:

@@ -1,5 +1,7 @@
 """Points, regions and boundaries."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from matplotlib.colors import ListedColormap, to_rgba
 
@@ -103,7 +105,9 @@ class Slice:
         zoom: Zoom = _WHOLE,
         room_for_few: float = 0.25,
         most_nodes: int = 200,
+        also: Sequence[Floats] = (),
     ) -> None:
+        """It shows all the points, and any places that are `also` wanted."""
         self.axes, self.problem, self._pair = axes, problem, shown
         self._shown = list(shown[: problem.train.dim])
         sets = [problem.inputs, *([problem.scaled(problem.test.points)] if problem.test else [])]
@@ -111,7 +115,11 @@ class Slice:
         low, high = xy.min(axis=0), xy.max(axis=0)
         span = np.where(high - low > 1e-9 * np.abs(high) + 1e-150, high - low, np.abs(high) + 2)
         room = span * (0.06 if len(problem) > 12 else room_for_few)
-        self.low, self.high = _limit(axes, low - room, high + room, zoom, problem.train.dim)
+        wanted = np.reshape(also, (-1, 2))
+        corners = np.vstack([low - room, high + room, wanted - room / 2, wanted + room / 2])
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        span = high - low if zoom.is_home else np.ptp(_limit(axes, low, high, zoom), axis=0)
+        self.low, self.high = _limit(axes, low, high, zoom, problem.train.dim)
         scaled = f" ({problem.scaling.name})" if problem.scaling else ""
         for j, set_label in zip(self._shown, (axes.set_xlabel, axes.set_ylabel)):
             set_label(plain(problem.train.columns[j]) + scaled)

@@ -38,7 +38,7 @@ from perceptron_tui.support import Floats, Work, count, finish, printable
 
 MAX_FRAMES = 40
 _MILLISECONDS_A_FRAME = 1200
-_INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4)}
+_INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4), "loss": (5.6, 4)}
 
 
 def figure_of(view: str, frame: Frame, findings: Findings, look: Look | None = None) -> Figure:
@@ -93,7 +93,11 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "overlay":
             waypoints.draw_overlay(figure, frame, look, shows_target)
         case "curve":
-            charts.draw_epochs(figure.subplots(), frame, look.predictor)
+            charts.draw_epochs(figure.subplots(), frame, look.predictor, look.every)
+        case "loss":
+            charts.draw_loss(figure.subplots(), frame, look.every)
+        case "confusion":
+            charts.draw_confusion(figure.subplots(), frame, look.predictor)
         case "weight-space":
             draw_weight_space(figure.subplots(), frame, look.inputs)
         case "proof":

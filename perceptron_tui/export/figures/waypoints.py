@@ -12,14 +12,14 @@ from perceptron_tui.export.figures.style import DASHES, Axes, Figure
 from perceptron_tui.render.numbers import equals, vector
 from perceptron_tui.render.plotdata.waypoints import Waypoint, Waypoints, waypoints_of
 from perceptron_tui.setup.problem import Frame
-from perceptron_tui.support import Floats
+from perceptron_tui.support import Floats, count
 
 _MAX_WEIGHTS_WRITTEN = 4
 _ROOM = 0.6  # around a few points, as a share of their span: early boundaries often miss them
 
 
 def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
-    problem, found = frame.problem, waypoints_of(frame)
+    problem, found = frame.problem, waypoints_of(frame, look.every)
     rows = -(-len(found.waypoints) // 4)
     columns = -(-len(found.waypoints) // rows)
     figure.set_size_inches(max(2.2 * columns + 0.4, 6), 2.6 * rows + 1.6)
@@ -29,7 +29,7 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         axes.remove()
     keys: dict[str, Artist] = {}
     for i, (axes, waypoint) in enumerate(zip(panels, found.waypoints)):
-        plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, most_nodes=100)
+        plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, 100, _in_view(found))
         _draw_waypoint(plane, waypoint, found.unit)
         if shows_target:
             plane.target()
@@ -69,8 +69,9 @@ def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
 
 
 def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
-    problem, found, axes = frame.problem, waypoints_of(frame), figure.subplots()
-    plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM)
+    problem, found, axes = frame.problem, waypoints_of(frame, look.every), figure.subplots()
+    figure.set_layout_engine("compressed")  # or equal scales can push the labels out of the figure
+    plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, also=_in_view(found))
     xy = plane.place(problem.inputs, problem.train.labels)
     last = found.waypoints[-1].frame
     draw_points(axes, problem, xy, problem.train.labels, last.wrong)
@@ -144,9 +145,24 @@ def _weights(waypoint: Waypoint) -> str:
 
 def _title(found: Waypoints, frame: Frame) -> str:
     problem, first = frame.problem, f"The boundary after each {found.unit}."
+    if found.every > 1:
+        first = f"The boundary every {count(found.every, found.unit)}."
     if _weights(found.waypoints[-1]) and problem.bias:
         first += f" In w, the {problem.notation.noun} is {problem.notation.end}."
     lines = [first, found.left_out]
     if (predictor := problem.setup.predictor) != "last":
         lines.append(f"These are the rule's own weights, not the {predictor} predictor.")
     return "\n".join(filter(None, lines))
+
+
+def _in_view(found: Waypoints) -> list[Floats]:
+    """For a few updates in the plane: a place on each boundary, and the origin if it is on all."""
+    problem = found.waypoints[0].frame.problem
+    if found.unit != "update" or not problem.is_a_line:
+        return []
+    middle, places = problem.inputs.mean(axis=0), [np.zeros(2)] * (not problem.bias)
+    for waypoint in found.waypoints:
+        w, bias = waypoint.frame.state[:2], waypoint.frame.state[2:].sum()
+        if np.abs(w).max() > 1e-100:
+            places.append(middle - (w @ middle + bias) * w / (w @ w))
+    return places

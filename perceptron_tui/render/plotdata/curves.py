@@ -19,6 +19,7 @@ class Role(Enum):
     TRAINING = auto()
     TEST = auto()
     OTHER = auto()  # shown faintly, for comparison
+    PINNED = auto()  # of the run that this one is compared with
     COST = auto()  # updates or loss
     LIMIT = auto()  # a bound, or the best that is possible
     UPPER_LIMIT = auto()  # where there are two
@@ -27,7 +28,7 @@ class Role(Enum):
 
 
 # These often run along another curve, which shows through their gaps.
-DASHED_ROLES = (Role.TEST, Role.LENGTH, Role.LIMIT)
+DASHED_ROLES = (Role.TEST, Role.PINNED, Role.LENGTH, Role.LIMIT)
 
 
 @dataclass(frozen=True)

@@ -20,15 +20,18 @@ class Waypoint:
 
 @dataclass(frozen=True, eq=False)
 class Waypoints:
-    unit: str  # "update" or "epoch"
+    unit: str  # "update", "epoch" or "step"
     waypoints: list[Waypoint]
     left_out: str = ""  # a sentence, if there is more to the run
+    every: int = 1
 
 
-def waypoints_of(frame: Frame) -> Waypoints:
+def waypoints_of(frame: Frame, every: int | None = None) -> Waypoints:
     """Each update, or each epoch if there are many. The start counts if it has a boundary."""
     run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
     waypoints = [Waypoint(0, start)] if start.has_boundary or not frame.updates else []
+    if every is not None:
+        return _spaced(frame, waypoints, "step", every, 1)
     # A short cycle is shown update by update: its epochs may all end with the same weights.
     last = frame.updates if frame.updates <= MAX_WAYPOINTS else _last_new_update(frame)
     if last <= MAX_WAYPOINTS:
@@ -36,12 +39,17 @@ def waypoints_of(frame: Frame) -> Waypoints:
             row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
             waypoints.append(Waypoint(k, Frame(run, log.step_of(k)), row))
         return Waypoints("update", waypoints, cycle_sentence(frame) if last < frame.updates else "")
-    # Consecutive epochs, because even samples of a cycle would show it out of order.
-    for epoch in range(1, min(frame.epoch, MAX_EPOCHS)):
-        waypoints.append(Waypoint(epoch, Frame(run, epoch * len(frame.problem))))
-    skipped = f"The epochs between {MAX_EPOCHS - 1} and {frame.epoch:,} are left out."
-    waypoints.append(Waypoint(frame.epoch, frame))
-    return Waypoints("epoch", waypoints, skipped if frame.epoch > MAX_EPOCHS else "")
+    return _spaced(frame, waypoints, "epoch", 1, len(frame.problem))
+
+
+def _spaced(frame: Frame, start: list[Waypoint], unit: str, every: int, steps: int) -> Waypoints:
+    """A unit has so many steps. Even samples of a cycle would show it out of order."""
+    last = -(-frame.step // steps)
+    numbers = range(every, last, every)
+    shown = [Waypoint(k, Frame(frame.run, k * steps)) for k in numbers[: MAX_EPOCHS - 1]]
+    skipped = f"The {unit}s between {(MAX_EPOCHS - 1) * every:,} and {last:,} are left out."
+    end = [Waypoint(last, frame)] if last else []
+    return Waypoints(unit, start + shown + end, skipped * (len(numbers) >= MAX_EPOCHS), every)
 
 
 def _last_new_update(frame: Frame) -> int:

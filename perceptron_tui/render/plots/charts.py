@@ -20,6 +20,7 @@ ROLE_INKS = {
     Role.TRAINING: Ink.PLUS,
     Role.TEST: Ink.MINUS,
     Role.OTHER: Ink.FRAME,
+    Role.PINNED: Ink.TEXT,
     Role.COST: Ink.WRONG,
     Role.LIMIT: Ink.SECOND,
     Role.UPPER_LIMIT: Ink.WRONG,
@@ -27,6 +28,7 @@ ROLE_INKS = {
     Role.ALONG: Ink.PLUS,
 }
 ROLE_MARKS = {
+    Role.PINNED: ("P", Ink.TEXT),
     Role.TEST: ("•", Ink.MINUS),
     Role.LENGTH: ("•", Ink.MINUS),
     Role.ALONG: ("◆", Ink.PLUS),

@@ -23,6 +23,7 @@ from perceptron_tui.render.plots.legend import (
 )
 from perceptron_tui.render.plots.plane import Plane, project, window_around
 from perceptron_tui.render.plots.point_marks import PointMarks
+from perceptron_tui.render.plots.race import draw_pinned_boundary, pinned_keys
 from perceptron_tui.render.plots.scatter import Scatter, key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Grid, zero_crossings
@@ -99,8 +100,8 @@ def draw_run(
     if problem.test is not None:
         glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
         keys.append(key("".join(glyphs), Ink.FAINT, "test"))
-    shows_previous = frame.updates > 0 and frame.pending is None
-    notes = [target_key(canvas.theme)] if shows_target(scene) else []
+    shows_previous = frame.updates > 0 and frame.pending is None and scene.pinned is None
+    notes = pinned_keys(scene) + [target_key(canvas.theme)] * shows_target(scene)
     notes += [key("╌", Ink.FRAME, "before")] if shows_previous else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
     plane, area = picture.plane, picture.area
@@ -119,6 +120,8 @@ def draw_run(
     if frame.has_boundary:
         plane.arrow(area, state, Ink.STRONG if show_separator else Ink.SECOND)
         in_view = plane.boundary(area, field, Ink.STRONG)
+    if scene.pinned is not None:
+        draw_pinned_boundary(plane, area, scene.pinned)
     if problem.test is not None:
         _mark_test_points(picture, scene, canvas)
     plane.points(area, wrong, scores)

@@ -16,6 +16,7 @@ from perceptron_tui.render.plotdata.progress import (
     best_accuracy,
 )
 from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
+from perceptron_tui.render.plots.race import pinned_keys, with_pinned
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.sentences import REMEDIES
@@ -51,10 +52,10 @@ def _accuracy_title(scene: Scene) -> tuple[str, str]:
 def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
     frame, timeline, tested = scene.frame, scene.timeline, scene.test_history
     title, errors = _accuracy_title(scene)
-    legend = []
+    legend = pinned_keys(scene)
     if tested and (scored := tested.nearest(frame.updates)) is not None:
         when = "" if scored == frame.updates else f" at update {scored:,}"
-        legend = [key("•", Ink.MINUS, f"test {percent(tested.at(scored))}{when}")]
+        legend += [key("•", Ink.MINUS, f"test {percent(tested.at(scored))}{when}")]
     if canvas.measure(f"{title} · {errors}") + 4 <= canvas.width:
         title += f" · {errors}"
     else:
@@ -65,6 +66,10 @@ def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
 
     def draw(inside: Canvas) -> None:
         curves = accuracy_curves(timeline, scene.history, tested, ceiling(scene))
+        if pinned := scene.pinned:
+            curves = with_pinned(
+                curves, accuracy_curves(pinned.timeline, pinned.history, None, None)
+            )
         draw_curves(inside, curves, _GUTTER)
 
     scene.chart("accuracy", canvas.panel(title, legend), draw)
@@ -95,17 +100,27 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
     used = inside.part(height=max(inside.height - 3, 0)).write_paragraphs(
         _why_no_bound(scene, count.hinge is not None)
     )
-    scene.chart(
-        f"mistakes {count.bound} {count.hinge is None}",
-        inside.part(y=used),
-        lambda area: draw_curves(area, count.curves(), _GUTTER),
+
+    def draw(area: Canvas) -> None:
+        curves = count.curves()
+        if scene.pinned:
+            curves = with_pinned(curves, UpdateCount(scene.pinned.timeline, None).curves())
+        draw_curves(area, curves, _GUTTER)
+
+    scene.chart(f"mistakes {count.bound} {count.hinge is None}", inside.part(y=used), draw)
+
+
+def _losses(scene: Scene) -> LossHistory:
+    return scene.cached(
+        "losses", None, lambda: LossHistory(scene.cursor.run, scene.history.samples)
     )
 
 
 def _draw_loss(canvas: Canvas, scene: Scene) -> None:
-    run, timeline = scene.cursor.run, scene.timeline
-    losses = scene.cached("losses", None, lambda: LossHistory(run, scene.history.samples))
+    timeline, losses = scene.timeline, _losses(scene)
     curves, now = losses.curves(timeline), losses.at(scene.frame.updates)
+    if (pinned := scene.pinned) and pinned.problem.has(Need.LOSS):
+        curves = with_pinned(curves, _losses(pinned).curves(pinned.timeline))
     legend = level_key(losses.floor)
     legend.append(caption("log scale" if curves.y.log else f"by {timeline.unit}"))
     title = "Loss beyond 1e308" if math.isinf(now) else stated("Loss", now)
@@ -126,6 +141,7 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
         ]
     if not scene.problem.has(Need.BOUND):
         part = "rule" if scene.problem.has(Need.LINEAR) else "model"
+        part = "run" if scene.problem.space.is_bias_fixed else part
         return [Paragraph(f"No bound is known for this {part}", Ink.FAINT)]
     if findings.verdict is None or findings.separable:
         return []

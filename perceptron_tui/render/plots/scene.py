@@ -73,6 +73,7 @@ class Scene:
     controls: Controls
     findings: Findings
     predictors: PredictorResults | None = None  # once the background work has them
+    pinned: "Scene | None" = None  # another way of learning, on the same points and clock
     _cache: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:

@@ -54,6 +54,10 @@ def verdict_sentence(findings: Findings) -> str:
         return f"Separability {space(problem)} is undecided: {verdict.reason}."
     if not problem.has(Need.PERCEPTRON):
         found = "Separable" if verdict.separable else "Not separable"
+        if problem.space.is_bias_fixed:
+            return (
+                f"{found} {space(problem)}. With a fixed {problem.notation.noun}, no bound holds."
+            )
         return f"{found} {space(problem)}. No mistake bound is known for {problem.rule.title}."
     if verdict.margin is None:
         if verdict.against is None:
@@ -149,6 +153,11 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
         return f"The run converged after {updates}: {right}{detail}."
     if frame.status == "stuck":
         return f"The run is stuck with {frame.errors:,} misclassified: {_why_stuck(frame)}."
+    if frame.status == "stalled":
+        idle, gain = count(problem.patience or 0, "epoch"), "higher accuracy"
+        gain = "lower loss" if problem.has(Need.LOSS) else gain
+        by = f" by more than {problem.tolerance:g}" if problem.tolerance else ""
+        return f"The run stalled: {idle} brought no {gain}{by}. {_misclassified(frame)}."
     if frame.cycle is not None:
         every = count(frame.cycle.length, "update")
         limit = " It reached its limit." if frame.status == "limit" else ""
@@ -210,6 +219,8 @@ def _why_stuck(frame: Frame) -> str:
         return "the order never visits the rows that would cause an update"
     if problem.space.is_zero_row[frame.wrong].all():
         noun = problem.notation.noun
+        if problem.bias:
+            return f"with a fixed {noun}, no update changes the score of a point that is all zeros"
         return f"without a {noun}, a point that is all zeros scores 0 whatever w is"
     if not problem.has(Need.PERCEPTRON):
         return "no row makes the rule change the weights"
@@ -223,7 +234,7 @@ def next_keys(frame: Frame) -> str:
         return "Press 0 to replay."
     if frame.status == "diverged":
         return "Press t to set the rate."
-    if frame.status == "stuck":
+    if frame.status in ("stuck", "stalled"):
         return "Press o to change the rule."
     if frame.status == "limit":
         return "Press r to go on."

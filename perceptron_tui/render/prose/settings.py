@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from perceptron_tui.core.rules.perceptron import PerceptronRule
 from perceptron_tui.render.numbers import number
-from perceptron_tui.setup.options import RULE_OPTIONS
+from perceptron_tui.setup.options import OPTIONS, RULE_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import count
 
@@ -80,6 +80,8 @@ def _choices(problem: Problem) -> dict[str, str]:
         "arithmetic": ("floating point", setup.arithmetic == "float"),
         "init": (f"{setup.start_kind} start", setup.init != "zero"),
         "no_bias": (f"no {problem.notation.noun}", setup.no_bias),
+        "fixed_bias": (f"fixed {problem.notation.noun}", setup.fixed_bias),
+        "patience": (f"patience {problem.patience}", problem.patience),
     }
     return {name: text for name, (text, applies) in choices.items() if applies}
 
@@ -93,6 +95,8 @@ def other_settings(problem: Problem) -> list[str]:
     names = (
         "rule",
         "no_bias",
+        "fixed_bias",
+        "patience",
         *RULE_OPTIONS,
         "tie",
         "arithmetic",
@@ -102,6 +106,24 @@ def other_settings(problem: Problem) -> list[str]:
         "seed",
     )
     return list(filter(None, map(_choices(problem).get, names)))
+
+
+def differences(one: Setup, other: Setup) -> str:
+    """The settings of `one` that `other` does not share."""
+
+    def in_words(name: str) -> str:
+        label, value = name.replace("_", " "), OPTIONS[name].write(getattr(one, name))
+        if name == "order":
+            return _ORDERS[one.order]
+        if name == "rate":
+            return f"rate {number(one.learning_rate)}"
+        if value is True:
+            return label
+        if not value or value == "none":
+            return f"with{label[2:]}" if label.startswith("no ") else f"no {label}"
+        return f"{label} {'; '.join(value) if isinstance(value, list) else value}"
+
+    return ", ".join(map(in_words, [name for name in one.texts(other) if name != "multiclass"]))
 
 
 def _that_apply(*choices: tuple[str, object]) -> list[str]:

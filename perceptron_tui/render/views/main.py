@@ -8,6 +8,7 @@ from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
+from perceptron_tui.render.plots.race import race_table
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_words
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
@@ -39,6 +40,9 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     said = step_paragraphs(scene, canvas.width - 2)
     if not scene.controls.interactive:
         return [*said, *_chosen_predictor(scene), verdict_paragraph(scene)]
+    if scene.pinned is not None:
+        optional = [paragraph._replace(optional=True) for paragraph in said if scene.frame.step]
+        return [*race_table(canvas, scene, scene.pinned), *optional[:1]]
     verdict = verdict_paragraph(scene, promise_sentence)
     if scene.frame.step:
         return [*said, *_chosen_predictor(scene), verdict._replace(optional=True)]

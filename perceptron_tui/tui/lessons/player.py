@@ -192,6 +192,7 @@ class LessonPlayer:
             try:
                 if page.setup is not None:
                     data, texts = page.setup
+                    self._session.unpin()
                     self._session.open(open_data(data, with_seed(texts, self._seed)))
                     self._session.controls.reset_picture()
                 self._hold_back(index)

@@ -73,6 +73,9 @@ class Mode:
         if scene.controls.activity:
             advice = "Press space to pause."
         frame = scene.frame
+        if scene.pinned is not None and not scene.controls.activity:
+            onward = "0 to replay" if self.session.cursor.is_at_an_end else "r to run both"
+            return Paragraph(f"Press {onward}, or P to let the pinned run go.")
         if scene.history.is_deferred and frame.status == "paused" and frame.cycle is None:
             return Paragraph(advice, Ink.TEXT)  # the sentence would wait for a count of the errors
         return Paragraph(f"{state_sentence(frame, findings)} {advice}", Ink.TEXT)
