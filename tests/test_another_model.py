@@ -37,7 +37,7 @@ class TwoLayers(Space):
 @pytest.fixture(autouse=True)
 def network(monkeypatch):
     def space(*parts):  # the Hoeffding study has a perceptron of its own, on 1,322 points
-        return TwoLayers(*parts[:4]) if len(parts[0]) < 1000 else space_for(*parts)
+        return TwoLayers(parts[0], True, *parts[2:4]) if len(parts[0]) < 1000 else space_for(*parts)
 
     monkeypatch.setattr("perceptron_tui.setup.problem.space_for", space)
 

@@ -35,7 +35,7 @@ from perceptron_tui.support.files.writing import check_name
 
 _EXAMPLES = [
     "compare overlapping-blobs --test-fraction 0.3",
-    "compare iris --vary order=cyclic,shuffle --vary standardize=no,yes",
+    "compare iris --vary order=cyclic,shuffle --vary rate=1,0.1",
     "compare line --vary n=10,100 --trials 200 --csv sweep.csv",
 ]
 _COMMON = "--vary --trials --label --multiclass --test --max-epochs --seed --csv --figure --json"

@@ -6,7 +6,6 @@ from operator import or_
 from typing import TypeVar
 
 from perceptron_tui.core.exact import learner_on_paper
-from perceptron_tui.core.fast.batch import FastBatch
 from perceptron_tui.core.fast.online import Additive, Compiled, Scanning
 from perceptron_tui.core.fast.perceptron import FastPerceptron
 from perceptron_tui.core.fast.sparse import SparseCompiled, SparsePerceptron
@@ -117,6 +116,8 @@ def make_learner(space: Space, labels: Floats, start: Floats, batch: bool) -> Le
     if space.is_bias_fixed or not (rule.meets and isinstance(space, LinearSpace)):
         kind = Batch if batch else Online
     elif batch:
+        from perceptron_tui.core.fast.batch import FastBatch
+
         kind = FastBatch if has_one_vector and not isinstance(space, Sparse) else Batch
     elif isinstance(space, Sparse):
         kind = SparsePerceptron if is_plain_perceptron else SparseCompiled

@@ -285,12 +285,13 @@ class Setup:
         }
 
     def with_data(self, data: str) -> "Setup":
-        """Return this setup for other data, without the options specific to the old data."""
-        dropped = (*DATA_OPTIONS, "start_row", "image", "scale_columns")
+        """For other data. It keeps the way of learning, and drops what belonged to the old data."""
+        features = (name for name, option in OPTIONS.items() if option.group == FEATURES)
+        dropped = (*DATA_OPTIONS, *features, "start_row", "image", "scale", "scale_columns")
+        dropped += ("test_fraction", "init")
         cleared = {name: OPTIONS[name].default for name in dropped}
-        init = "zero" if self.start_kind == "given" else self.init
         tie = "mistake" if self.tie == "first" else self.tie
-        return replace(self, data=data, init=init, tie=tie, **cleared)
+        return replace(self, data=data, tie=tie, **cleared)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from perceptron_tui.data.loading import load, load_order
 from perceptron_tui.setup.advice.held_out import load_test
 from perceptron_tui.setup.options import (
     CLASS_OPTIONS,
+    DATA_OPTIONS,
     OPTIONS,
     READ_OPTIONS,
     SHAPING_OPTIONS,
@@ -67,3 +68,10 @@ def generator_of(problem: Problem) -> Generated | None:
     """The random generator that made the points, or None if they cannot be drawn again."""
     entry = None if problem.source.is_detached else generator(problem.setup.data)
     return entry if entry is not None and entry.random else None
+
+
+def changed_settings(problem: Problem) -> list[str]:
+    """The options that are not at their defaults, but for those that say what the data are."""
+    of_the_data = {*DATA_OPTIONS, "notation", "image"} - {"order_file", "one_vs_rest"}
+    of_the_data |= {"seed"} if generator(problem.setup.data) else set()
+    return [name for name in problem.setup.texts() if name not in of_the_data]

@@ -11,7 +11,8 @@ from perceptron_tui.support import finish
 def app_report(
     scene: Scene, view: str = "main", study: Report | None = None, playing: bool = False
 ) -> Report:
-    frame, findings, problem, visit = scene.frame, scene.findings, scene.problem, scene.frame.visit
+    frame, findings, problem = scene.cursor.frame, scene.findings, scene.problem
+    visit = frame.visit
     results = scene.predictors if scene.predictors and scene.predictors.step == frame.step else None
     return {
         **finish(run_report(frame, findings)),

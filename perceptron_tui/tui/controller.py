@@ -5,22 +5,26 @@ from dataclasses import replace
 from functools import partial
 from time import monotonic
 
+from perceptron_tui.data.sketch import Sketch
 from perceptron_tui.render.cells import Ink
+from perceptron_tui.setup.arguments import parse_setup
+from perceptron_tui.setup.opening import open_data
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.choosers import chooser_keys
 from perceptron_tui.tui.dialogs.data import DataScreen
-from perceptron_tui.tui.dialogs.search import SearchDialog
+from perceptron_tui.tui.dialogs.search import SearchDialog, SearchEntry
 from perceptron_tui.tui.help import show_help
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.keys import run_keys
+from perceptron_tui.tui.keys import run_keys, show_notes
 from perceptron_tui.tui.lessons.desk import LessonDesk
 from perceptron_tui.tui.lessons.player import LessonPlayer
-from perceptron_tui.tui.modes.catalogue import TABS, VIEWS
+from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, distinct_views
 from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.modes.switcher import ViewSwitcher
 from perceptron_tui.tui.plot_keys import panel_keys, plot_keys
+from perceptron_tui.tui.saving import unless_unsaved
 from perceptron_tui.tui.searching import everything
 
 SWING_SECONDS = 0.35
@@ -94,8 +98,26 @@ class Controller:
         back = "leave the lesson" if self.lesson_player else "back to the main view"
         back = "back to the lesson's page" if self.lessons.is_off_the_page else back
         beat = Key(("m", "enter"), self._beats.press, "next mistake, then update", "m enter")
+        notes = Key(("i",), self._explain, "notes on the view and data")
+        example = Key(
+            ("tab",),
+            partial(unless_unsaved, host, self._open_example),
+            "open data that suit this view",
+        )
         return [
-            *([beat, *run_keys(host), *plot_keys(mode)] if mode.follows_the_run else []),
+            *([example] if mode.unmet else []),
+            *([beat, *run_keys(host), notes, *plot_keys(mode)] if mode.follows_the_run else []),
+            Key(
+                ("P",),
+                partial(self._on_the_run, self._session.toggle_pin),
+                "pin this run, to compare",
+            ),
+            Key(
+                ("%",),
+                partial(self._on_the_run, self._session.toggle_test_points),
+                "hold out 25% for testing",
+            ),
+            Key(("X",), partial(self._on_the_run, self._session.reset), "reset every setting"),
             *panel_keys(mode),
             Key(("d",), lambda: host.show(DataScreen()), "data: built-in or a file"),
             *(chooser_keys(host) if mode.follows_the_run else []),
@@ -106,6 +128,31 @@ class Controller:
             Key(("?",), self._show_help, alone="help: the keys, and what the words mean"),
             Key(("q",), self._ask_to_quit, "quit (also Ctrl+C)"),
         ]
+
+    def _on_the_run(self, action: Callable[[], None]) -> None:
+        """These work from every view, so a view that hides the run makes way."""
+        if not self.views.mode.follows_the_run:
+            self.views.switch("main")
+        action()
+
+    def _open_example(self) -> None:
+        data, texts = parse_setup(self.views.mode.view.example)
+        notation = {"notation": self._session.problem.setup.notation}
+        self._session.open(
+            open_data(data, texts | notation), f"Opened {data}, with the default settings."
+        )
+
+    def _draw_a_digit(self) -> None:
+        if self._session.problem.image is None:
+            self._session.open(open_data("digits", {}), "Opened digits.")
+        self.views.switch("main")
+        self._session.controls.sketch = Sketch()
+        self._session.move(self._session.cursor.to_end(), runs_on=True)
+
+    def _explain(self) -> None:
+        mode, area = self.views.mode, self._host.view_area()
+        said = mode.draw(area) if area and mode.view.is_brief and not mode.unmet else []
+        show_notes(self._host, [f"{paragraph.text}\n" for paragraph in said if paragraph.text])
 
     def _tab_keys(self) -> list[Key]:
         keys = [
@@ -152,6 +199,8 @@ class Controller:
     def _search(self) -> None:
         lessons = self.lessons.search_entries()
         found = everything(self._host, self._all_keys(), self._press, self.views.switch, lessons)
+        draw = partial(unless_unsaved, self._host, self._draw_a_digit)
+        found.append(SearchEntry("", "Draw a digit, and see handwriting recognised", draw))
         self._host.show(SearchDialog(found))
 
     def _press(self, key: str) -> None:
@@ -168,10 +217,9 @@ class Controller:
             self.views.switch("main")
 
     def _choose_view(self) -> None:
-        entries = [
-            (f"{view.title:18}{view.about}", partial(self.views.switch, name))
-            for name, view in VIEWS.items()
-        ]
-        keys = "".join(view.key for view in VIEWS.values())
-        start = list(VIEWS).index(self.views.name)
-        self._host.show(Menu("Views", entries, start=start, keys=keys))
+        names, switch = distinct_views(), self.views.switch
+        entries = [(f"{VIEWS[n].title:18}{VIEWS[n].about}", partial(switch, n)) for n in names]
+        start = [VIEWS[name].title for name in names].index(self.views.mode.view.title)
+        keys = "".join(VIEWS[name].key for name in names)
+        unlisted = {view.key: partial(switch, name) for name, view in VIEWS.items()}
+        self._host.show(Menu("Views", entries, start=start, keys=keys, more_keys=unlisted))

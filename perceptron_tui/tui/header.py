@@ -6,14 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from perceptron_tui.render.cells import Canvas, Ink
+from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.prose.settings import main_settings, other_settings
 from perceptron_tui.render.views.screen import draw_position, position
+from perceptron_tui.setup.source import changed_settings
 from perceptron_tui.support import shorten
 from perceptron_tui.tui.controller import Controller
 from perceptron_tui.tui.dialogs.choosers import CHOOSER_KEYS
 from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, place_of, views_of
 
 TAB_LINE, VIEW_LINE, SETTINGS_LINE = "tabs", "views", "settings"
+_FIRST_HALF, _SECOND_HALF = "main settings", "other settings"
 _SPACING = 2
 
 
@@ -102,7 +105,24 @@ def _views(controller: Controller) -> list[list[Button]]:
     return [[*buttons, onward], [*buttons, replace(onward, label="next")], buttons]
 
 
-def _settings(controller: Controller) -> list[list[Button]]:
+def settings_lines(canvas: Canvas, controller: Controller) -> list[str]:
+    """They take a second line if they need one, so that none is out of sight."""
+
+    def fits() -> bool:
+        return any(_width(canvas, way) <= canvas.width for way in _settings(controller)[:3])
+
+    mode = controller.views.mode
+    is_one_line = canvas.height < 22 or mode.session.scene.cached(
+        "one line", (mode, canvas.width, canvas.theme), fits
+    )
+    return [SETTINGS_LINE] if is_one_line else [_FIRST_HALF, _SECOND_HALF]
+
+
+def _width(line: Canvas, buttons: list[Button]) -> int:
+    return 1 + sum(line.measure(button.text) + _SPACING for button in buttons) - _SPACING
+
+
+def _settings(controller: Controller, part: slice = slice(None)) -> list[list[Button]]:
     mode = controller.views.mode
     if not mode.follows_the_run:
         return [[]]
@@ -115,11 +135,17 @@ def _settings(controller: Controller) -> list[list[Button]]:
         return Button("" if key in taken else key, label, actions[key], ink)
 
     def way(name: str, brevity: int, rest: str) -> list[Button]:
-        chosen = (
+        buttons = [button("d", name, Ink.STRONG)]
+        buttons += (
             button(key, setting.wordings[: brevity + 1][-1], _ink(setting.is_usual))
             for key, setting in zip(CHOOSER_KEYS, settings)
         )
-        return [button("d", name, Ink.STRONG), *chosen, button("o", rest or "more", _ink(not rest))]
+        if share := problem.setup.test_fraction:
+            buttons.append(
+                button("%", f"{'test' if brevity else 'held out:'} {percent(share)}", Ink.SECOND)
+            )
+        buttons.append(button("o", rest or "more", _ink(not rest)))
+        return (buttons + [button("X", "reset", Ink.FAINT)] * bool(changed_settings(problem)))[part]
 
     name, listed = os.path.basename(problem.train.name), ", ".join(others)
     ways = [
@@ -138,4 +164,10 @@ def _ink(is_usual: bool) -> Ink:
     return Ink.FAINT if is_usual else Ink.SECOND
 
 
-_WAYS = {TAB_LINE: _tabs, VIEW_LINE: _views, SETTINGS_LINE: _settings}
+_WAYS: dict[str, Callable[[Controller], list[list[Button]]]] = {
+    TAB_LINE: _tabs,
+    VIEW_LINE: _views,
+    SETTINGS_LINE: _settings,
+    _FIRST_HALF: partial(_settings, part=slice(1 + len(CHOOSER_KEYS))),
+    _SECOND_HALF: partial(_settings, part=slice(1 + len(CHOOSER_KEYS), None)),
+}

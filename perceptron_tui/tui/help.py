@@ -10,6 +10,13 @@ from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes.mode import Key
 
 _ARROWS = {"left": "←", "right": "→"}  # as the labels write them
+_TASKS = {
+    "STEP THROUGH THE RUN": "m enter n b . e space + r 0 g",
+    "CHANGE THE DATA OR THE SETTINGS": "d s [ y t u p f z o % P X R",
+    "LOOK CLOSER": "",
+    "KEEP YOUR WORK": "w c",
+    "GET AROUND": "1 v / escape ? q",
+}
 _WORDS = (
     "A step visits one point, and an epoch visits them all. A mistake is a visit at which the "
     "prediction is wrong, and an update is a change of the weights w. A point is misclassified if "
@@ -22,13 +29,19 @@ def show_help(host: Host, view_keys: list[Key], common_keys: list[Key]) -> None:
     def lines(keys: list[Key]) -> list[str]:
         return [f"{key.label or ' '.join(key.keys):9} {key.about}" for key in keys if key.about]
 
-    own, common = lines(view_keys), lines(_left_over(common_keys, view_keys))
-    parts = ["\n".join(own)] if own else []
-    half = (len(common) + 1) // 2
-    column = [host.cell_theme.text(line) for line in common[:half]]
-    width = max(35, *map(len, column))
-    pairs = zip_longest(column, common[half:], fillvalue="")
-    parts.append("\n".join(f"{left:{width}} {right}" for left, right in pairs))
+    def in_two_columns(title: str, entries: list[str]) -> str:
+        half = (len(entries) + 1) // 2
+        column = [host.cell_theme.text(line) for line in entries[:half]]
+        width = max(35, *map(len, column))
+        pairs = zip_longest(column, entries[half:], fillvalue="")
+        return "\n".join([title, *(f"{left:{width}} {right}" for left, right in pairs)])
+
+    tasks: dict[str, list[Key]] = {task: [] for task in _TASKS}
+    for entry in _left_over(common_keys, view_keys):
+        named = (task for task, keys in _TASKS.items() if entry.keys[0] in keys.split())
+        tasks[next(named, "LOOK CLOSER")].append(entry)
+    parts = ["\n".join(["IN THIS VIEW", *lines(view_keys)])] if lines(view_keys) else []
+    parts += [in_two_columns(task, lines(keys)) for task, keys in tasks.items() if lines(keys)]
     host.show(TextDialog("Keys", "\n\n".join([*parts, _words(host.session.problem), _FONTS])))
 
 

@@ -1,6 +1,6 @@
 """The keys of every view that follows the run. One table serves the keyboard and the help page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -54,7 +54,7 @@ def run_keys(host: Host) -> list[Key]:
         Key(("space",), session.play_or_pause, "play or pause"),
         Key(("+", "="), partial(session.change_speed, 1), "faster, slower", "+ -", "play faster"),
         Key(("-",), partial(session.change_speed, -1), alone="play slower"),
-        Key(("r", "end"), lambda: go(cursor.to_end()), "run to the end", "r"),
+        Key(("r", "end"), lambda: go(cursor.to_end(), runs_on=True), "run to the end", "r"),
         Key(("0", "home"), lambda: back(cursor.rewind), "rewind"),
         Key(("g",), partial(_ask_update, host), "go to any update"),
         Key(
@@ -76,13 +76,11 @@ def run_keys(host: Host) -> list[Key]:
             "narrow the gap",
         ),
         Key(("]",), partial(session.change_gap, 1), alone="widen the gap"),
-        Key(("P",), session.toggle_pin, "pin this run, to compare"),
         Key(("o",), lambda: host.show(Settings()), "options: order, tie, rate…", alone=_OPTIONS),
         Key(("x",), partial(_choose_axes, host), "choose the axes"),
         Key(("a",), partial(_next_chart_unit, host), "charts by step, update…"),
         Key(("*",), partial(_toggle_separator, host), "show the best separator"),
         Key(("h",), partial(_toggle_verdict, host), "hide or reveal the verdict"),
-        Key(("i",), partial(_show_notes, host), "notes on the data"),
         Key(("w",), partial(offer_saving, host), "save a run, trace, figure"),
         *([Key(("R",), session.reload_rule, "reload your rule's file")] if has_rule_file else []),
         Key(("c",), partial(show_command, host), "the command for this setup"),
@@ -166,7 +164,7 @@ def _toggle_verdict(host: Host) -> None:
         controls.hide_verdict = not controls.hide_verdict
 
 
-def _show_notes(host: Host) -> None:
+def show_notes(host: Host, explanation: Sequence[str] = ()) -> None:
     problem = host.session.problem
     train = problem.train
     inputs = ", ".join(axis_name(problem, j) for j in range(min(train.dim, 100)))
@@ -179,7 +177,7 @@ def _show_notes(host: Host) -> None:
     ]
     if problem.source.table:
         facts.append('Press d, then "Label and columns", to change these.')
-    host.show(TextDialog(train.name, "\n".join(facts)))
+    host.show(TextDialog(train.name, "\n".join([*explanation, *facts])))
 
 
 def _class_sizes(problem: Problem) -> str:

@@ -1,5 +1,6 @@
 """Paints the whole screen: header, view, caption, any lesson, and the keys."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -15,7 +16,14 @@ from perceptron_tui.render.views.screen import (
     too_small,
 )
 from perceptron_tui.tui.controller import Controller
-from perceptron_tui.tui.header import SETTINGS_LINE, TAB_LINE, VIEW_LINE, action_at, draw_header
+from perceptron_tui.tui.header import (
+    SETTINGS_LINE,
+    TAB_LINE,
+    VIEW_LINE,
+    action_at,
+    draw_header,
+    settings_lines,
+)
 from perceptron_tui.tui.keys import RUN_HINTS
 from perceptron_tui.tui.modes.mode import Mode
 from perceptron_tui.tui.plot_keys import plot_hints
@@ -23,6 +31,7 @@ from perceptron_tui.tui.plot_keys import plot_hints
 _ALWAYS = [("/", "search"), ("?", "help"), ("q", "quit")]
 _LESSON_CAPTION_LINES = 4
 _FULL_SCREEN_CAPTION_LINES = 2
+_BRIEF_CAPTION_LINES = 3
 _SMALLEST_VIEW = 8  # lines
 NO_ROOM = "No room for the simulator."
 
@@ -42,7 +51,7 @@ def _header_lines(canvas: Canvas, controller: Controller) -> list[str]:
         return [VIEW_LINE]
     if controller.lesson_player is not None and canvas.height < 30:
         return [VIEW_LINE, SETTINGS_LINE]
-    return [TAB_LINE, VIEW_LINE, SETTINGS_LINE]
+    return [TAB_LINE, VIEW_LINE, *settings_lines(canvas, controller)]
 
 
 def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
@@ -50,7 +59,9 @@ def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
     header, rest = canvas.above(len(_header_lines(canvas, controller)))
     body, footer = rest.above(rest.height - 1)
     lesson, shows_status, lines = None, True, mode.caption_lines
-    if canvas.height < 22:
+    if _is_brief(controller) and not has_beat(mode.session.scene):
+        lines = _BRIEF_CAPTION_LINES
+    elif canvas.height < 22:
         lines -= 1
     if mode.is_full_screen:
         lines = _FULL_SCREEN_CAPTION_LINES
@@ -68,6 +79,12 @@ def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
 
     view, caption = body.above(body.height - lines)
     return ScreenParts(header, view, caption, lesson, footer, shows_status)
+
+
+def _is_brief(controller: Controller) -> bool:
+    """A lesson's page may point to any of the text."""
+    mode = controller.views.mode
+    return mode.view.is_brief and not mode.unmet and controller.lesson_player is None
 
 
 def _has_room(canvas: Canvas) -> bool:
@@ -91,7 +108,8 @@ def clicked(canvas: Canvas, controller: Controller, x: int, y: int) -> Callable[
 def _hints(controller: Controller) -> tuple[Hints, Hints]:
     """Those that are shown if there is room, and those that are always shown."""
     mode = controller.views.mode
-    own = [*plot_hints(mode), *([] if mode.unmet else mode.hints)]
+    own = [*plot_hints(mode), *([("tab", "example")] if mode.unmet else mode.hints)]
+    own += [("i", "explain")] * _is_brief(controller)
     taken = mode.taken_keys
     common = [hint for hint in RUN_HINTS if mode.follows_the_run and hint[0] not in taken]
     if (player := controller.lesson_player) is not None:
@@ -120,6 +138,10 @@ def paint(canvas: Canvas, controller: Controller) -> None:
         caption = draw_unmet(layout.view, mode.session.scene, mode.view.title, why)
     else:
         caption = mode.draw(layout.view)
+    if _is_brief(controller):
+        caption = caption[:1]
+        if status and not mode.session.controls.notice:  # its first sentence is the state
+            status = Paragraph(re.split(r"(?<=\.) (?=[A-Z])", status.text)[0], Ink.FAINT)
     if mode.is_full_screen:
         caption = [paragraph._replace(optional=True) for paragraph in caption[:1]]
     scene = mode.session.scene

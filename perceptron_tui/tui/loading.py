@@ -5,14 +5,15 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
-from perceptron_tui.render.prose.settings import extra_features
 from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion
-from perceptron_tui.setup.opening import dropped_sentence, open_data
+from perceptron_tui.setup.opening import open_data
 from perceptron_tui.setup.options import DATA_OPTIONS, READ_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support import InputError
+from perceptron_tui.support.errors import flag
 from perceptron_tui.support.files.reading import display_name
+from perceptron_tui.support.text import listing
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host
@@ -26,7 +27,7 @@ _FILES = {
 
 
 def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | None = None) -> None:
-    """The rule and features in use carry over, if the new data allow them."""
+    """The way of learning carries over, if the new data allow it."""
     session = host.session
     setup, scene, name = session.problem.setup, session.scene, display_name(data)
 
@@ -60,10 +61,13 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | N
 def _what_carried_over(old: Setup, problem: Problem, asked: Collection[str]) -> str:
     if problem.source.saved_setup is not None:
         return ""
-    said = "The run starts again."
-    if features := extra_features(problem):
-        said = f"The features are as before ({', '.join(features)}). Press p to change them."
-    return f"{dropped_sentence(old, problem.setup, {*asked, *DATA_OPTIONS})} {said}".strip()
+    gone = [
+        name for name in old.texts() if name not in {*problem.setup.texts(), *asked, *DATA_OPTIONS}
+    ]
+    return (
+        f"Dropped {listing(map(flag, gone))}, from the old data. " * bool(gone)
+        + "The run starts again."
+    )
 
 
 def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:

@@ -9,7 +9,7 @@ from perceptron_tui.tui.dialogs.choosers import open_builtin
 from perceptron_tui.tui.dialogs.search import SearchEntry
 from perceptron_tui.tui.dialogs.settings import edit_option, usable_options
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.modes.catalogue import VIEWS, place_of
+from perceptron_tui.tui.modes.catalogue import VIEWS, distinct_views, place_of
 from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.saving import things_to_write
 
@@ -20,7 +20,9 @@ _KEY_WORDS = {
     "b": "undo back backwards",
     "space": "animate animation start stop",
     "r": "train fit finish converge",
-    "0": "reset restart start again beginning",
+    "0": "restart again beginning",
+    "X": "start over defaults clear undo all",
+    "%": "unseen test split validation held out",
     "+": "speed",
     "-": "speed",
     "f": "product feature xor nonlinear",
@@ -40,7 +42,7 @@ _KEY_WORDS = {
 _VIEW_WORDS = {
     "main": "home plot graph chart scatter boundary line",
     "trace": "table history log homework",
-    "held-out": "test validation overfitting generalisation generalization",
+    "held-out": "unseen validation overfitting generalisation generalization confusion predictors",
     "proof": "bound theorem novikoff convergence margin radius",
     "evidence": "separable convex hull margin",
     "editor": "draw own points",
@@ -52,7 +54,7 @@ _VIEW_WORDS = {
 }
 _DATA_WORDS = {
     "three-blobs": "3 multiclass",
-    "digits": "mnist images multiclass",
+    "digits": "handwriting mnist images multiclass",
     "reviews": "text sentiment spam",
 }
 
@@ -68,8 +70,8 @@ def everything(
         SearchEntry(key, text, partial(press, key), _KEY_WORDS.get(key, ""))
         for key, text in described([entry for entry in keys if entry.is_searched]).items()
     ]
-    for name, view in VIEWS.items():
-        tab, place = place_of(name)
+    for name in distinct_views():
+        view, (tab, place) = VIEWS[name], place_of(name)
         text, words = f"{view.title:18}{view.about} (view)", f"{name} {_VIEW_WORDS.get(name, '')}"
         tab_keys, action = " ".join([str(tab)] * place), partial(show_view, name)
         entries.append(SearchEntry(tab_keys, text, action, words))

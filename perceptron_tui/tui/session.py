@@ -28,7 +28,7 @@ from perceptron_tui.setup.opening import (
 from perceptron_tui.setup.options import CLASS_OPTIONS, KERNEL_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem, Run, Source
 from perceptron_tui.setup.rule_file import load_rule_file
-from perceptron_tui.setup.source import Cursor, generator_of
+from perceptron_tui.setup.source import Cursor, changed_settings, generator_of
 from perceptron_tui.support import InputError, Work, listing
 from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.teaching.course import Course
@@ -114,13 +114,15 @@ class Session:
 
     # The timeline
 
-    def move(self, work: Work[None]) -> None:
+    def move(self, work: Work[None], runs_on: bool = False) -> None:
         self.pause()
+        self.controls.has_run_on = runs_on
         self.tasks.start(MOVING, work)
         self.tasks.work(_AT_ONCE, only=MOVING)
 
     def step_back(self, move: Callable[[], None]) -> None:
         self.pause()
+        self.controls.has_run_on = False
         move()
 
     def pause(self) -> None:
@@ -133,6 +135,7 @@ class Session:
             return
         if self.cursor.is_over:
             self.cursor.rewind()
+        self.controls.has_run_on = True
         self.playback.start()
 
     def change_speed(self, by: int) -> None:
@@ -179,7 +182,7 @@ class Session:
         for name in (MOVING, "predictors", *_SCORING):
             self.tasks.cancel(name)
         if cursor.run.problem.image != self.problem.image:
-            self.controls.images = True
+            self.controls.images, self.controls.sketch = True, None
         if cursor.run.problem.train.name != self.problem.train.name:
             self.controls.zoom = Zoom()
         pinned = self.scene.pinned
@@ -327,6 +330,22 @@ class Session:
         on = not self.problem.setup.standardize
         texts = {"standardize": on, "scale": None} | ({} if on else {"scale_columns": None})
         self.change(texts, "Inputs are z-scores." if on else "Inputs are as given.")
+
+    def toggle_test_points(self) -> None:
+        if self.problem.source.test is not None:
+            raise InputError("These data have test points of their own. Press 4 to see them.")
+        if self.problem.setup.test_fraction is None:
+            self.change({"test_fraction": 0.25}, "A quarter of the points are held out to test on.")
+        else:
+            self.change({"test_fraction": None}, "All the points are for training.")
+
+    def reset(self) -> None:
+        texts = dict.fromkeys(changed_settings(self.problem))
+        if "one_vs_rest" in texts:
+            texts["multiclass"] = True
+        self.unpin()
+        self.controls.reset_picture()
+        self.change(texts, "Every setting is back at its default.")
 
     def new_sample(self) -> None:
         setup, entry = self.problem.setup, generator_of(self.problem)

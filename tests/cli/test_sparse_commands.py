@@ -39,7 +39,7 @@ def test_each_class_has_its_top_weights_and_a_vote_has_none(cli):
 @pytest.mark.parametrize("view", FIGURES)
 def test_a_figure_is_drawn_or_refused_in_a_sentence(cli, view):
     result = cli(f"run {TEXT} --figure f.svg --view {view}")
-    is_drawn = view in ("main", "weights", "curve", "proof")
+    is_drawn = view in ("main", "weights", "curve", "proof", "confusion", "loss")
     assert (result.status, Path("f.svg").exists()) == ((0, True) if is_drawn else (2, False))
 
 

@@ -165,7 +165,7 @@ def test_each_combination_is_saved_traced_drawn_and_tested(cli, app, rule, how, 
 def test_one_against_the_rest_is_scikit_learns_perceptron_to_the_bit(load):
     x, y = load(return_X_y=True)
     for labels in (y, y == 1):
-        ours = Perceptron(one_vs_rest=True, max_epochs=7).fit(x, labels)
+        ours = Perceptron(one_vs_rest=True, max_epochs=7, arithmetic="float").fit(x, labels)
         theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=7).fit(x, labels)
         ours = pickle.loads(pickle.dumps(ours))
         assert ours.coef_.tolist() == theirs.coef_.tolist()

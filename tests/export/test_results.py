@@ -98,7 +98,7 @@ def test_every_fragment_compiles_inside_a_document(cli):
 @pytest.mark.parametrize(
     ("options", "phrase"),
     [
-        ("--every 3", "Add --history"),
+        ("--every 3", "goes with --history"),
         ("--trace t.csv --trace-with guess", "before, prediction"),
         ("--trace t.csv --fragment", ".tex"),
         ("--kernel rbf --votes v.csv", "--trace-with alpha,votes"),

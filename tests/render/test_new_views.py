@@ -12,8 +12,8 @@ from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plotdata.weight_space import WeightSpace
 from perceptron_tui.render.plots.charts import Chart
+from perceptron_tui.render.plots.neuron import wires_of
 from perceptron_tui.render.plots.viewport import Viewport, Window
-from perceptron_tui.render.views.neuron import wires_of
 from perceptron_tui.render.views.weight_space import region_in
 from tests.helpers import at_end, labelled_points, on_points, opened
 

@@ -65,7 +65,7 @@ def test_the_last_page_offers_the_next_lesson(app, keys):
     assert user.sees('for the next lesson: "One update"')
     assert user.press(keys).sees("One update · 1 of")
     assert ticked(user.press("6")) == ["Start here"]
-    assert user.sees("1 of 12 finished")
+    assert user.sees("1 of 13 finished")
 
 
 def test_enter_on_the_last_page_leaves_the_run_as_it_is(app):
@@ -76,7 +76,7 @@ def test_enter_on_the_last_page_leaves_the_run_as_it_is(app):
 
 
 def test_the_last_lesson_offers_no_other(app):
-    user = app(lesson="text").press("n n enter r enter 2 enter r enter")
+    user = app(lesson="compare").press("enter " * 10 + "2")
     assert user.sees("enter finish") and not user.sees("next lesson")
     assert user.press("enter").sees("Press 6 for the list")
 

@@ -29,8 +29,8 @@ def test_each_lesson_plays_to_its_end_with_its_claims_true_and_its_text_in_view(
 def test_the_lessons_keep_their_names_and_numbers(cli):
     names = "update converge dimensions xor bound kernels slack generalisation classes delta"
     listed = [lesson["name"] for lesson in cli("lesson --json").report["lessons"]]
-    assert listed == ["start", *names.split(), "text"]
-    assert cli("lesson 12 --headless").status == 2
+    assert listed == ["start", *names.split(), "text", "compare"]
+    assert cli("lesson 13 --headless").status == 2
 
 
 def test_format_1_still_plays(app, cli):
@@ -59,7 +59,7 @@ def test_a_page_does_not_speak_of_a_run_that_no_longer_fits_it(app):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 3", "Upgrade"),
+        ("format = 1", "format = 4", "Upgrade"),
         ('view = "lift"', "view = lift", "line 6"),
         ('view = "lift"', 'veiw = "lift"', "page 1: there is no entry.*Did you mean view"),
         ('view = "lift"', "view = 3", "page 1: view must be text"),

@@ -28,8 +28,8 @@ from perceptron_tui.support.text import shorten
 
 # The strokes differ too, so that the curves can be told apart in grey.
 _STYLES = {
-    Role.TRAINING: (COLOURS[1], "-"),
-    Role.TEST: (COLOURS[0], "--"),
+    Role.TRAINING: ("black", "-"),
+    Role.TEST: (COLOURS[3], "--"),
     Role.OTHER: ("grey", ":"),
     Role.COST: ("black", "-"),
     Role.LIMIT: (COLOURS[2], ":"),

@@ -112,7 +112,7 @@ _UNWRITTEN_PRODUCT = re.compile(
     f"(?<=[A-Za-z0-9{_NAMED}{_RAISED}])(?=[{_NAMED}])|(?<=[{_NAMED}{_RAISED}])(?=[A-Za-z0-9])"
 )
 SPELLED_LETTERS = _NAMED + "ŷ"  # in ASCII they are written as words or formulas
-GLYPHS = dict(zip("▲●△○─│┌┐└┘╌┄┊█•◆✓", "+o#@-|++++--:#**x"))
+GLYPHS = dict(zip("▲●△○─│┌┐└┘╌┄┊█•◆✓━", "+o#@-|++++--:#**x="))
 
 # Words in TERM that promise 256 colours or more. SSH passes TERM on, but seldom COLORTERM.
 _COLOURFUL = {

@@ -39,8 +39,12 @@ class WeightSpace:
         self.axes = (axes[0] + shift, axes[1] + shift) if problem.train.dim > 1 else (0, 1)
         self.names = [notation.symbols[j] for j in self.axes]
         self._walls = slice_of(notation.point(problem.z), notation.weights(frame.state), self.axes)
-        self.first_update = max(frame.updates - _UPDATES_DRAWN, 0)
-        self.path = self.places(frame.run.log.replay(self.first_update, frame.updates))
+        states = frame.run.log.replay(max(frame.updates - _UPDATES_DRAWN, 0), frame.updates)
+        # Weights outside this slice had other walls, so the path begins where it entered the slice.
+        held = np.delete(notation.weights(states), self.axes, axis=1)
+        outside = np.flatnonzero((held != held[-1]).any(axis=1))
+        self.path = self.places(states[outside.max(initial=-1) + 1 :])
+        self.first_update = frame.updates + 1 - len(self.path)
         self.wall = self._wall_in_the_way()
 
     def places(self, states: Floats) -> Floats:
@@ -72,7 +76,7 @@ class WeightSpace:
         held = f"{count(len(others), 'other weight')} as they are now"
         if len(others) == 1:
             held = stated(self._notation.symbols[others[0]], w[others[0]])
-        return f"This is a slice with {held}. Earlier weights had other walls."
+        return f"This is a slice with {held}. Only the weights in it are drawn."
 
 
 def why_no_weight_space(problem: Problem) -> str | None:

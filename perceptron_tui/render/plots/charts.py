@@ -17,8 +17,8 @@ from perceptron_tui.support import Floats, Ints
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 ROLE_INKS = {
-    Role.TRAINING: Ink.PLUS,
-    Role.TEST: Ink.MINUS,
+    Role.TRAINING: Ink.STRONG,
+    Role.TEST: Ink.ACCENT,
     Role.OTHER: Ink.FRAME,
     Role.PINNED: Ink.TEXT,
     Role.COST: Ink.WRONG,
@@ -29,7 +29,8 @@ ROLE_INKS = {
 }
 ROLE_MARKS = {
     Role.PINNED: ("P", Ink.TEXT),
-    Role.TEST: ("•", Ink.MINUS),
+    Role.TRAINING: ("◆", Ink.STRONG),
+    Role.TEST: ("•", Ink.ACCENT),
     Role.LENGTH: ("•", Ink.MINUS),
     Role.ALONG: ("◆", Ink.PLUS),
 }
@@ -55,6 +56,8 @@ class Chart:
             return
         # Where two ticks fall in one row, the outer one is named.
         self._labels = {self.row(tick): text for tick, text in (*y_ticks, *y_ticks[:1])}
+        if rows % 2 == 0 and rows < 6 and len(self._labels) == 3:  # no row is halfway
+            del self._labels[sorted(self._labels)[1]]
         for row, text in self._labels.items():
             self._gutter.write_right(row, text, Ink.FAINT)
         free = 0

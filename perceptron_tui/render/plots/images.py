@@ -31,7 +31,7 @@ def change_marks(step: Working | None) -> dict[int, tuple[str, Ink]]:
 
 
 def most_relevant(classes: int, room: int, changed: Collection[int]) -> list[int]:
-    """The first classes, but always those that changed."""
+    """The first classes, but always those that the step concerns."""
     return sorted(sorted(range(classes), key=lambda k: k not in changed)[: max(room, 0)])
 
 
@@ -112,7 +112,8 @@ def _draw_weights(
         return inside
     rows = problem.space.vectors(state)
     changed = change_marks(visit)
-    shown = page or most_relevant(len(rows), len(tiles.places), changed)
+    named = {*changed, *([visit.label, visit.prediction, visit.rival] if visit else [])}
+    shown = page or most_relevant(len(rows), len(tiles.places), named)
     pictures = zoomed(_pictures(problem, rows), tiles.zoom)
     largest = _full_scale(pictures)
     if len(shown) < len(rows):

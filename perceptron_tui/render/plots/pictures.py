@@ -9,7 +9,7 @@ from perceptron_tui.core import Need, is_sparse
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.render.cells import Canvas, Ink, Theme
 from perceptron_tui.render.cells.canvas import Span
-from perceptron_tui.render.plots.classes import classes_of
+from perceptron_tui.render.plots.classes import TwoSigns, classes_of
 from perceptron_tui.render.plots.images import draw_samples
 from perceptron_tui.render.plots.legend import (
     Legend,
@@ -93,14 +93,15 @@ def draw_run(
         scene.findings.separable and not scene.controls.hide_verdict
     )
     keys = [*legend, *([SEPARATOR_KEY] if show_separator else []), *sum_key(scene)]
-    keys += [
-        wrong_key(canvas, scene.classes),
-        key("( )", Ink.ACCENT, "visited"),
-    ]
+    is_blank = scene.is_first_sight and not frame.has_boundary  # nothing has been got wrong yet
+    keys += [wrong_key(canvas, scene.classes)] * (not is_blank and frame.errors > 0)
+    keys += [key("( )", Ink.ACCENT, "visited")] * (frame.visit is not None)
     if problem.test is not None:
         glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
         keys.append(key("".join(glyphs), Ink.FAINT, "test"))
-    shows_previous = frame.updates > 0 and frame.pending is None and scene.pinned is None
+    shows_previous = (
+        frame.updates > 0 and frame is scene.cursor.frame and not (frame.pending or scene.pinned)
+    )
     notes = pinned_keys(scene) + [target_key(canvas.theme)] * shows_target(scene)
     notes += [key("╌", Ink.FRAME, "before")] if shows_previous else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
@@ -124,14 +125,16 @@ def draw_run(
         draw_pinned_boundary(plane, area, scene.pinned)
     if problem.test is not None:
         _mark_test_points(picture, scene, canvas)
-    plane.points(area, wrong, scores)
+    plane.points(area, None if is_blank else wrong, scores)
     if show_separator:
         mark_support(picture, scene)
     ring_visited(plane, area, scene)
     mark_sum(canvas, plane, area, scene)
     if not in_view:
-        explain_missing_boundary(picture, frame.has_boundary, frame.wrong)
+        explain_missing_boundary(picture, frame.has_boundary, frame.wrong & (not is_blank))
     picture.mark_points()
+    if scene.controls.interactive and isinstance(scene.classes, TwoSigns):
+        plane.enlarge_shapes(area)
     if frame.has_boundary:
         plane.name_regions(area, field)
     return picture

@@ -55,7 +55,7 @@ def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
     legend = pinned_keys(scene)
     if tested and (scored := tested.nearest(frame.updates)) is not None:
         when = "" if scored == frame.updates else f" at update {scored:,}"
-        legend += [key("•", Ink.MINUS, f"test {percent(tested.at(scored))}{when}")]
+        legend += [key("•", Ink.ACCENT, f"test {percent(tested.at(scored))}{when}")]
     if canvas.measure(f"{title} · {errors}") + 4 <= canvas.width:
         title += f" · {errors}"
     else:
@@ -86,20 +86,17 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
     noun = "Mistakes" if problem.updates_are_mistakes else "Updates"
     title, legend = f"{noun} so far: {frame.updates:,}", []
     if count.hinge is not None and frame.step:
-        title = f"{noun}: {frame.updates:,} ≤ hinge bound {at_most(count.hinge)}"
-        legend = [key("┄", Ink.SECOND, "hinge")]
+        legend = [key("┄", Ink.SECOND, f"hinge bound {at_most(count.hinge)}")]
     elif count.bound is not None:
         title += f" of at most {at_most(count.bound)}"
         legend = [key("┄", Ink.SECOND, "bound")]
-    shorter = {" so far": "", "at most": "≤", " bound": "", " hinge": "", f"{noun}: ": ""}
+    shorter = {" so far": "", "at most": "≤", f"{noun}: ": ""}
     for long, short in shorter.items():
         if canvas.measure(title) + 4 > canvas.width:
             title = title.replace(long, short)
     scale = ", log" if count.axis.log else ""
     inside = canvas.panel(title, [*legend, caption(f"by {timeline.unit}{scale}")])
-    used = inside.part(height=max(inside.height - 3, 0)).write_paragraphs(
-        _why_no_bound(scene, count.hinge is not None)
-    )
+    used = inside.part(height=max(inside.height - 3, 0)).write_paragraphs(_why_no_bound(scene))
 
     def draw(area: Canvas) -> None:
         curves = count.curves()
@@ -131,7 +128,7 @@ def _draw_loss(canvas: Canvas, scene: Scene) -> None:
     )
 
 
-def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
+def _why_no_bound(scene: Scene) -> list[Paragraph]:
     findings, interactive = scene.findings, scene.controls.interactive
     if scene.controls.held_back:
         return []
@@ -147,8 +144,7 @@ def _why_no_bound(scene: Scene, has_hinge: bool) -> list[Paragraph]:
         return []
     if findings.separable is None:
         return [Paragraph("No bound: undecided", Ink.FAINT)]
-    lacking = "fixed bound" if has_hinge else "bound"
-    remarks = [Paragraph(f"Not separable: no {lacking}", Ink.FAINT)]
+    remarks = [Paragraph("Not separable", Ink.FAINT)]
     if findings.bias_separates:
         noun = findings.problem.notation.noun
         remarks.append(Paragraph(f"Separable with a {noun}", Ink.FAINT, True))

@@ -13,6 +13,8 @@ from perceptron_tui.render.plots.classes import Classes, ManyClasses
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
 from perceptron_tui.support import Bools, Floats, Ints, shorten
 
+_LARGE = {"▲": "◢◣", "●": "◖◗", "△": "◿◺", "○": "⊂⊃"}
+_CELLS_A_LARGE_POINT = 20
 _DENSE_FROM = 300  # points in view, if they are also two or more to a cell
 
 
@@ -148,6 +150,18 @@ class Scatter:
         if scores is not None and area.theme.shades:
             # By the point's own score, so that no correct point seems to be on the wrong side.
             area.paper[where] = self.classes.papers(scores[rows])
+
+    def enlarge_shapes(self, area: Canvas) -> None:
+        """With room to spare, a shape takes two cells, so that the back row can see it."""
+        if area.theme.ascii or area.chars.size < max(1200, _CELLS_A_LARGE_POINT * len(self.xy)):
+            return
+        for y, x in np.argwhere(np.isin(area.chars[:, :-2], list(map(ord, _LARGE)))).tolist():
+            shape, beside = area.chars[y, x], area.chars[y, x + 1 : x + 3]
+            reach = 2 if chr(beside[0]) in ")]" else 1  # a bracket makes way
+            if chr(beside[reach - 1]) in " .·" or beside[reach - 1] in range(braille.BLANK, 0x2900):
+                for cells in (area.chars, area.ink, area.paper):
+                    cells[y, x + 1 : x + 1 + reach] = cells[y, x : x + reach].copy()
+                area.chars[y, x : x + 2] = list(map(ord, _LARGE[chr(shape)]))
 
     def highlight(self, area: Canvas, rows: Ints) -> None:
         cells = self.cells[rows]

@@ -11,13 +11,15 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, PredictorComparison, PredictorResults
 from perceptron_tui.core import Need
+from perceptron_tui.core import frame as frames
+from perceptron_tui.data.sketch import Sketch
 from perceptron_tui.render.cells import Canvas, Paragraph
 from perceptron_tui.render.plotdata.along_w import most_varied_inputs
 from perceptron_tui.render.plotdata.curves import Timeline
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.setup.problem import Frame
+from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support.work import T
 
@@ -50,6 +52,8 @@ class Controls:
     chart_seconds: float = 0.0  # how long a chart may stand while the run is moving
     notice: Paragraph | None = None
     offers_lessons: bool = False  # until the first run is replaced
+    has_run_on: bool = False  # the last move was a run or a play, and not one step or update
+    sketch: Sketch | None = None  # a picture that the user is drawing
     interactive: bool = True  # False on the command line, where there are no keys to mention
 
     def hold_back(self, what: str | None) -> None:
@@ -61,8 +65,12 @@ class Controls:
     def reset_picture(self) -> None:
         self.axes, self.along_w, self.images = (0, 1), None, True
         self.hide_verdict = self.show_separator = False
-        self.predictor, self.sentence = None, ""
+        self.predictor, self.sentence, self.sketch = None, "", None
         self.zoom, self.enlarged_panel = Zoom(), None
+
+
+class _Result(frames.Frame[Problem]):
+    visit = None
 
 
 @dataclass(eq=False)
@@ -88,7 +96,19 @@ class Scene:
 
     @property
     def frame(self) -> Frame:
-        return self.cursor.frame
+        """Once a run has run on to converge, its result is shown, and not its last mistake."""
+        frame = self.cursor.frame
+        if not self.controls.has_run_on or self.controls.activity or frame.status != "converged":
+            return frame
+        return self.cached("result", frame, lambda: _Result(frame.run, frame.step))
+
+    @property
+    def is_first_sight(self) -> bool:
+        """Nothing has happened since the app opened, so the charts would be empty."""
+        controls = self.controls
+        return controls.offers_lessons and not (
+            self.cursor.furthest or self.frame.pending or self.pinned
+        )
 
     @property
     def furthest_update(self) -> int:

@@ -125,16 +125,16 @@ def learner_rows(report: Report) -> list[list[str]]:
 
 def setting_sentence(design: Design) -> str:
     return (
-        f"Each method learned from N = {count(design.n, 'point')}, and was tested on "
-        f"{count(design.test_sets, 'new set')} of N. An error is the share of a set that is "
-        "misclassified."
+        f"Each learned from N = {count(design.n, 'point')}, and was tested on "
+        f"{count(design.test_sets, 'new set')} of N."
     )
 
 
 def answer_sentence(report: Report) -> str:
     widest = max(learner["max_gap"] for learner in report["learners"].values())
     side = "more than" if widest > report["epsilon"] else "within"
-    return f"The largest difference is {number(widest)}, which is {side} ε = {report['epsilon']:g}."
+    how_far = f"{number(widest)}, which is {side} ε = {report['epsilon']:g}"
+    return f"The two errors differ by at most {how_far}."
 
 
 def _probability(bound: float) -> str:
@@ -156,6 +156,7 @@ def meaning(report: Report) -> list[str]:
     """What this result means. Each sentence is chosen by the numbers."""
     n, epsilon, learners = report["n"], report["epsilon"], report["learners"]
     said = [
+        "An error is the share of a set that is misclassified. "
         "The training error is called E_in. The true error, E_out, is the share of all possible "
         "points that are misclassified. Each test error is an estimate of E_out.",
         " ".join(_errors_sentence(name, learner) for name, learner in learners.items()),

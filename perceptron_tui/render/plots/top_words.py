@@ -1,12 +1,11 @@
 """The largest weights, by name: in two columns of bars, or in a line for each of many classes."""
 
-from math import ceil
-
 import numpy as np
 
 from perceptron_tui.analysis.report import top_weights
 from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.plotdata.reading import term_noun
+from perceptron_tui.render.plots.bars import bar
 from perceptron_tui.render.plots.images import most_relevant
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scatter import class_ink
@@ -67,7 +66,7 @@ def _draw_bars(
         canvas.part(width=start).write(0, y, name, Ink.ACCENT if arrow else Ink.TEXT)
         end = canvas.write(start + 1 + digits - canvas.measure(value), y, value, ink)
         canvas.write(end, y, arrow, Ink.ACCENT)
-        bars.write(0, y, "█" * ceil(bars.width * (abs(w[j]) / largest)), ink)
+        bars.write(0, y, bar(bars, bars.width * (abs(w[j]) / largest)), ink)
 
 
 def _draw_classes(canvas: Canvas, scene: Scene, now: Floats, before: Floats) -> None:

@@ -176,7 +176,9 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             return f"The run reached its limit of {limit}. {_loss_sentence(frame)}"
         if findings is not None and findings.bound is not None and _visits_every_row(problem):
             return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
-        if not problem.has(Need.BOUND):
+        if findings is not None and findings.separable is False and problem.setup.tie == "mistake":
+            return f"The run reached its limit of {limit}. On these data it can never converge."
+        if not problem.has(Need.BOUND) or (findings and findings.separable is not None):
             return f"The run reached its limit of {limit}. {_misclassified(frame)}."
         return f"The run reached its limit of {limit}. That alone does not decide separability."
     if not frame.has_boundary:

@@ -7,6 +7,7 @@ from perceptron_tui.core.rules.perceptron import PerceptronRule
 from perceptron_tui.render.numbers import number
 from perceptron_tui.setup.options import OPTIONS, RULE_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
+from perceptron_tui.setup.source import changed_settings
 from perceptron_tui.support import count
 
 _ORDERS = {
@@ -17,6 +18,10 @@ _ORDERS = {
     "misclassified": "any mistake",
     "first": "first mistake",
 }
+_ALWAYS_SHOWN = (
+    *("rate", "order", "order_file", "batch", "one_vs_rest", "test_fraction"),
+    *("standardize", "scale", "features", "add_feature", "kernel"),
+)
 _NO_FEATURES = ["features: none", "plain"]
 _ADVICE = re.compile(r"(?<=\. )((?:If|To|For)\b[^.]*?), (?:add|use|choose)[\w ]* --([\w-]+).*$")
 _IN_THE_COLUMNS_DIALOG = ("label", "columns", "one-hot")
@@ -91,39 +96,29 @@ def describe_setup(problem: Problem) -> list[str]:
 
 
 def other_settings(problem: Problem) -> list[str]:
-    """Those that `main_settings` leaves out, the most telling first."""
-    names = (
-        "rule",
-        "no_bias",
-        "fixed_bias",
-        "patience",
-        *RULE_OPTIONS,
-        "tie",
-        "arithmetic",
-        "init",
-        "start_row",
-        "gap",
-        "seed",
-    )
-    return list(filter(None, map(_choices(problem).get, names)))
+    """Every setting that is not at its default, and that `main_settings` leaves out."""
+    setup, choices = problem.setup, _choices(problem)
+    names = [name for name in changed_settings(problem) if name not in _ALWAYS_SHOWN]
+    names += [name for name in ("gap", "seed") if name in choices and name not in names]
+    return [choices.get(name) or _in_words(setup, name) for name in names]
 
 
 def differences(one: Setup, other: Setup) -> str:
     """The settings of `one` that `other` does not share."""
+    return ", ".join(_in_words(one, name) for name in one.texts(other) if name != "multiclass")
 
-    def in_words(name: str) -> str:
-        label, value = name.replace("_", " "), OPTIONS[name].write(getattr(one, name))
-        if name == "order":
-            return _ORDERS[one.order]
-        if name == "rate":
-            return f"rate {number(one.learning_rate)}"
-        if value is True:
-            return label
-        if not value or value == "none":
-            return f"with{label[2:]}" if label.startswith("no ") else f"no {label}"
-        return f"{label} {'; '.join(value) if isinstance(value, list) else value}"
 
-    return ", ".join(map(in_words, [name for name in one.texts(other) if name != "multiclass"]))
+def _in_words(setup: Setup, name: str) -> str:
+    label, value = name.replace("_", " "), OPTIONS[name].write(getattr(setup, name))
+    if name == "order":
+        return _ORDERS[setup.order]
+    if name == "rate":
+        return f"rate {number(setup.learning_rate)}"
+    if value is True:
+        return label
+    if not value or value == "none":
+        return f"with{label[2:]}" if label.startswith("no ") else f"no {label}"
+    return f"{label} {'; '.join(value) if isinstance(value, list) else value}"
 
 
 def _that_apply(*choices: tuple[str, object]) -> list[str]:

@@ -1,6 +1,5 @@
 """The dual form: which rows make up the score?"""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +8,9 @@ import numpy as np
 from perceptron_tui.core import LinearSpace, Need
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import abridged, equals, factor, number, rounded, vector
+from perceptron_tui.render.plots.bars import draw_signed_bar
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
-from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.view import Placeholder, padded, two_panels, verdict_paragraph
 from perceptron_tui.setup.problem import Frame, Problem, Run
@@ -101,7 +100,11 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     shown = _draw_sum(right, scene, terms)
     _draw_points(left, scene, np.union1d(terms.rows[shown], [terms.row]))
 
-    said = [Paragraph(_explanation(problem))]
+    rows = count(len(terms.rows), "row")
+    answer = (
+        f"Only the rows that caused updates make up a score: {rows} so far. Each adds one term."
+    )
+    said = [Paragraph(answer, optional=True), Paragraph(_explanation(problem))]
     if problem.has(Need.WEIGHTS) and not problem.model.shape and len(terms.rows):
         said.append(Paragraph(_weights_as_sum(scene, terms.rows), optional=True))
     return [*said, verdict_paragraph(scene)._replace(optional=True)]
@@ -185,9 +188,7 @@ def _draw_bars(canvas: Canvas, values: Sequence[float | None]) -> None:
     largest = max(abs(value or 0) for value in values) or 1
     for y, value in enumerate(values):
         if value is not None and half > 0:
-            length = math.ceil(half * abs(value) / largest)
-            canvas.write(half + (1 if value > 0 else -length), y, "█" * length, class_ink(value))
-            canvas.put(half, y, "│", Ink.FRAME)
+            draw_signed_bar(canvas, half, y, half * (value / largest))
 
 
 def _weights_as_sum(scene: Scene, used: Ints) -> str:

@@ -32,7 +32,7 @@ _MEANINGS = {
     "averaged": "Averaged takes the mean of the weights after every step",
     "voted": "Voted gives each past w a vote for each step it lasted, so the boundary can bend",
 }
-_NO_TEST = "There are no test points. To get some, press o and set test-fraction to 0.25."
+_NO_TEST = "There are no test points yet. Press % to hold out a quarter of these, and then r."
 _TABLE = 7  # lines
 _LEAST_CHART = 7  # lines
 _LEAST_PICTURE = 26  # columns
@@ -101,10 +101,10 @@ def draw(
         draw_confusion(panels.matrix, _true_classes(scene), confusion(problem, grade))
 
     said = [Paragraph(excuse or _answer(scene, grade))]
+    if scene.on_test is None:
+        said.insert(0, Paragraph(_NO_TEST, Ink.ACCENT))
     if results:
         said.append(Paragraph(_meaning(scene, results, name), optional=True))
-    if scene.on_test is None:
-        said.append(Paragraph(_NO_TEST, Ink.FAINT, optional=True))
     if not is_complete:
         said.append(Paragraph("Counting the votes across the picture…", Ink.FAINT, optional=True))
     if panels.matrix and (problem.model.predict(grade.scores) == NO_CLASS).any():

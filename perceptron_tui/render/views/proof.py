@@ -2,7 +2,7 @@
 
 from perceptron_tui.analysis.report import proof_report
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.numbers import amount, equals, stated
+from perceptron_tui.render.numbers import amount, at_most, equals, stated
 from perceptron_tui.render.plotdata.curves import Curves, Role
 from perceptron_tui.render.plotdata.proof import Measured, proof_curves
 from perceptron_tui.render.plots.charts import ROLE_INKS, ROLE_MARKS, draw_curves
@@ -63,8 +63,13 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
     said = [
         Paragraph(
+            "Each update adds to w·u faster than ‖w‖ can grow, yet w·u can never pass ‖w‖. "
+            f"So it must stop within {at_most(bound)} updates."
+        ),
+        Paragraph(
             "w·u and ‖w‖ must stay between the two outer curves. Those meet at *, where "
             f"k {equals(bound)} {amount(bound)}, so the run cannot make more updates than that.",
+            optional=True,
         ),
         verdict_paragraph(scene),
     ]

@@ -72,7 +72,11 @@ def draw(canvas: Canvas, scene: Scene, slack_first: bool = False) -> list[Paragr
     plot, grade = slack_of(scene, slack)
     explained = slack_sentence(scene.problem, plot, grade.errors)
     if slack_first:
+        wrong = f"The weights that fall least short misclassify {count(grade.errors, 'point')}."
         return [
+            Paragraph(
+                f"No {boundary_name(scene.problem)} gets every point right. {wrong}", optional=True
+            ),
             Paragraph(explained),
             Paragraph(optima_sentence(slack), optional=True),
             Paragraph(fewest_errors_sentence(findings), Ink.SECOND, optional=True),

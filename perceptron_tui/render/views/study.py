@@ -37,4 +37,4 @@ def draw(canvas: Canvas, study: Study, sweep: bool, enlarged_panel: int | None) 
     table.part(1).write_table(learner_rows(report))
     if sweep:
         return [Paragraph("P and R mark the largest difference between test and training error.")]
-    return [setting, Paragraph(answer_sentence(report), Ink.SECOND)]
+    return [Paragraph(answer_sentence(report), Ink.SECOND), setting]

@@ -24,7 +24,10 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         Placeholder("Weight space", reason).draw(left)
         return []
     space = WeightSpace(scene.frame, scene.axes)
-    legend = [key(":", Ink.SECOND, "solutions"), key("─", Ink.STRONG, "path of w")]
+    legend = [
+        key(":", Ink.SECOND, "solutions"),
+        *[key("─", Ink.STRONG, "path of w")] * (len(space.path) > 1),
+    ]
     if space.wall is not None:
         legend.append(key("─", Ink.WRONG, f"wall of row {space.wall.row + 1:,}"))
     inside = left.panel(f"Where must w go?  → {space.names[0]}  ↑ {space.names[1]}", legend)
@@ -97,7 +100,7 @@ def _draw_path(area: Canvas, view: Viewport, space: WeightSpace) -> None:
     is_short = space.first_update + len(path) - 1 <= _NUMBERED_UP_TO
     for update, (x, y) in enumerate(view.cells(path[:-1]).tolist()):
         if is_short or update == len(path) - 2:
-            area.put(x, y, str(update) if is_short else "•", Ink.TEXT)
+            area.put(x, y, str(space.first_update + update) if is_short else "•", Ink.TEXT)
     x, y = view.cells(path[-1]).tolist()
     is_going_left = len(path) > 1 and path[-1, 0] < path[-2, 0]
     area.put(x + (-1 if is_going_left else 1), y, "w", Ink.ACCENT)
@@ -105,9 +108,13 @@ def _draw_path(area: Canvas, view: Viewport, space: WeightSpace) -> None:
 
 
 def _explanation(scene: Scene, space: WeightSpace, has_region: bool) -> list[Paragraph]:
-    said = "Each place is a choice of weights. Shaded ones get every row right."
+    said = (
+        "Each place is a choice of weights, and w must reach a shaded one to get every row right."
+    )
     if scene.findings.separable is False and not scene.controls.hide_verdict:
         said = "Each place is a choice of weights. None of them gets every row right."
+    elif not scene.frame.errors:
+        said = "Each place is a choice of weights. w has reached those that get every row right."
     elif not has_region:
         said = "Each place is a choice of weights. None in view gets every row right."
     paragraphs = [Paragraph(said)]

@@ -1,16 +1,14 @@
 """The weights: as bars, as a table of classes, or as pictures."""
 
-import math
-
 import numpy as np
 
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.numbers import number
+from perceptron_tui.render.plots.bars import draw_signed_bar
 from perceptron_tui.render.plots.images import change_marks, draw_page, mean_pages, most_relevant
 from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.progress import caption
-from perceptron_tui.render.plots.scatter import class_ink
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
@@ -46,10 +44,9 @@ def draw(canvas: Canvas, scene: Scene, turns: int = 0) -> list[Paragraph]:
     half = max((inside.width - start - max(9, *map(len, values)) - 2) // 2, 1)
     spacing = 2 if 2 * len(shown) <= room else 1
     for i, j in enumerate(shown):
-        y, length = i * spacing, int(np.ceil(half * abs(w[j]) / (np.abs(w).max() or 1)))
+        y = i * spacing
         inside.write(0, y, labels[i])
-        inside.write(start + half + (1 if w[j] > 0 else -length), y, "█" * length, class_ink(w[j]))
-        inside.put(start + half, y, "│", Ink.FRAME)
+        draw_signed_bar(inside, start + half, y, half * (w[j] / (np.abs(w).max() or 1)))
         inside.write_right(y, values[i])
     hides = "Bars hide scale: a small weight on a large feature can matter most."
     return [*step_paragraphs(scene), Paragraph(hides, Ink.FAINT, optional=True)]
@@ -136,6 +133,4 @@ def _draw_table(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_bar(cell: Canvas, y: int, weight: float, largest: float) -> None:
     half = (cell.width - 1) // 2
-    middle, length = cell.width - 1 - half, math.ceil(half * abs(weight) / (largest or 1))
-    cell.write(middle + (1 if weight > 0 else -length), y, "█" * length, class_ink(weight))
-    cell.put(middle, y, "│", Ink.FRAME)
+    draw_signed_bar(cell, cell.width - 1 - half, y, half * (weight / (largest or 1)))

@@ -1,6 +1,6 @@
 """A menu, a prompt and a page of text. Users' text is always shown as text, never as markup."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from textual import events
@@ -72,10 +72,15 @@ class Menu(Dialog):
         text: str = "",
         start: int = 0,
         keys: str = "123456789",
+        more_keys: Mapping[str, Callable[[], None]] | None = None,
     ) -> None:
         super().__init__(title)
         self._entries, self._text, self._start = entries, text, start
         self._keys = keys[: len(entries)] if len(keys) >= len(entries) else ""
+        self._actions = {
+            **(more_keys or {}),
+            **{k: entry[1] for k, entry in zip(self._keys, entries)},
+        }
 
     def contents(self) -> Iterable[Widget]:
         if self._text:
@@ -92,9 +97,9 @@ class Menu(Dialog):
         self.query_one(OptionList).styles.max_height = max(event.size.height - 2 - above, 1)
 
     def on_key(self, event: events.Key) -> None:
-        if event.character and event.character in self._keys:
+        if action := self._actions.get(event.character or ""):
             event.stop()
-            self.close_and(self._entries[self._keys.index(event.character)][1])
+            self.close_and(action)
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.close_and(self._entries[event.option_index][1])

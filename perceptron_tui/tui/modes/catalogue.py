@@ -5,7 +5,6 @@ from perceptron_tui.render.views import (
     dual,
     lift,
     main,
-    neuron,
     proof,
     trace,
     weight_space,
@@ -15,6 +14,7 @@ from perceptron_tui.render.views import (
 from perceptron_tui.tui.modes import simple
 from perceptron_tui.tui.modes.editor import EditorMode
 from perceptron_tui.tui.modes.lessons import LessonsMode
+from perceptron_tui.tui.modes.main import MainMode
 from perceptron_tui.tui.modes.mode import View
 from perceptron_tui.tui.modes.quiz import QuizMode
 from perceptron_tui.tui.modes.simple import LiftMode, WeightSpaceMode
@@ -25,25 +25,25 @@ _BEST, _SEPARABILITY = "Best on new data?", "Is there a line?"
 
 # fmt: off
 VIEWS = {
-    "main": View("m", "Main", "points, accuracy and mistakes", main.draw, simple.MainMode),
-    "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", neuron.draw,
+    "main": View("m", "Main", "points, accuracy and mistakes", main.draw, MainMode),
+    "neuron": View("u", "Neuron", "inputs, wires, sum and threshold", main.draw_neuron_view,
         simple.PlotlessMode, Need.WEIGHTS | Need.DENSE),
     "weights": View("w", "Weights", "a bar for each weight", weights.draw, simple.WeightsMode,
         Need.WEIGHTS),
     "lift": View("l", "Lift", "a third feature in 3-D", lift.draw, LiftMode,
-        Need.TWO_CLASSES | Need.DENSE | Need.LINEAR),
+        Need.TWO_CLASSES | Need.DENSE | Need.LINEAR, example="xor --features product"),
     "trace": View("t", "Trace", "the working, line by line", trace.draw, simple.TraceMode),
     "dual": View("d", "Dual", "the counts α, and kernels", dual.draw, simple.DualMode,
-        Need.BOUND | Need.ONLINE | Need.DENSE),
+        Need.BOUND | Need.ONLINE | Need.DENSE, is_brief=True),
     "weight-space": View("i", "Weight space", "points as walls, and the path of w",
-        weight_space.draw, WeightSpaceMode, Need.ONE_VECTOR | Need.DENSE),
+        weight_space.draw, WeightSpaceMode, Need.ONE_VECTOR | Need.DENSE, is_brief=True),
     "proof": View("p", "Proof", "why it must converge", proof.draw, simple.ProofMode,
-        Need.PROOF),
-    "evidence": View("v", _SEPARABILITY, "the evidence: hulls, margin or witness",
+        Need.PROOF, is_brief=True),
+    "evidence": View("v", _SEPARABILITY, "hulls, margin or witness; the least slack",
         mode=simple.SeparabilityMode, needs=Need.DENSE | Need.LINEAR),
     "slack": View("s", _SEPARABILITY, "the least slack, if no line works", mode=simple.SlackMode,
-        needs=Need.DENSE | Need.LINEAR),
-    "held-out": View("o", _BEST, "held-out test points; confusion matrix",
+        needs=Need.DENSE | Need.LINEAR, is_brief=True, example="overlapping-blobs"),
+    "held-out": View("o", _BEST, "test points; pocket, averaged and voted weights",
         mode=simple.HeldOutMode),
     "predictors": View("a", _BEST, "last, pocket, averaged and voted weights",
         mode=simple.PredictorsMode),
@@ -54,7 +54,8 @@ VIEWS = {
         Need.ONE_VECTOR | Need.DENSE),
     "predict": View("g", "Predict", "guess each step, and keep a score", None, QuizMode,
         Need.ONE_VECTOR | Need.ONLINE | Need.DENSE),
-    "words": View("x", "Words", "a text, scored word by word", words.draw, simple.WordsMode),
+    "words": View("x", "Words", "a text, scored word by word", words.draw, simple.WordsMode,
+        example="reviews"),
     "lessons": View("n", "Lessons", "the subject in short parts", mode=LessonsMode),
 }
 # fmt: on
@@ -82,3 +83,7 @@ def place_of(name: str) -> tuple[int, int]:
     """The view's tab, and its place among that tab's views, both counted from 1."""
     tab = next(number for number, names in enumerate(TABS.values(), 1) if name in names)
     return tab, [VIEWS[view].title for view in views_of(tab)].index(VIEWS[name].title) + 1
+
+
+def distinct_views() -> list[str]:
+    return [name for tab in range(1, len(TABS) + 1) for name in views_of(tab)]

@@ -12,6 +12,7 @@ from perceptron_tui.data.typed import as_text, read_points
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.plane import Plane, project
+from perceptron_tui.render.prose.sentences import state_sentence
 from perceptron_tui.render.views import editor
 from perceptron_tui.render.views.editor import EditorState
 from perceptron_tui.support import Bools, Floats, InputError, count
@@ -24,7 +25,7 @@ _MIDDLE_BUTTON, _RIGHT_BUTTON = 2, 3
 
 class EditorMode(Mode):
     shows_beats = False
-    hints = [("t", "type"), ("w", "save")]
+    hints = [("k", "keep learning"), ("t", "type"), ("w", "save")]
     caption_lines = 5
     takes_clicks = True
     can_zoom = False  # it has a window of its own
@@ -32,6 +33,7 @@ class EditorMode(Mode):
     _state_is_for: object = None
     _noted: object = None  # the findings whose bound is the last on the chart
     _dragged = False  # whether the point in hand has moved yet
+    _keeps_learning = False
     _label = 1.0  # of the last point added, which a click repeats
     _typed: tuple[Dataset, ...] = ()  # undoing one of these changes the whole picture
 
@@ -72,6 +74,9 @@ class EditorMode(Mode):
         return editor.draw(canvas, self.session.scene, self.state)
 
     def status(self) -> Paragraph | None:
+        if self._keeps_learning:
+            unsaved = " Press w to save the points." * self.session.editor.unsaved
+            return Paragraph(state_sentence(self.session.scene.frame, None) + unsaved)
         if self.session.editor.unsaved:
             return Paragraph(
                 "Unsaved edits: w saves them as CSV. Each edit restarts the run.", Ink.TEXT
@@ -103,6 +108,7 @@ class EditorMode(Mode):
             Key(("l",), self._flip, "flip the label (or right click)"),
             Key(("delete", "backspace"), self._delete, "delete (or middle click)", "delete"),
             Key(("t",), self._show_table, "type or paste the points as a table"),
+            Key(("k",), self._toggle_learning, "keep learning: run to the end after each edit"),
             Key(("u",), self._undo, "undo"),
             Key(("<",), partial(self._zoom, 2), "zoom out or in", "< >", "zoom out"),
             Key((">",), partial(self._zoom, 0.5), alone="zoom in"),
@@ -152,6 +158,15 @@ class EditorMode(Mode):
         except InputError:  # such as a written feature that is not finite there
             self.session.editor.dataset = self.session.problem.source.dataset
             raise
+        self._learn()
+
+    def _toggle_learning(self) -> None:
+        self._keeps_learning = not self._keeps_learning
+        self._learn()
+
+    def _learn(self) -> None:
+        if self._keeps_learning:
+            self.session.move(self.session.cursor.to_end(), runs_on=True)
 
     def _nudge(self, across: int, up: int) -> None:
         view, lattice = self.plane.viewport, Lattice(self.plane)
@@ -212,6 +227,7 @@ class EditorMode(Mode):
     def _undo(self) -> None:
         before = self.session.editor.dataset
         self.session.undo_edit()
+        self._learn()
         if before in self._typed:
             self._frame_the_points()
         self._find_point()
@@ -225,6 +241,7 @@ class EditorMode(Mode):
         if dataset.classes not in (("-1", "1"), ("-1", "+1")):
             said += f" The label {dataset.classes[1]} is +1."
         self.session.use_points(dataset, said)
+        self._learn()
         self._typed = (*self._typed, dataset)
         self._frame_the_points()
 

@@ -101,3 +101,5 @@ class View:
     draw: Draw | None = None  # None if the mode draws from state of its own
     mode: type[Mode] = Mode  # a subclass, if the view has keys or background work
     needs: Need = Need.NOTHING
+    is_brief: bool = False  # only its first paragraph is shown, and the others are under i
+    example: str = "blobs"  # data that suit it

@@ -44,7 +44,7 @@ class PlotlessMode(Mode):
     can_zoom = False
 
 
-class _ReadingMode(Mode):
+class ReadingMode(Mode):
     """On text, its picture can score a sentence of the user's."""
 
     @property
@@ -62,7 +62,7 @@ class _ReadingMode(Mode):
         self.host.show(SentencePrompt(self.session.controls))
 
 
-class WordsMode(_ReadingMode):
+class WordsMode(ReadingMode):
     can_zoom = False
     caption_lines = 5
 
@@ -73,17 +73,6 @@ class WordsMode(_ReadingMode):
         if self.session.problem.train.texts is None:
             return "This view needs text, such as the built-in reviews."
         return "This view needs plain words, with no scaling, added features or kernel."
-
-
-class MainMode(_ReadingMode):
-    @property
-    def caption_lines(self) -> int:  # type: ignore[override]
-        """Many classes have an update line for each of two vectors."""
-        return 6 if self.session.problem.model.shape else 5
-
-    def keep_current(self) -> None:
-        if self.session.problem.setup.predictor != "last":
-            self.session.keep_predictors_current()
 
 
 class WeightsMode(Mode):
@@ -167,7 +156,12 @@ class PredictorsMode(Mode):
 
     @property
     def hints(self) -> Hints:  # type: ignore[override]
-        return [("↑↓", "predictor"), ("tab", "curves" if self._wants_matrix else "matrix")]
+        hold_out = [("%", "hold out 25%")] * (self.session.problem.test is None)
+        return [
+            *hold_out,
+            ("↑↓", "predictor"),
+            ("tab", "curves" if self._wants_matrix else "matrix"),
+        ]
 
     @property
     def predictor(self) -> str:

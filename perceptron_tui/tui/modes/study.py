@@ -33,7 +33,7 @@ class StudyMode(Mode):
         ("o", "set"),
     ]
     follows_the_run = shows_beats = False
-    caption_lines = 4
+    caption_lines = 3
 
     def __init__(self, host: Host, view: View) -> None:
         super().__init__(host, view)

@@ -10,13 +10,12 @@ from perceptron_tui.render.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
-from perceptron_tui.render.views.main import step_paragraphs
-from perceptron_tui.render.views.view import padded
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats, count, shorten
 
 _OUTPUT_WIDTH = 30
 _NARROWEST_FAN = 4
+_STROKES = ("┄", Ink.FAINT), ("─", Ink.TEXT), ("━", Ink.STRONG)
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,14 @@ class Wire:
     source: str  # the input, with its value
     weight: str
     change: str = ""
+    size: float = 0.0  # of its weight
 
 
-def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
+def draw_neuron(canvas: Canvas, scene: Scene) -> None:
     problem, step = scene.problem, scene.frame.visit
     title = "Neuron" if step is None else f"Neuron, on row {step.row + 1:,}"
-    inside = padded(canvas.panel(title, [caption(_legend(problem, step))]))
+    inside = canvas.panel(title, [caption(_legend(problem, step))])
+    inside = inside.part(1, 0, inside.width - 2)
     output_width = min(_OUTPUT_WIDTH + max(inside.width - 80, 0) // 4, inside.width * 2 // 5)
     left, right = inside.beside(inside.width - output_width)
     for letters in (12, 8, 4):  # names give way before numbers do
@@ -41,12 +42,11 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     _draw_wires(left.part(width=left.width - fan), wires, rows)
     draw_outputs = _draw_classes if problem.model.shape else _draw_sum
     _draw_fan(left.part(x=left.width - fan), rows, draw_outputs(right, problem, step))
-    return step_paragraphs(scene)
 
 
 def _legend(problem: Problem, step: Working | None) -> str:
     if step is None:
-        return "Press n for the first point"
+        return "a thicker wire has a larger weight"
     if not np.ndim(step.score):
         return "input × weight, and under it any change"
     own, other = map(problem.model.label_name, (step.label, step.rival))
@@ -68,15 +68,16 @@ def wires_of(
     def wire(j: int) -> Wire:
         name = terms.name(j) if j == terms.bias else shorten(terms.name(j), letters)
         weights = " | ".join(f"× {factor(w[k, j])}" for k in classes)
+        size = abs(w[classes[0], j])
         if step is None:
-            return Wire(name, "" if is_many else weights)
+            return Wire(name, "" if is_many else weights, size=size)
         source = number(x[j]) if j == terms.bias else f"{name} {equals(x[j])} {number(x[j])}"
         changes = " | ".join(_change(after[k][j] - w[k, j]) for k in classes)
         if not is_many:
             old, new, product = w[0, j], after[0][j], w[0, j] * x[j]
             weights += f" {equals(x[j], old, product)} {number(product)}"
             changes = f"w ← {number(old)} {changes} {equals(old, new)} {number(new)}"
-        return Wire(source, weights, changes if step.updated else "")
+        return Wire(source, weights, changes if step.updated else "", size)
 
     if len(x) <= most:
         return [wire(j) for j in range(len(x))]
@@ -107,10 +108,12 @@ def _width_of(canvas: Canvas, wires: list[Wire]) -> int:
 def _draw_wires(canvas: Canvas, wires: list[Wire], rows: list[int]) -> None:
     start = max(canvas.measure(wire.source) for wire in wires) + 1
     longest = max(canvas.measure(text) for wire in wires for text in (wire.weight, wire.change))
+    largest = max(wire.size for wire in wires) or 1
     middle = start + max((canvas.width - start - longest) // 2, 2)
     for wire, y in zip(wires, rows):
         canvas.part(width=start - 1).write_right(y, wire.source, Ink.PLUS)
-        canvas.part(x=start, y=y, height=1).fill(np.s_[:], "─", Ink.FAINT)
+        stroke, ink = _STROKES[round(2 * wire.size / largest + 0.1)]
+        canvas.part(x=start, y=y, height=1).fill(np.s_[:], stroke, ink)
         canvas.put(start, y, "•", Ink.PLUS)
         if wire.weight:
             canvas.write(middle - 1, y, f" {wire.weight} ", Ink.STRONG)
