@@ -64,11 +64,12 @@ def test_each_view_draws_it_or_refuses(app, name):
     user = app(
         "xor" if name != "held-out" else "circles --test-fraction 0.3 --max-epochs 9", view=name
     )
-    for keys in ("", "m", "m", "n . .", "tab", "down", "r", "b") if name != "lessons" else ("",):
+    for keys in ("", "m", "m", "n . .", "down", "r", "b") if name != "lessons" else ("",):
         user.press(keys if user.app.controller.views.mode.follows_the_run else "")
         assert [phrase for phrase in UNTRUE if user.sees(phrase)] == [], user.screen
         assert user.sees("This view needs") == (name in REFUSED), user.screen
     assert user.sees("a two-layer network") or name not in REFUSED - {"words"}
+    assert name in REFUSED or not user.press("tab").sees("This view needs")
 
 
 @pytest.mark.parametrize("key", ["?", "i", "*", "h", "a", "x 1", "u 7", "I L", "F N"])

@@ -144,8 +144,10 @@ def _settings(controller: Controller, part: slice = slice(None)) -> list[list[Bu
             buttons.append(
                 button("%", f"{'test' if brevity else 'held out:'} {percent(share)}", Ink.SECOND)
             )
-        buttons.append(button("o", rest or "more", _ink(not rest)))
-        return (buttons + [button("X", "reset", Ink.FAINT)] * bool(changed_settings(problem)))[part]
+        can_reset = bool(changed_settings(problem))
+        if rest or not (brevity and can_reset):
+            buttons.append(button("o", rest or "more", _ink(not rest)))
+        return (buttons + [button("X", "reset", Ink.FAINT)] * can_reset)[part]
 
     name, listed = os.path.basename(problem.train.name), ", ".join(others)
     ways = [

@@ -13,9 +13,8 @@ _ARROWS = {"left": "←", "right": "→"}  # as the labels write them
 _TASKS = {
     "STEP THROUGH THE RUN": "m enter n b . e space + r 0 g",
     "CHANGE THE DATA OR THE SETTINGS": "d s [ y t u p f z o % P X R",
+    "GET AROUND, AND KEEP YOUR WORK": "1 v / escape ? q w c",
     "LOOK CLOSER": "",
-    "KEEP YOUR WORK": "w c",
-    "GET AROUND": "1 v / escape ? q",
 }
 _WORDS = (
     "A step visits one point, and an epoch visits them all. A mistake is a visit at which the "

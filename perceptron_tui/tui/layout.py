@@ -59,9 +59,9 @@ def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
     header, rest = canvas.above(len(_header_lines(canvas, controller)))
     body, footer = rest.above(rest.height - 1)
     lesson, shows_status, lines = None, True, mode.caption_lines
-    if _is_brief(controller) and not has_beat(mode.session.scene):
+    if _is_brief(canvas, controller) and not has_beat(mode.session.scene):
         lines = _BRIEF_CAPTION_LINES
-    elif canvas.height < 22:
+    elif canvas.height < 22 or (header.height > 3 and canvas.height < 30 and lines > 5):
         lines -= 1
     if mode.is_full_screen:
         lines = _FULL_SCREEN_CAPTION_LINES
@@ -81,10 +81,11 @@ def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
     return ScreenParts(header, view, caption, lesson, footer, shows_status)
 
 
-def _is_brief(controller: Controller) -> bool:
+def _is_brief(canvas: Canvas, controller: Controller) -> bool:
     """A lesson's page may point to any of the text."""
     mode = controller.views.mode
-    return mode.view.is_brief and not mode.unmet and controller.lesson_player is None
+    is_small = canvas.height < 30 and controller.lesson_player is None
+    return mode.view.is_brief and is_small and not mode.unmet
 
 
 def _has_room(canvas: Canvas) -> bool:
@@ -109,7 +110,7 @@ def _hints(controller: Controller) -> tuple[Hints, Hints]:
     """Those that are shown if there is room, and those that are always shown."""
     mode = controller.views.mode
     own = [*plot_hints(mode), *([("tab", "example")] if mode.unmet else mode.hints)]
-    own += [("i", "explain")] * _is_brief(controller)
+    own += [("i", "explain")] * mode.view.is_brief
     taken = mode.taken_keys
     common = [hint for hint in RUN_HINTS if mode.follows_the_run and hint[0] not in taken]
     if (player := controller.lesson_player) is not None:
@@ -138,7 +139,7 @@ def paint(canvas: Canvas, controller: Controller) -> None:
         caption = draw_unmet(layout.view, mode.session.scene, mode.view.title, why)
     else:
         caption = mode.draw(layout.view)
-    if _is_brief(controller):
+    if _is_brief(canvas, controller):
         caption = caption[:1]
         if status and not mode.session.controls.notice:  # its first sentence is the state
             status = Paragraph(re.split(r"(?<=\.) (?=[A-Z])", status.text)[0], Ink.FAINT)

@@ -75,6 +75,10 @@ def test_a_run_too_long_to_replay_says_so(app, monkeypatch):
 )
 def test_the_sum_and_the_bars_of_the_weights_follow_the_notation(app, notation, first_row, w):
     user = app(f"telltale --notation {notation}").press("v d r")
-    assert user.sees(f"4·{first_row}") and user.sees(f"= {w}.")
-    bars = [line.split()[-2] for line in user.press("v w").screen.splitlines() if "█" in line]
+    assert user.press("i").sees(f"4·{first_row}") and user.sees(f"= {w}.")
+    bars = [
+        line.split()[-2]
+        for line in user.press("escape v w").screen.splitlines()
+        if re.search("[█▐▕▏▎▍▌▋▊▉]", line)
+    ]
     assert f"({', '.join(bars)})" == w

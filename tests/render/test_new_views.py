@@ -48,7 +48,7 @@ def test_the_wires_add_up_to_the_score(most):
 
 def test_an_added_feature_is_a_third_wire_and_each_change_is_on_its_own(app):
     user = app("xor", view="neuron").press("f n n")
-    assert re.search(r"x1·x2 = -1 •─+ × 1 = -1 .*\n.* w ← 1 \+ 1 = 2", user.screen)
+    assert re.search(r"x1·x2 = -1 •[┄─━]+ × 1 = -1 .*\n.* w ← 1 \+ 1 = 2", user.screen)
     assert user.sees("Σ = 0") and user.sees("Output tie, label -1:")
 
 
@@ -99,7 +99,7 @@ def test_the_neuron_cuts_names_before_numbers(app, data):
 
 
 def test_weight_space_says_when_the_old_weights_were_on_another_slice(app):
-    assert app("and").press("r v i").sees("a slice with bias = -4. Earlier weights had other walls")
+    assert app("and").press("r v i i").sees("a slice with bias = -4. Only the weights in it")
 
 
 def test_the_wall_shown_is_that_of_the_next_mistake_and_w_is_not_past_it(app):

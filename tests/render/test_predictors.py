@@ -69,7 +69,7 @@ def test_a_large_terminal_shows_everything_for_every_model(app, setup):
 
 def test_without_test_points_it_compares_on_the_training_points(app):
     user = app("overlapping-blobs", view="held-out").press("e e")
-    assert user.sees("best on the 100 training points") and user.sees("set test-fraction")
+    assert user.sees("best on the 100 training points") and user.sees("Press % to hold out")
     assert user.sees(f"pocket {percent(user.state['accuracies']['pocket'])}")
 
 

@@ -95,4 +95,5 @@ def test_a_view_of_the_bound_says_how_to_see_it(app, view):
     ],
 )
 def test_the_views_define_their_words(app, data, view, phrase):
-    assert app(data).press(f"n v {view}").sees(phrase)
+    user = app(data).press(f"n v {view}")
+    assert user.sees(phrase) or user.press("i").sees(phrase)

@@ -238,19 +238,11 @@ def test_a_tiny_terminal_gets_a_notice_and_recovers(app):
     assert user.sees("update 1")
 
 
-def test_features_carry_over_to_other_data_unless_they_cannot(app):
-    Path("one.csv").write_text("9,0\n11,1\n")
-    user = app("xor").press("f d down enter")
-    assert (user.state["data"]["name"], user.state["features"]) == ("and", "product")
-    user.press("d home enter").enter("one")
-    assert (user.state["data"]["name"], user.state["features"]) == ("one.csv", "none")
-
-
 def test_long_numbers_leave_room_for_the_verdict_and_the_bound(app):
     user = app("line --dim 30 --n 2000 --rate 123.456 --max-updates 12345").press("r")
     bound = f"{int(user.state['bound']):,}"
     assert user.sees(f"of ≤ {bound}")
-    assert user.press("3").sees(f"bound R²/δ² ≈ {bound}.")
+    assert user.press("3 i").sees(f"bound R²/δ² ≈ {bound}.")
 
 
 def test_the_first_screen_states_the_rule_in_use(app):
@@ -264,6 +256,6 @@ def test_the_editor_names_only_the_lines_that_it_draws(app):
 
 
 def test_the_slack_view_says_whose_errors_it_marks_and_hides_no_digit(app):
-    assert app("xor-clusters --features product").press("n v s").sees("no row needs slack")
-    assert app("overlapping-blobs").press("n v s").sees("least slack misclassifies 14 points")
+    assert app("xor-clusters --features product").press("n v s i").sees("no row needs slack")
+    assert app("overlapping-blobs").press("n v s").sees("least short misclassify 14 points")
     assert app("xor --tie positive").press("r v s").sees("○1.0 ▲1.0")

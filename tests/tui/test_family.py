@@ -19,16 +19,16 @@ MANY = "iris --multiclass"
         ("blobs --batch", "v d", "This view needs an update from one"),
         (MANY, "v s", "Finding the least slack needs one w between two"),
         (MANY, "v l", "This view needs one w between two"),
-        (MANY, "v e tab l p", "This view needs one w between two"),
+        (MANY, "v e l p", "This view needs one w between two"),
         (MANY, "v g enter", "This view needs one w between two"),
         (MANY, "x 1", "The view along w needs one w between two classes"),
         (MANY, "i", "in 3 classes: setosa (50 rows), versicolor (50 rows)"),
         (MANY, "?", "its own class's w gains"),
         ("blobs --batch", "v g enter", "a batch adds up a whole epoch"),
-        ("blobs --batch", "?", "At the end of each epoch"),
+        ("blobs --batch", "? end", "At the end of each epoch"),
         ("blobs --rule delta", "v e", "No mistake bound is known for the delta rule"),
         ("blobs --rule delta", "v e", "watch the verdict"),
-        ("blobs --rule delta", "?", "loss is the mean of (y - score)²"),
+        ("blobs --rule delta", "? end", "loss is the mean of (y - score)²"),
         ("blobs --rule delta", "v g enter", "η·(y - score)·x"),
     ],
 )
@@ -50,7 +50,7 @@ def test_the_delta_rule_can_be_worked_from_the_numbers_on_the_screen(app):
 def test_ten_classes_confusion_matrix_fits_80_by_24(app, cli):
     setup = "digits --test-fraction 0.7 --max-epochs 1"
     counts = cli(f"run {setup} --json").report["class_confusion"]
-    lines = app(setup).press("r v o tab").screen.split("\n")[5:15]
+    lines = app(setup).press("r v o tab").screen.split("\n")[6:16]
     drawn = [list(map(int, re.findall(r"\d+", line.split("│")[-2]))) for line in lines]
     assert drawn == [[k, *row] for k, row in enumerate(counts)]
 

@@ -7,7 +7,7 @@ from textual import events
 
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.teaching.lesson_file import titles
-from perceptron_tui.tui.modes.catalogue import TABS, VIEWS
+from perceptron_tui.tui.modes.catalogue import VIEWS, distinct_views
 from perceptron_tui.tui.searching import described
 
 
@@ -17,15 +17,15 @@ def search(user, words):
 
 def test_the_whole_menu_fits(app):
     user = app().press("v")
-    for view in VIEWS.values():
+    for view in map(VIEWS.get, distinct_views()):
         assert user.sees(f"{view.key} {view.title} {view.about}")
-    assert user.sees("n Lessons")
+    assert user.screen.count("Is there a line?") == 1 and user.sees("n Lessons")
     assert user.sees("esc close")
 
 
 def test_the_menu_follows_the_tabs(app):
     user = app("and")
-    for name in [name for names in TABS.values() for name in names][1:]:
+    for name in distinct_views()[1:]:
         assert user.press("v down enter").state["view"] == name
 
 

@@ -12,7 +12,7 @@ def click(user, text):
 
 
 def settings(user):
-    return " ".join(user.screen.splitlines()[2].split())
+    return " ".join("".join(user.screen.partition("┌")[0].splitlines()[2:]).split())
 
 
 def test_every_view_is_in_one_tab():
@@ -36,9 +36,9 @@ def test_the_mouse_opens_tabs_views_and_choosers(app):
 
 def test_the_first_screen_offers_a_lesson_and_has_no_symbols(app):
     user = app("blobs")
-    assert user.sees("Press 6, then enter, for a five-minute lesson")
+    assert user.sees("6 take a 5-minute lesson")
     assert user.sees("every point right within 260 updates") and "δ" not in user.screen
-    assert user.press("3").sees("R²/δ² ≈ 260.9")
+    assert user.press("3 i").sees("R²/δ² ≈ 260.9")
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,10 @@ def test_the_first_screen_offers_a_lesson_and_has_no_symbols(app):
         ("--tie negative", "o tie negative"),
         ("--update-margin 5", "o update margin 5"),
         ("--rate 2 --order shuffle --features product", "t rate 2 u shuffled p with x1·x2"),
-        ("--tie negative --rate 2 --init random --no-bias", "o no bias, …"),
+        (
+            "--tie negative --rate 2 --init random --no-bias",
+            "o no bias, tie negative, random start",
+        ),
     ],
 )
 def test_the_settings_line_shows_what_has_been_changed(app, options, shown):
@@ -89,9 +92,9 @@ def test_each_choice_of_features_makes_xor_converge(app, choice):
     assert user.press("p 1 r").state["separable"] is False
 
 
-def test_features_that_follow_to_new_data_are_pointed_out(app):
+def test_features_that_stay_with_the_old_data_are_pointed_out(app):
     user = app("xor").press("f d down enter")
-    assert user.sees("The features are as before (with x1·x2).")
+    assert user.sees("Dropped --features, from the old data.")
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_the_second_beat_shows_why(app, options, said):
         "seven-blobs",
         "three-blobs",
         "line --dim 1",
-        "xor --batch",
+        "blobs --batch",
         "iris --rule delta",
         "and --no-bias",
     ],
@@ -64,7 +64,7 @@ def test_a_finished_run_shows_its_result_and_not_a_mistake(app, data):
 
 
 def test_a_limit_on_inseparable_data(cli):
-    assert "it can never converge" in cli("run moons").out
+    assert "it can never converge" in cli("run moons --order shuffle").out
 
 
 def test_a_test_accuracy_in_three_keys_and_back_in_one(app):

@@ -149,7 +149,7 @@ def test_only_colours_that_the_terminal_has_are_used(env, present, absent):
         terminal.wait_for("update 4")
         terminal.wait_until_quiet()
         terminal.send("o")
-        terminal.wait_for("order-file")
+        terminal.wait_for("File of rows")
         assert re.search(present, terminal.output)
         assert not re.search(absent, terminal.output)
 

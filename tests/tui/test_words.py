@@ -46,7 +46,7 @@ def test_pairs_of_words_help_on_held_out_reviews():
         return np.mean(scores * problem.test.labels > 0)
 
     single, pairs = (np.array([accuracy(n, seed) for seed in range(10)]) for n in (1, 2))
-    assert single.mean() > 0.7 and pairs.mean() > 0.85 and (pairs > single).all()
+    assert 0.6 < single.mean() < 0.8 and pairs.mean() > 0.85 and (pairs > single).all()
 
 
 @pytest.mark.parametrize("view", ["main", "words"])

@@ -32,7 +32,7 @@ def draw_sketch(canvas: Canvas, scene: Scene, sketch: Sketch) -> list[Paragraph]
     )
     inside = right.panel("Each class's score")
     keys = Paragraph(
-        "Drag the mouse. Or move with the arrows, and press enter to lower or lift the pen.",
+        "Drag the mouse, or use the arrows. Enter lowers or lifts the pen.",
         Ink.FAINT,
     )
     if not sketch.inked.any():
@@ -50,7 +50,7 @@ def draw_sketch(canvas: Canvas, scene: Scene, sketch: Sketch) -> list[Paragraph]
         inside.write(1, y, f"{shorten(problem.train.classes[k], 5):5} {rounded(scores[k]):>9}", ink)
         draw_signed_bar(inside, 18 + half, y, half * (scores[k] / (np.abs(scores).max() or 1)))
         if k == winner:
-            inside.select(y)
+            inside.part(width=17).select(y)
     if not scene.frame.has_boundary:
         return [Paragraph("The weights are still 0, so every score is 0. Press r to train."), keys]
     read = (

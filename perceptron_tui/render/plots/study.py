@@ -134,7 +134,7 @@ def answer_sentence(report: Report) -> str:
     widest = max(learner["max_gap"] for learner in report["learners"].values())
     side = "more than" if widest > report["epsilon"] else "within"
     how_far = f"{number(widest)}, which is {side} ε = {report['epsilon']:g}"
-    return f"The two errors differ by at most {how_far}."
+    return f"The two errors differ by up to {how_far}."
 
 
 def _probability(bound: float) -> str:

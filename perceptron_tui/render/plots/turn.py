@@ -24,8 +24,9 @@ def in_one_plane(old: Floats, change: Floats) -> Floats:
     if len(old) <= 2:
         return np.pad(both, [(0, 0), (0, 2 - len(old))])
     first = old if old.any() else change
-    along = both @ first / np.linalg.norm(first)
-    return np.column_stack([along, np.sqrt(np.maximum((both**2).sum(axis=1) - along**2, 0))])
+    unit = first / np.linalg.norm(first)
+    along = both @ unit
+    return np.column_stack([along, np.linalg.norm(both - np.outer(along, unit), axis=1)])
 
 
 def draw_turn(canvas: Canvas, scene: Scene) -> None:
@@ -35,6 +36,7 @@ def draw_turn(canvas: Canvas, scene: Scene) -> None:
         said = (
             "Each update adds the mistaken point to w, or subtracts it. Press m twice to see how."
         )
+        said = said if step is None else "The last update left w as it was."
         canvas.panel("Why does the line turn?").part(1).write_paragraphs(
             [Paragraph(said, Ink.FAINT)]
         )
