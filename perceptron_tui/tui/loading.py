@@ -11,7 +11,6 @@ from perceptron_tui.setup.options import DATA_OPTIONS, READ_OPTIONS, Setup
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support import InputError
-from perceptron_tui.support.errors import flag
 from perceptron_tui.support.files.reading import display_name
 from perceptron_tui.support.text import listing
 from perceptron_tui.tui.dialogs.basic import Menu, Prompt
@@ -65,7 +64,7 @@ def _what_carried_over(old: Setup, problem: Problem, asked: Collection[str]) -> 
         name for name in old.texts() if name not in {*problem.setup.texts(), *asked, *DATA_OPTIONS}
     ]
     return (
-        f"Dropped {listing(map(flag, gone))}, from the old data. " * bool(gone)
+        f"Dropped the old data's {listing(name.replace('_', ' ') for name in gone)}. " * bool(gone)
         + "The run starts again."
     )
 

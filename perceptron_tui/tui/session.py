@@ -345,7 +345,7 @@ class Session:
             texts["multiclass"] = True
         self.unpin()
         self.controls.reset_picture()
-        self.change(texts, "Every setting is back at its default.")
+        self.change(texts, "The settings are back at their defaults. Press d for other data.")
 
     def new_sample(self) -> None:
         setup, entry = self.problem.setup, generator_of(self.problem)

@@ -15,7 +15,7 @@ from tests.terminal import APP, Terminal, survivors
 
 pytest.importorskip("termios", reason="needs POSIX job control")
 
-SOLVED = "best 75%"  # the last thing that the solver finds
+SOLVED = "Not separable"
 XOR = shlex.join([*APP, "xor"])
 READS_KEYS = b"\x1b[?1004h"  # sent once the terminal is raw; the alternate screen comes before
 

@@ -188,7 +188,7 @@ def _panel(canvas: Canvas, title: str, largest: float, remarks: list[str]) -> Ca
 
 def _visited_name(problem: Problem, visit: Working | None) -> str:
     if visit is None:
-        return "No row yet"
+        return "No row in hand"
     return f"Row {visit.row + 1:,}, y = {problem.model.label_name(visit.label)}"
 
 

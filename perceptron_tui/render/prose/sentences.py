@@ -147,9 +147,10 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
         detail = detail if problem.has(Need.ONE_LEARNER) else ""
         if (row := frame.rounding_row) is not None:
             detail = f", row {row + 1:,} only by rounding: it scores {number(frame.scores[row])}"
-        right = "every point is right"
+        point = "point" if problem.test is None else "training point"
+        right = f"every {point} is right"
         if problem.setup.predictor != "last":
-            right = "the last weights get every point right"
+            right = f"the last weights get every {point} right"
         return f"The run converged after {updates}: {right}{detail}."
     if frame.status == "stuck":
         return f"The run is stuck with {frame.errors:,} misclassified: {_why_stuck(frame)}."
@@ -188,7 +189,8 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
         return _loss_sentence(frame)
     if frame.errors == 0:
         within = f"some are {problem.rule.why_right_points_update}" if problem.rule.level else ""
-        return f"Every point is right, but {within or 'the rule will still update w'}."
+        point = "point" if problem.test is None else "training point"
+        return f"Every {point} is right, but {within or 'the rule will still update w'}."
     return f"{_misclassified(frame)}."
 
 

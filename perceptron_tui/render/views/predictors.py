@@ -117,7 +117,9 @@ def _answer(scene: Scene, grade: Grade) -> str:
     assert scene.predictors is not None
     best = best_predictors(scene.predictors)
     points = count(len(grade.wrong), "training point" if scene.on_test is None else "test point")
-    if len(best) == len(PREDICTORS):
+    if scene.frame.step == 0:
+        answer = f"Press r to train, and see how each of these does on the {points}"
+    elif len(best) == len(PREDICTORS):
         answer = f"All four do equally well on the {points}"
     else:
         verb = "does" if len(best) == 1 else "do"

@@ -76,7 +76,9 @@ class EditorMode(Mode):
     def status(self) -> Paragraph | None:
         if self._keeps_learning:
             unsaved = " Press w to save the points." * self.session.editor.unsaved
-            return Paragraph(state_sentence(self.session.scene.frame, None) + unsaved)
+            scene = self.session.scene
+            findings = None if scene.controls.hide_verdict else scene.findings
+            return Paragraph(state_sentence(scene.frame, findings) + unsaved)
         if self.session.editor.unsaved:
             return Paragraph(
                 "Unsaved edits: w saves them as CSV. Each edit restarts the run.", Ink.TEXT
