@@ -1,6 +1,6 @@
 import sys
 
-from benchmarks import app, engine, large, marking, mnist, refusals, results, training
+from benchmarks import app, corners, engine, large, marking, mnist, refusals, results, training
 
 BENCHMARKS = [
     *(
@@ -17,7 +17,7 @@ BENCHMARKS = [
     *(refusals.clean_loading, refusals.refusals),
     *(training.fit, training.fit_uncompiled, training.fit_digits, training.fit_batch),
     *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
-    *(results.figures, results.history),
+    *(corners.corners, results.figures, results.history),
     *(mnist.mnist_memory, mnist.mnist_app),
     *(marking.marking, marking.checking),
 ]

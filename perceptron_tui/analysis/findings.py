@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.core import LinearSpace, Need, is_sparse, with_constant
+from perceptron_tui.core.models.dual import SparseDual
 from perceptron_tui.core.models.many_classes import Multiclass
 from perceptron_tui.core.models.sparse import Sparse
 from perceptron_tui.core.orders import FixedOrder, ShuffledOrder
@@ -34,6 +35,7 @@ Jobs = Generator[Job, Any, T]
 _BLOCK = 2**16
 _MAX_SPARSE_CELLS = 500_000  # the solver needs them written out
 _MAX_DENSE_CELLS = 25_000_000  # the solver makes several copies of them
+_QUICK_WORK = 2 * 10**10  # three times what the ten classes of `digits` need
 _IDLE_STEPS_COUNTED = 10**7
 
 
@@ -53,10 +55,20 @@ def _why_out_of_reach(problem: Problem) -> str | None:
     return "the data are too large for the solver" if is_too_large else None
 
 
+def _solver_work(problem: Problem) -> int:
+    """Roughly how many products the verdict takes: a solver works on a table of z's."""
+    rows, width, vectors = len(problem), problem.space.width, len(problem.model.vector_names)
+    if isinstance(problem.model, Multiclass):
+        rows, width, vectors = rows * (vectors - 1), width * vectors, 1
+    if problem.kernel is not None:
+        width = int(min(width, problem.kernel.feature_count(problem.train.dim)))
+    return vectors * rows * width * min(rows, width)
+
+
 def _radius(problem: Problem) -> float:
     space, features = problem.space, problem.features
     assert isinstance(space, LinearSpace)
-    if isinstance(space, Sparse):
+    if isinstance(space, Sparse | SparseDual):
         longest = space.squared_lengths().max()
     else:
         cuts = batches(0, len(problem), 2**20 // features.shape[1])
@@ -84,11 +96,10 @@ class Findings:
         problem = self.problem
         features = problem.features
         if not problem.has(Need.LINEAR):
-            reason = "the solver covers only weights and kernels"
-            self.verdict, self.complete = Verdict(None, 0.0, reason=reason), True
+            self.leave_undecided("the solver covers only weights and kernels")
             return
         if why := _why_out_of_reach(problem):
-            self.verdict, self.complete = Verdict(None, _radius(problem), reason=why), True
+            self.leave_undecided(why)
             return
         if is_sparse(features):
             features = features.dense("The verdict")
@@ -105,6 +116,16 @@ class Findings:
             self.fewest_errors, self.remedy, self.bias_separates = 0, None, False
             if self.problem.has(Need.ONE_VECTOR):
                 self.slack = no_slack(verdict, len(self.problem))
+
+    def leave_undecided(self, reason: str) -> None:
+        radius = _radius(self.problem) if self.problem.has(Need.LINEAR) else 0.0
+        self.verdict, self.complete = Verdict(None, radius, reason=reason), True
+
+    @property
+    def would_take_long(self) -> bool:
+        problem = self.problem
+        in_reach = problem.has(Need.LINEAR) and not _why_out_of_reach(problem)
+        return in_reach and _solver_work(problem) > _QUICK_WORK
 
     def learn_from(self, frame: Frame) -> None:
         """If the solvers could not decide, a run that has converged settles the question."""

@@ -1,16 +1,19 @@
 """Last, pocket, averaged and voted: four classifiers from one run, worked out from its log."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_tui.core import LinearSpace, Need
+from perceptron_tui.core.fast.running import RunningScores, running_scores
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Training
 from perceptron_tui.core.units import nearest
 from perceptron_tui.support import Floats, Ints, Work
+from perceptron_tui.support.work import batches
 
 _PRODUCTS_AT_ONCE = 400_000
 
@@ -33,17 +36,41 @@ class Pocket:
         self._records: list[tuple[int, int]] = []  # each update that set a record, and its errors
 
     def catch_up(self, updates: int) -> Work[None]:
-        problem = self._run.problem
-        at_once = _at_once(self._run, len(problem))
-        for first, states in self._run.log.states(self._examined, updates + 1, at_once):
-            best = self._records[-1][1] if self._records else len(problem) + 1
-            hopeful = np.flatnonzero(problem.learner.sure_errors(states) < best)
-            scores = problem.space.scores(states[hopeful])
-            errors = np.count_nonzero(problem.model.wrong(scores, problem.labels), axis=1)
-            records = np.flatnonzero(errors < np.minimum.accumulate(np.append(best, errors))[:-1])
-            self._records += [(first + int(hopeful[i]), int(errors[i])) for i in records]
-            self._examined = max(self._examined, first + len(states))
+        for first, errors in self._errors(updates + 1):
+            records = np.flatnonzero(
+                errors < np.minimum.accumulate(np.append(self._fewest, errors))[:-1]
+            )
+            self._records += [(first + i, int(errors[i])) for i in records.tolist()]
+            self._examined = max(self._examined, first + len(errors))
             yield self._examined / (updates + 1)
+
+    @property
+    def _fewest(self) -> int:
+        return self._records[-1][1] if self._records else len(self._run.problem) + 1
+
+    @cached_property
+    def _running(self) -> RunningScores | None:
+        return running_scores(self._run.problem.learner, self._run.problem.features)
+
+    def _errors(self, stop: int) -> Iterator[tuple[int, Ints]]:
+        """Of the next states, in slices. One that cannot set a record may get a lower bound."""
+        problem, log = self._run.problem, self._run.log
+        if running := self._running:
+            is_own = problem.model.targets(problem.labels).T.copy().T > 0  # laid out as ballots are
+            for first, last in batches(self._examined, stop, running.at_once):
+                ballots = running.ballots_along(log, first, last)
+                if problem.model.shape:
+                    right = [np.count_nonzero(is_own & cast) for cast in ballots]
+                else:
+                    right = [np.count_nonzero(problem.labels == cast) for cast in ballots]
+                yield first, len(problem) - np.array(right)
+            return
+        for first, states in log.states(self._examined, stop, _at_once(self._run, len(problem))):
+            errors = problem.learner.sure_errors(states)
+            hopeful = np.flatnonzero(errors < self._fewest)
+            wrong = problem.model.wrong(problem.space.scores(states[hopeful]), problem.labels)
+            errors[hopeful] = np.count_nonzero(wrong, axis=1)
+            yield first, errors
 
     def best(self, updates: int) -> tuple[int, int]:
         """Return the best of the first `updates` updates, and its count of misclassified points."""
@@ -99,6 +126,7 @@ class VoteCounter:
     def __init__(self, run: Run[Training], features: Floats) -> None:
         self._run = run
         self._vote = run.problem.learner.voter(features)
+        self._running = running_scores(run.problem.learner, features)
         self._step = 0
         self._votes = np.zeros((len(features), *run.problem.model.shape))
 
@@ -110,6 +138,7 @@ class VoteCounter:
         if step < self._step / 2:
             self._step, self._votes = 0, np.zeros_like(self._votes)
         origin, at_once = self._step, _at_once(self._run, len(self._votes))
+        at_once = self._running.at_once if self._running else at_once
         while self._step != step:
             here = log.updates_by(self._step)
             if step > self._step:
@@ -128,7 +157,11 @@ class VoteCounter:
         log = self._run.log
         first, last = log.updates_by(start), log.updates_by(stop)
         lasted = steps_lasted(self._run, start, stop)
-        votes = np.zeros_like(self._votes)
+        votes = np.zeros_like(self._votes, order="F")
+        if self._running:
+            for n, ballots in zip(lasted, self._running.ballots_along(log, first, last + 1)):
+                votes += float(n) * ballots
+            return votes
         for update, states in log.states(first, last + 1, last + 1):
             votes += self._vote(states, lasted[update - first :][: len(states)])
         return votes

@@ -18,6 +18,7 @@ from perceptron_tui.cli.options import CommandParser, check_outputs, open_argume
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.sweep import sweep
 from perceptron_tui.cli.waiting import with_progress, with_spinner
+from perceptron_tui.core.needs import Need
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import number, percent
@@ -47,6 +48,7 @@ _CURVES = {
     "your_rule": ("Y", Ink.ACCENT),
 }
 _PANEL_HEIGHT = 13
+_CELLS_SOLVED = 4_000_000  # more sparse points stay sparse, and get no verdict
 _FIELDS = ("error_in", "error_out", "updates", "margin")
 
 
@@ -66,8 +68,12 @@ def main(words: Sequence[str]) -> int:
         return sweep(arguments, figure)
     if arguments.trials:
         raise InputError("--trials goes with --vary here. Add that, or use the command trials.")
-    cursor = with_dense_points(open_arguments(arguments), "compare")
+    cursor = open_arguments(arguments)
+    if math.prod(cursor.run.problem.features.shape) <= _CELLS_SOLVED:
+        cursor = with_dense_points(cursor, "compare")
     check_outputs(arguments, arguments.csv and check_name(arguments.csv, ".csv"), figure)
+    if figure:
+        cursor.run.problem.require("A figure of the boundaries", Need.DENSE, "Drop --figure.")
     with_progress(cursor.to_limit(), "Training")
     frame, findings = cursor.frame, Findings(cursor.run.problem)
     with_spinner(lambda: findings.solve(remedy=False, fewest=False), "Solving")
@@ -89,10 +95,11 @@ def main(words: Sequence[str]) -> int:
     scene = Scene(cursor, Controls(interactive=False), findings)
     # The other rules have a chart of their own.
     drawn = {name: result for name, result in results.items() if result.rate is None}
-    with output.picture(_PANEL_HEIGHT * math.ceil(len(drawn) / 3)) as canvas:
-        _draw_boundaries(canvas, scene, drawn)
-    plane = scene.plane(canvas)
-    output.say(f"Each boundary, with its training error: {plane.title}  {plane.hidden}".strip())
+    if frame.problem.has(Need.DENSE):
+        with output.picture(_PANEL_HEIGHT * math.ceil(len(drawn) / 3)) as canvas:
+            _draw_boundaries(canvas, scene, drawn)
+        plane = scene.plane(canvas)
+        output.say(f"Each boundary, with its training error: {plane.title}  {plane.hidden}".strip())
     if others:
         _show_other_rules(output, frame, others)
     output.say()

@@ -92,8 +92,14 @@ def main(words: Sequence[str]) -> int:
     in_words = arguments.plot or not arguments.json
     shown = Findings(problem) if arguments.hide_verdict else findings
     solve = partial(findings.solve, remedy=in_words, fewest=arguments.plot)
-    if arguments.figure:  # it may be refused, and then no file is to be written
+    is_unused = arguments.hide_verdict and not arguments.json
+    if is_unused or (findings.would_take_long and view in ("main", "weights", "curve")):
+        findings.leave_undecided("deciding would take long, so use the command analyze for it")
+    if (
+        arguments.figure and not findings.complete
+    ):  # it may be refused, and then no file is to be written
         with_spinner(solve, "Solving")
+    if arguments.figure:
         findings.learn_from(frame)
         check_findings(view, shown)
     if arguments.save:  # as early as it can be, since a solver can take long

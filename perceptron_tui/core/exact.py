@@ -72,7 +72,7 @@ def twin_of(space: Space) -> Twin | None:
     if isinstance(space, Dual):  # its counts are whole already, and it rounds its own scores
         scale = space.kernel.denominator(units.features**2)
         score = as_typed(rule.rate) / scale
-        counting = Dual(
+        counting = type(space)(
             space.features, space.bias, space.model, _counting(rule, scale, score), space.kernel
         )
         counting.units = units

@@ -183,15 +183,18 @@ class Kernel:
         total = np.zeros(np.broadcast_shapes(a.shape, b.shape)[:-1])
         for j in range(a.shape[-1]):
             total += (a[..., j] - b[..., j]) ** 2 if self.name == "rbf" else a[..., j] * b[..., j]
+        return self.of(total)
+
+    def of(self, total: Floats) -> Floats:
+        """K, given ‖a - b‖² for rbf, or else a·b."""
         if self.name == "rbf":
             return np.exp(-self.gamma * total)
         return (self.gamma * total + self.coef0) ** self.degree
 
     def largest(self, size: float, dim: int) -> float:
         """A bound on K for points whose features are at most this size."""
-        far = np.full((1, dim), size)
         with np.errstate(over="ignore"):
-            return float(self(far, far)[0])
+            return float(self.of(np.array([0.0 if self.name == "rbf" else dim * size * size]))[0])
 
     @cached_property
     def _own_denominator(self) -> int:

@@ -1,5 +1,6 @@
 """Points that are mostly zeros, such as bags of words. Only the non-zeros are stored."""
 
+from functools import cached_property
 from typing import Any, TypeGuard, cast
 
 import numpy as np
@@ -23,6 +24,14 @@ class SparsePoints:
 
     def __len__(self) -> int:
         return self.shape[0]
+
+    @cached_property
+    def by_column(self) -> Any:
+        return self.matrix.T.tocsr()
+
+    @cached_property
+    def squared_lengths(self) -> Floats:
+        return self.matrix.multiply(self.matrix).sum(axis=1)
 
     def row(self, row: int) -> tuple[Ints, Floats]:
         """The columns of the row's non-zeros, in order, and their values."""
@@ -62,6 +71,13 @@ class SparsePoints:
 
 def is_sparse(points: object) -> TypeGuard[SparsePoints]:
     return isinstance(points, SparsePoints)
+
+
+def gram(a: Floats, b: Floats) -> Floats:
+    """The dot product of each point of a with each of b. Sparse ones add up in index order."""
+    if is_sparse(a) and is_sparse(b):
+        return (a.matrix @ b.by_column).toarray()
+    return a @ b.T
 
 
 def sparse_points(matrix: Any, name: str, copy: bool = False) -> Floats:

@@ -198,13 +198,18 @@ class Online(Learner):
     ) -> Stretch:
         if isinstance(order, Order):
             return self.train(state, order.rows(done, done + steps), done, most)
+        state, rows = self.pick_rows(state, order.draws(done, done + min(steps, most)), done)
+        return self._stretch(state, np.array(rows, np.intp), done, range(len(rows)), most)
+
+    def pick_rows(self, state: Floats, draws: Floats, done: int) -> tuple[Floats, list[int]]:
+        """For each draw, update by one of the rows that are due."""
         rows: list[int] = []
-        for draw in order.draws(done, done + min(steps, most)).tolist():
+        for draw in draws.tolist():
             if self.has_diverged(state) or (row := self.pick_due(state, draw)) is None:
                 break
             rows.append(row)
             state = self.updated(state, row, done + len(rows))
-        return self._stretch(state, np.array(rows, np.intp), done, range(len(rows)), most)
+        return state, rows
 
     def pick_due(self, state: Floats, draw: float) -> int | None:
         """Pick one of the rows that would cause an update, using a random `draw` in [0, 1)."""

@@ -1,10 +1,11 @@
 """Sums that come out the same on every machine, and the constant feature."""
 
 from collections.abc import Iterable
+from typing import Any, cast
 
 import numpy as np
 
-from perceptron_tui.core.points import stored_values
+from perceptron_tui.core.points import is_sparse, side_by_side, stored_values
 from perceptron_tui.support import EPSILON, Floats
 
 
@@ -44,8 +45,15 @@ def with_constant(features: Floats, bias: bool) -> Floats:
 
 def least_squares(features: Floats, targets: Floats, bias: bool) -> Floats:
     """Fit weights by least squares. With many classes, their weights are concatenated."""
-    phi = with_constant(features, bias)
     columns = targets.reshape(len(targets), -1).T
+    if is_sparse(features):
+        from scipy.sparse.linalg import lsqr
+
+        some: Any = side_by_side(
+            cast(Floats, features), np.ones((len(features), int(bias))), "The data"
+        )
+        return np.ravel([lsqr(some.matrix, y, atol=1e-10, btol=1e-10)[0] for y in columns])
+    phi = with_constant(features, bias)
     w = np.array([np.linalg.lstsq(phi, y, rcond=None)[0] for y in columns])
     # On XOR the answer is 0, and its rounding noise would be drawn as a line.
     return np.where(np.abs(w) * np.abs(phi).max(axis=0) < 16 * EPSILON, 0.0, w).ravel()

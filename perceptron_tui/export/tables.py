@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TextIO
 
@@ -141,6 +141,16 @@ def table_text(table: OutputTable, suffix: str) -> str:
     for _ in write(text, table):
         pass
     return text.getvalue()
+
+
+def line_size(sample: OutputTable, path: str) -> float:
+    """The mean length of these lines, as they would be written to this path."""
+    suffix, items = os.path.splitext(path)[1].lower(), list(sample.items)
+    full, empty = (
+        table_text(replace(sample, items=some), suffix if suffix in _WRITERS else ".csv")
+        for some in (items, [])
+    )
+    return (len(full) - len(empty)) / len(items)
 
 
 def check_table_path(path: str) -> str:

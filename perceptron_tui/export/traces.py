@@ -1,6 +1,6 @@
 """A run's working as a table to hand in."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +10,20 @@ from perceptron_tui.core import NO_CLASS, Need, Working, update_steps
 from perceptron_tui.core.working import steps
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.latex import latex_text
-from perceptron_tui.export.tables import OutputColumn, OutputTable, latex_cell, write_table
+from perceptron_tui.export.tables import (
+    OutputColumn,
+    OutputTable,
+    latex_cell,
+    line_size,
+    write_table,
+)
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Floats, InputError, Work
+from perceptron_tui.support.text import exact
 
 EXTRAS = ("before", "prediction", "labels", "votes", "alpha")
 MAX_ALPHA_ROWS = 200
+MAX_TRACE_BYTES = 10**9
 
 
 def check_extras(problem: Problem, extras: Collection[str]) -> None:
@@ -32,7 +40,17 @@ def write_trace(
     extras: Collection[str] = (),
     fragment: bool = False,
 ) -> Work[None]:
-    return write_table(trace_table(frame, updates_only, extras), path, fragment)
+    table, lines = trace_table(frame, updates_only, extras), update_steps if updates_only else steps
+    if table.lines * len(table.header) > MAX_TRACE_BYTES // 10**4:
+        places = np.linspace(0, table.lines - 1, 8).astype(int).tolist()
+        sample = [next(lines(frame.run, place, place + 1)) for place in places]
+        size = table.lines * line_size(replace(table, items=sample), path)
+        if size > MAX_TRACE_BYTES:
+            raise InputError(
+                f"This trace would take about {size / 10**9:,.1f} GB, and the limit is 1 GB. "
+                "Trace fewer steps with --max-steps, or use --history."
+            )
+    return write_table(table, path, fragment)
 
 
 def trace_table(
@@ -43,6 +61,8 @@ def trace_table(
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
     features = list(problem.notation.features)
     key = f"$x$ is ({latex_text(', '.join(features))})."
+    if not problem.has(Need.DENSE):
+        key = "$x$ lists the inputs that are not 0, and $w$ the weights that change."
     if problem.model.shape:
         key += f" The scores are for ({latex_text(', '.join(problem.train.classes))})."
     said = statement(problem)
@@ -95,10 +115,16 @@ def _columns(
 
     taken = {"step", "row", *OutputTable("", columns, (), 0).header}
     inputs = [f"{name} (input)" if name in taken else name for name in features]
+
+    def non_zeros(step: Working) -> str:
+        x = problem.features[step.row]
+        return _pairs((features[j], x[j]) for j in np.flatnonzero(x).tolist())
+
+    point = OutputColumn(inputs, lambda step: problem.features[step.row].tolist(), "$x$")
     return [
         OutputColumn("step", lambda step: step.number),
         OutputColumn("row", lambda step: step.row + 1),
-        OutputColumn(inputs, lambda step: problem.features[step.row].tolist(), "$x$"),
+        point if problem.has(Need.DENSE) else OutputColumn("x", non_zeros, "$x$", is_text=True),
         *columns,
     ]
 
@@ -106,6 +132,10 @@ def _columns(
 def _summed_rows(step: Working) -> str:
     rows = step.batch.rows.tolist() if step.batch else []
     return "all" if len(rows) == len(step.training) else " ".join(str(row + 1) for row in rows)
+
+
+def _pairs(values: Iterable[tuple[str, float]]) -> str:
+    return "; ".join(f"{name}: {exact(value)}" for name, value in values)
 
 
 def _yes(answer: bool) -> str:
@@ -138,6 +168,20 @@ def _state_column(problem: Problem, state: Callable[[Working], Floats], when: st
 
         names = names if problem.model.shape else [f"{prefix}alpha"]
         return OutputColumn(names, counts, rf"{when} $\alpha$")
+
+    def changed_weights(step: Working) -> str:
+        if not step.updated:
+            return ""
+        old, new, w = (
+            problem.notation.weights(problem.space.vectors(one))
+            for one in (step.before, step.after, state(step))
+        )
+        owners = [f" for {name}" * bool(problem.model.shape) for name in problem.model.vector_names]
+        changed = np.argwhere(old != new).tolist()
+        return _pairs((problem.notation.names[j] + owners[k], w[k, j]) for k, j in changed)
+
+    if not problem.has(Need.DENSE):
+        return OutputColumn(f"{prefix}w", changed_weights, f"{when} $w$", is_text=True)
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
     def those_that_change(step: Working) -> str:

@@ -14,7 +14,7 @@ from perceptron_tui.core.models.space import Space
 from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.orders import make_order
 from perceptron_tui.core.training import MAX_UPDATES, Training, make_learner
-from perceptron_tui.core.units import SLACK, Units, as_typed
+from perceptron_tui.core.units import SLACK, Units, as_typed, denominator
 from perceptron_tui.core.vectors import magnitude
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.setup import values
@@ -229,7 +229,8 @@ def _as_needed(dataset: Dataset, setup: Setup, command: str | None) -> Dataset:
         ("scale", setup.scale),
         ("features", setup.features != "none"),
         ("add_feature", setup.add_feature),
-        ("kernel", setup.kernel not in ("none", "linear")),
+        # Only with whole numbers is ‖a‖² + ‖b‖² - 2a·b the distance, to the last bit.
+        ("kernel", setup.kernel == "rbf" and denominator(dataset.points.matrix.data) != 1),
         ("init", setup.init == "regression"),
         ("image", setup.image),
         ("fixed_bias", setup.fixed_bias),

@@ -1,7 +1,10 @@
 """A run as one JSON file. It holds the points, the start and the log, not only a seed."""
 
+import base64
 import hashlib
 import json
+import math
+import zlib
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -21,10 +24,12 @@ from perceptron_tui.support import Floats, InputError, Ints, finish, printable
 from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.support.files.reading import MAX_BYTES, read_text
 from perceptron_tui.support.files.writing import writing
+from perceptron_tui.support.limits import MAX_CELLS
 from perceptron_tui.support.shell import shell_line
 
 FORMAT = "perceptron-tui run"
 VERSION = 4
+_CELLS_LISTED = 200_000
 
 
 def is_saved_run(content: bytes) -> bool:
@@ -85,6 +90,7 @@ def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None
         AttributeError,
         OverflowError,
         RecursionError,
+        zlib.error,
     ):
         raise damaged from None
     if newer:
@@ -217,11 +223,31 @@ def _points_to_json(points: Floats, gaps: bool = False) -> Any:
 
     if is_sparse(points):
         return {name: listed(part) for name, part in points.parts().items()}
-    return listed(points)
+    return listed(points) if points.size <= _CELLS_LISTED else _packed(points)
+
+
+def _packed(points: Floats) -> dict[str, Any]:
+    """A list of numbers takes many times their memory. Pixels need only a byte each."""
+    with np.errstate(invalid="ignore"):
+        small = points.astype("u1")
+    values = small if np.array_equal(small, points) else np.ascontiguousarray(points, "<f8")
+    packed = base64.b64encode(zlib.compress(values.data, 1)).decode()
+    return {"packed": packed, "type": values.dtype.name, "shape": list(points.shape)}
+
+
+def _unpacked(saved: dict[str, Any]) -> Floats:
+    kind, shape = np.dtype({"uint8": "u1", "float64": "<f8"}[saved["type"]]), saved["shape"]
+    if not 0 < math.prod(map(int, shape)) <= MAX_CELLS:
+        raise ValueError("there are too many points")
+    packed, size = base64.b64decode(saved["packed"]), math.prod(shape) * kind.itemsize
+    values = zlib.decompressobj().decompress(packed, size)
+    return np.frombuffer(values, kind).reshape(shape).astype(float)
 
 
 def _points_from_json(saved: Any) -> Floats:
-    return from_parts(saved, "The run") if isinstance(saved, dict) else np.array(saved, float)
+    if not isinstance(saved, dict):
+        return np.array(saved, float)
+    return _unpacked(saved) if "packed" in saved else from_parts(saved, "The run")
 
 
 def _dataset_from_json(saved: dict[str, Any]) -> Dataset:

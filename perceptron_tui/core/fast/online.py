@@ -1,7 +1,7 @@
 """Online learning with any model: by scoring many rows at once, or in the compiled loop."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,6 +12,9 @@ from perceptron_tui.core.models.space import LinearSpace
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.schedules import LARGEST_WEIGHT, Online, Stretch
 from perceptron_tui.support import Floats, Ints
+
+if TYPE_CHECKING:
+    from perceptron_tui.core.fast.running import RunningScores
 
 
 class Scanning(Online):
@@ -30,6 +33,24 @@ class Scanning(Online):
                 places.append(place + first)
             place += first + 1 if due[first] else window
         return self._stretch(state, rows, done, places, most)
+
+    @cached_property
+    def _running(self) -> "RunningScores | None":
+        from perceptron_tui.core.fast.running import running_scores
+
+        return running_scores(self, self.space.features)
+
+    def pick_rows(self, state: Floats, draws: Floats, done: int) -> tuple[Floats, list[int]]:
+        if len(draws) == 1 or (running := self._running) is None:
+            return super().pick_rows(state, draws, done)
+        rows: list[int] = []
+        running.start(state)
+        for draw in draws.tolist():
+            if not len(due := running.due().nonzero()[0]):
+                break
+            rows.append(int(due[int(draw * len(due))]))
+            running.update(rows[-1], done + len(rows), running.gram_rows(np.array(rows[-1:]))[0])
+        return running.state, rows
 
 
 class Additive(Scanning):

@@ -12,8 +12,10 @@ import numpy as np
 from perceptron_tui.core.features import Kernel
 from perceptron_tui.core.models.model import Model
 from perceptron_tui.core.models.space import LinearSpace, Scorer, Terms
+from perceptron_tui.core.models.sparse import NOT_DENSE
 from perceptron_tui.core.needs import Need, Unmet
 from perceptron_tui.core.notation import Notation
+from perceptron_tui.core.points import gram, is_sparse
 from perceptron_tui.core.rules.rule import Rule
 from perceptron_tui.core.units import nearest
 from perceptron_tui.core.vectors import dots, magnitude
@@ -40,20 +42,26 @@ class Dual(LinearSpace):
     def similarity(self, a: Floats, b: Floats) -> Floats:
         return self.kernel(a, b) + self.bias
 
+    def gram(self, rows: Ints, points: Floats) -> Floats:
+        """The similarity of each of these rows to each point."""
+        return self.similarity(self.features[rows, None], points)
+
+    def squared_lengths(self) -> Floats:
+        return self.similarity(self.features, self.features)
+
     def score(self, state: Floats, row: int) -> Any:
-        total = self.sum_for(state, self.features[row])
+        total = self.sums_for(state, self.features[row : row + 1])[0]
         if self.units:
             finer = self.kernel.denominator(float(self.units.features) ** 2)
             total = nearest(total, self.units.weight, finer)
         return self.rule.rate * total
 
-    def sum_for(self, state: Floats, x: Floats) -> Any:
-        """Σ βᵢ (K(xᵢ, x) + 1). The point's score is η times this."""
+    def sums_for(self, state: Floats, points: Floats) -> Floats:
+        """Σ βᵢ (K(xᵢ, x) + 1) for each point, in order. Its score is η times this."""
         used = np.flatnonzero(self.vectors(state).any(axis=0))
         if not len(used):
-            return np.zeros(self.model.shape)[()]
-        beta = self.shaped(state)[..., used]
-        return dots(beta, self.similarity(self.features[used], x))
+            return np.zeros((len(points), *self.model.shape))
+        return dots(self.shaped(state)[..., None, used], self.gram(used, points).T).T
 
     def terms(self, state: Floats, row: int, notation: Notation) -> Terms:
         beta = self.vectors(state)
@@ -61,7 +69,7 @@ class Dual(LinearSpace):
         return Terms(
             lambda j: f"row {used[j] + 1:,}",
             self.rule.rate * beta[:, used],
-            self.similarity(self.features[used], self.features[row]),
+            self.gram(used, self.features[row : row + 1])[:, 0],
             headings=("η·α·y", "(K + 1)" if self.bias else "K"),
         )
 
@@ -107,7 +115,7 @@ class Dual(LinearSpace):
 
     @cached_property
     def is_zero_row(self) -> Bools:
-        return self.similarity(self.features, self.features) == 0
+        return self.squared_lengths() == 0
 
     def slope(self, state: Floats) -> float:
         return self.length(state)  # the bias cannot be left out
@@ -117,12 +125,33 @@ class Dual(LinearSpace):
         return max(float(squared), 0.0) ** 0.5
 
 
+class SparseDual(Dual):
+    """Two sparse points meet only in the words that they share."""
+
+    features: Any  # SparsePoints
+
+    @property
+    def unmet(self) -> Unmet:
+        return super().unmet | NOT_DENSE
+
+    def gram(self, rows: Ints, points: Any) -> Floats:
+        total = gram(self.features[rows], points)
+        if self.kernel.name == "rbf":
+            total = self.features.squared_lengths[rows, None] + points.squared_lengths - 2 * total
+        return self.kernel.of(total) + self.bias
+
+    def squared_lengths(self) -> Floats:
+        return (
+            self.kernel.of(self.features.squared_lengths * (self.kernel.name != "rbf")) + self.bias
+        )
+
+
 class _RunningScores:
     """Kernel scores are expensive, so we cache one for each point and add only what has changed."""
 
     def __init__(self, space: Dual, points: Floats) -> None:
         self._space = space
-        self._points = np.asfortranarray(points)
+        self._points: Any = points if is_sparse(points) else np.asfortranarray(points)
         if units := space.units:
             with np.errstate(over="ignore"):
                 finer = space.kernel.denominator(units.features * units.denominators(points))
@@ -147,7 +176,7 @@ class _RunningScores:
         for first, stop in batches(0, len(changed), _CELLS_AT_ONCE // len(self._points)):
             rows = changed[first:stop]
             change = beta[..., rows] - self._beta[..., rows]
-            similarity = space.similarity(space.features[rows, None], self._points)
+            similarity = space.gram(rows, self._points)
             self._sums += change @ similarity
             self._mass += np.abs(change).reshape(-1, len(rows)).sum(axis=0) @ np.abs(similarity)
         self._terms += len(changed)
@@ -155,8 +184,9 @@ class _RunningScores:
 
         sums, rate = self._sums.T.copy(), space.rule.rate
         rounding = 4 * (self._terms + 2) * EPSILON * rate * self._mass
-        for point in np.flatnonzero(space.model.room(rate * sums, space.rule.level) < rounding):
-            sums[point] = space.sum_for(state, self._points[point])
+        close = np.flatnonzero(space.model.room(rate * sums, space.rule.level) < rounding)
+        for first, stop in batches(0, len(close), _CELLS_AT_ONCE // (self._terms + 1)):
+            sums[close[first:stop]] = space.sums_for(state, self._points[close[first:stop]])
         if space.units:
             sums = space.units.true_scores(sums, state, steps, self._finer)
         return rate * sums

@@ -111,6 +111,9 @@ class OneVsRest(ClassScores):
     def rule_tie(self) -> str:
         return "mistake" if self.tie == "first" else self.tie
 
+    def least_margin(self, scores: Any, labels: Any) -> Any:
+        return (self.targets(labels) * scores).min(axis=-1)
+
     def applying(self, update: Update) -> Update:
         def update_each(w: Floats, x: Floats, label: int) -> Floats:
             ys = self.targets(label).tolist()

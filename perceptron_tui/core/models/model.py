@@ -68,6 +68,10 @@ class Model(ABC):
     def margin(self, scores: Any, labels: Any) -> Any:
         """Return each point's margin, which is positive when its own class scores highest."""
 
+    def least_margin(self, scores: Any, labels: Any) -> Any:
+        """The margin that the perceptron's update depends on."""
+        return self.margin(scores, labels)
+
     @abstractmethod
     def targets(self, labels: Any) -> Any:
         """For each score, +1 if it should be high and -1 if it should be low."""

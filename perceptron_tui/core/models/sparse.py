@@ -16,13 +16,15 @@ from perceptron_tui.core.notation import Notation
 from perceptron_tui.core.vectors import dots, with_constant
 from perceptron_tui.support import Bools, Floats, Ints
 
+NOT_DENSE = {Need.DENSE: "a table of a few inputs, and these points are sparse"}
+
 
 class Sparse(Primal):
     features: Any  # SparsePoints
 
     @property
     def unmet(self) -> Unmet:
-        return {Need.DENSE: "a table of a few inputs, and these points are sparse"}
+        return NOT_DENSE
 
     def non_zeros(self, row: int) -> tuple[Ints, Floats]:
         """The places in w of a row's non-zeros and of its constant, and their values."""
@@ -112,8 +114,7 @@ class Sparse(Primal):
         return np.transpose(scores)
 
     def squared_lengths(self) -> Floats:
-        matrix = self.features.matrix
-        return matrix.multiply(matrix).sum(axis=1) + self.bias
+        return self.features.squared_lengths + self.bias
 
     @cached_property
     def is_zero_row(self) -> Bools:
