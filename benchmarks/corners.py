@@ -69,19 +69,16 @@ _CELLS = [
 ]  # fmt: skip
 
 
-def _cost(work: str, folder: str) -> tuple[float, int]:
-    """The seconds and the peak megabytes of a script, or of one of our commands."""
+def _seconds(work: str, folder: str) -> float:
+    """Of a script, or of one of our commands."""
     script = _PICTURES * ("pandas" not in work) + work
     words = ["-c", script] if "\n" in work else ["-m", "perceptron_tui", *work.split()]
     one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     began = perf_counter()
-    child = subprocess.Popen(
-        [sys.executable, *words], cwd=folder, env=one_thread, stdout=subprocess.DEVNULL
+    subprocess.run(
+        [sys.executable, *words], cwd=folder, env=one_thread, capture_output=True, check=True
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        raise RuntimeError(f"This failed: {work}")
-    return perf_counter() - began, usage.ru_maxrss >> 10
+    return perf_counter() - began
 
 
 def corners() -> Iterator[Row]:
@@ -90,8 +87,8 @@ def corners() -> Iterator[Row]:
         write_files(Path(folder), 10_000)
         write_texts(Path(folder, "texts.csv"), 4000)
         for what, command, peer, target in _CELLS:
-            (ours, memory), (theirs, _) = _cost(command, folder), _cost(peer, folder)
-            measured = f"{ours / theirs:.2f}× ({ms(ours)}, {memory:,} MB)"
+            ours, theirs = _seconds(command, folder), _seconds(peer, folder)
+            measured = f"{ours / theirs:.2f}× ({ms(ours)})"
             row = Row(what, measured, f"≤ {target}×", ours <= target * theirs)
             found.append((ours / theirs / target, row))
     yield from (row for _, row in sorted(found, reverse=True))

@@ -69,7 +69,7 @@ def fit_text() -> Iterator[Row]:
             "perceptron", max_iter=10, average=predictor == "averaged", **plain
         )
         times = best_times(lambda m=ours: m.fit(x, y).coef_, partial(theirs.fit, x, y), repeats=9)
-        yield _against(f"25,000 texts, {predictor} weights, against scikit-learn", *times, 0.85)
+        yield _against(f"25,000 texts, {predictor} weights, against scikit-learn", *times, 0.5)
 
     def peak(x: sparse.csr_matrix, y: np.ndarray) -> int:
         tracemalloc.start()
@@ -86,6 +86,8 @@ def fit_text() -> Iterator[Row]:
 
 
 def fit_mnist() -> Iterator[Row]:
+    import mlpack  # a peer for this benchmark only
+
     pixels, y = digits()
     x = pixels.reshape(len(y), -1).astype(float)
     theirs = linear_model.Perceptron(shuffle=False, tol=None, max_iter=5)
@@ -94,7 +96,9 @@ def fit_mnist() -> Iterator[Row]:
         "multiclass": Perceptron(max_epochs=5),
     }
     jobs = [partial(model.fit, x, y) for model in (*models.values(), theirs)]
-    *times, peer = best_times(*jobs, repeats=2)
+    with_mlpack = partial(mlpack.perceptron, training=x, labels=y.astype(int), max_iterations=5)
+    *times, peer, other_peer = best_times(*jobs, with_mlpack, repeats=3)
+    yield _against("60,000 × 784, multiclass, against mlpack", times[1], other_peer, 0.5)
     for what, ours in zip(models, times):
         yield _against(f"60,000 × 784, {what}, against scikit-learn", ours, peer, 0.5)
 

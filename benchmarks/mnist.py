@@ -94,6 +94,13 @@ def mnist_memory() -> Iterator[Row]:
                 peak, seconds = _peak("run", *data, model, "--max-epochs=2")
                 what = f"peak of `run {model}`, 60,000 × 784 as {kind}, 2 epochs"
                 yield Row(what, f"{peak:.0f} MB ({ms(seconds)})", "≤ 800 MB", peak <= 800)
+        saved = str(Path(folder, "saved.json"))
+        for what, words in (
+            ("`--save`", [*data, "--multiclass", "--max-epochs=2", "--save", saved]),
+            ("opening that run", [saved]),
+        ):
+            peak, seconds = _peak("run", *words)
+            yield Row(f"peak of {what}", f"{peak:.0f} MB ({ms(seconds)})", "≤ 800 MB", peak <= 800)
         bomb = Path(folder, "large.csv.gz")
         bomb.write_bytes(gzip.compress((b"0," * 999 + b"1\n") * 1000) * 250)
         peak, seconds = _peak("run", str(bomb), status=2)

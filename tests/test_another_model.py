@@ -36,8 +36,9 @@ class TwoLayers(Space):
 
 @pytest.fixture(autouse=True)
 def network(monkeypatch):
-    def space(*parts):  # the Hoeffding study has a perceptron of its own, on 1,322 points
-        return TwoLayers(parts[0], True, *parts[2:4]) if len(parts[0]) < 1000 else space_for(*parts)
+    def space(*parts):  # the Hoeffding study has a perceptron of its own, on `line`
+        is_own = parts[1].order == "misclassified"
+        return space_for(*parts) if is_own else TwoLayers(parts[0], True, *parts[2:4])
 
     monkeypatch.setattr("perceptron_tui.setup.problem.space_for", space)
 

@@ -25,7 +25,6 @@ from tests.helpers import opened
         ("--kernel poly --degree 3", "p 6", {}, "--degree"),
         ("--start-row 3", "u 3", {}, "--start-row"),
         ("--add-feature x1*x2", "p 3", {}, "--add-feature"),
-        ("--tie negative --init 1,2,3", "y 2", {}, "--tie and --init"),
     ],
 )
 def test_only_what_cannot_apply_is_dropped_and_it_is_named(app, line, keys, kept, said):
@@ -33,6 +32,12 @@ def test_only_what_cannot_apply_is_dropped_and_it_is_named(app, line, keys, kept
     texts = user.app.session.problem.setup.texts()
     assert {name: texts[name] for name in ("tie", "init") if name in texts} == kept
     assert user.sees(f"Dropped {said},") if said else not user.sees("Dropped")
+
+
+def test_other_data_name_the_settings_that_they_drop(app):
+    user = app("blobs --tie negative --init 1,2,3").press("y 2")
+    assert not {"tie", "init"} & user.app.session.problem.setup.texts().keys()
+    assert user.sees("Dropped the settings for tie and init.")
 
 
 @pytest.mark.parametrize("text", ["+", "-", "--", "+/-", "-1", "+1", "-2.5e-3", "a-b", ""])

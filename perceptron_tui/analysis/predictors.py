@@ -56,14 +56,8 @@ class Pocket:
         """Of the next states, in slices. One that cannot set a record may get a lower bound."""
         problem, log = self._run.problem, self._run.log
         if running := self._running:
-            is_own = problem.model.targets(problem.labels).T.copy().T > 0  # laid out as ballots are
             for first, last in batches(self._examined, stop, running.at_once):
-                ballots = running.ballots_along(log, first, last)
-                if problem.model.shape:
-                    right = [np.count_nonzero(is_own & cast) for cast in ballots]
-                else:
-                    right = [np.count_nonzero(problem.labels == cast) for cast in ballots]
-                yield first, len(problem) - np.array(right)
+                yield first, len(problem) - running.right_along(log, first, last)
             return
         for first, states in log.states(self._examined, stop, _at_once(self._run, len(problem))):
             errors = problem.learner.sure_errors(states)

@@ -73,11 +73,19 @@ def is_sparse(points: object) -> TypeGuard[SparsePoints]:
     return isinstance(points, SparsePoints)
 
 
-def gram(a: Floats, b: Floats) -> Floats:
-    """The dot product of each point of a with each of b. Sparse ones add up in index order."""
-    if is_sparse(a) and is_sparse(b):
-        return (a.matrix @ b.by_column).toarray()
-    return a @ b.T
+def gram(a: Floats, rows: Ints, b: Floats) -> Floats:
+    """The dot product of these rows of a with each point of b. Sparse ones add in index order."""
+    if not (is_sparse(a) and is_sparse(b)):
+        return a[rows] @ b.T
+    if len(rows) != 1:
+        return (a.matrix[rows] @ b.by_column).toarray()
+    # For one row, scipy's checks take longer than the product.
+    (columns, values), holders = a.row(rows[0]), b.by_column
+    stops = holders.indptr[columns + 1]
+    counts = stops - holders.indptr[columns]
+    places = np.repeat(stops - counts.cumsum(), counts) + np.arange(counts.sum())
+    products = holders.data.take(places) * np.repeat(values, counts)
+    return np.bincount(holders.indices.take(places), products, len(b))[None].astype(float)
 
 
 def sparse_points(matrix: Any, name: str, copy: bool = False) -> Floats:

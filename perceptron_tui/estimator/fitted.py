@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from perceptron_tui.analysis.predictors import Pocket, Predictors, predictor_state, steps_lasted
 from perceptron_tui.core import Need, numbered_columns
+from perceptron_tui.core.fast.running import running_scores
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.estimator import checks
 from perceptron_tui.setup.options import PREDICTION_OPTIONS, Setup
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
 from perceptron_tui.support import Floats, InputError, Ints, finish
+from perceptron_tui.support.work import batches
 
 
 class PointsLeftOut(InputError, AttributeError):
@@ -90,12 +92,16 @@ class Fitted:
     @cached_property
     def history(self) -> Floats:
         frame, problem = self.whole_run("history"), self.problem
-        at_once = max(2**20 // (len(problem) * len(problem.model.vector_names)), 1)
-        accuracies = [
-            (~problem.model.wrong(problem.space.scores(states), problem.labels)).mean(1)
-            for _, states in frame.run.log.states(0, frame.updates + 1, at_once)
-        ]
-        return np.concatenate(accuracies).repeat(steps_lasted(frame.run, 0, frame.step))
+        log, stop = frame.run.log, frame.updates + 1
+        if running := running_scores(problem.learner, problem.features):
+            right = [running.right_along(log, *cut) for cut in batches(0, stop, running.at_once)]
+        else:
+            at_once = max(2**20 // (len(problem) * len(problem.model.vector_names)), 1)
+            right = [
+                (~problem.model.wrong(problem.space.scores(states), problem.labels)).sum(1)
+                for _, states in log.states(0, stop, at_once)
+            ]
+        return (np.concatenate(right) / len(problem)).repeat(steps_lasted(frame.run, 0, frame.step))
 
     @cached_property
     def state(self) -> Floats | None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.core import NO_CLASS, Need, Working, update_steps
+from perceptron_tui.core.points import is_sparse
 from perceptron_tui.core.working import steps
 from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.latex import latex_text
@@ -60,9 +61,9 @@ def trace_table(
     problem = frame.problem
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
     features = list(problem.notation.features)
-    key = f"$x$ is ({latex_text(', '.join(features))})."
-    if not problem.has(Need.DENSE):
-        key = "$x$ lists the inputs that are not 0, and $w$ the weights that change."
+    key = "$x$ lists the inputs that are not 0, and $w$ the weights that change."
+    if problem.has(Need.DENSE):
+        key = f"$x$ is ({latex_text(', '.join(features))})."
     if problem.model.shape:
         key += f" The scores are for ({latex_text(', '.join(problem.train.classes))})."
     said = statement(problem)
@@ -117,8 +118,8 @@ def _columns(
     inputs = [f"{name} (input)" if name in taken else name for name in features]
 
     def non_zeros(step: Working) -> str:
-        x = problem.features[step.row]
-        return _pairs((features[j], x[j]) for j in np.flatnonzero(x).tolist())
+        assert is_sparse(problem.features)
+        return _pairs((features[j], x) for j, x in zip(*problem.features.row(step.row)) if x)
 
     point = OutputColumn(inputs, lambda step: problem.features[step.row].tolist(), "$x$")
     return [

@@ -34,6 +34,8 @@ from perceptron_tui.support.streams import Stream, uniforms
 if TYPE_CHECKING:  # so that training imports no reader of files
     from perceptron_tui.data.formats.table import Table
 
+_CELLS_PLOTTED = 500_000  # with a kernel, up to this many sparse cells are written out, to be drawn
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -229,6 +231,10 @@ def _as_needed(dataset: Dataset, setup: Setup, command: str | None) -> Dataset:
         ("scale", setup.scale),
         ("features", setup.features != "none"),
         ("add_feature", setup.add_feature),
+        (
+            "kernel",
+            setup.kernel in ("poly", "rbf") and math.prod(dataset.points.shape) <= _CELLS_PLOTTED,
+        ),
         # Only with whole numbers is ‖a‖² + ‖b‖² - 2a·b the distance, to the last bit.
         ("kernel", setup.kernel == "rbf" and denominator(dataset.points.matrix.data) != 1),
         ("init", setup.init == "regression"),

@@ -64,7 +64,8 @@ def _what_carried_over(old: Setup, problem: Problem, asked: Collection[str]) -> 
         name for name in old.texts() if name not in {*problem.setup.texts(), *asked, *DATA_OPTIONS}
     ]
     return (
-        f"Dropped the old data's {listing(name.replace('_', ' ') for name in gone)}. " * bool(gone)
+        f"Dropped the settings for {listing(name.replace('_', ' ') for name in gone)}. "
+        * bool(gone)
         + "The run starts again."
     )
 

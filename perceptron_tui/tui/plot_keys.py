@@ -53,7 +53,7 @@ def _why_no_zoom(mode: Mode) -> str | None:
     scene = mode.session.scene
     if not mode.follows_the_run or not mode.can_zoom:
         return "This key does not move this view. Press esc for the main view."
-    if scene.shows_words:
+    if not scene.problem.has(Need.DENSE):
         return scene.problem.why_not("A plot to zoom and pan", Need.DENSE)
     if scene.shows_images:
         return "Only a plot of the points can zoom and pan. Press x to choose its axes."

@@ -9,8 +9,11 @@ import pytest
 
 from perceptron_tui.analysis import findings
 from perceptron_tui.cli import compare
+from perceptron_tui.core.points import is_sparse
 from perceptron_tui.export import traces
+from perceptron_tui.export.figures.choice import FIGURES
 from perceptron_tui.setup import saved
+from perceptron_tui.tui.modes.catalogue import VIEWS
 from tests.helpers import opened
 
 
@@ -21,7 +24,7 @@ def texts():
 
 
 def test_a_trace_of_text_lists_only_the_words_in_use(cli, texts):
-    cli(f"run {texts} --trace out.csv --trace-with before")
+    cli(f"run {texts} --trace out.csv --trace-with before --keep-going --max-steps 3")
     first, second, third, *_ = csv.DictReader(Path("out.csv").read_text().splitlines())
     assert (first["x"], first["w"]) == ("fun: 1; good: 1", "fun: 1; good: 1; bias: 1")
     assert (second["old w"], second["w"]) == ("bad: 0; fun: 1; bias: 1", "bad: -1; fun: 0; bias: 0")
@@ -72,3 +75,41 @@ def test_packed_points_open_as_they_were(cli, monkeypatch, data, kind):
     assert json.loads(Path("run.json").read_text())["run"]["data"]["points"]["type"] == kind
     again, first = (opened(name).run.problem.train.points for name in ("run.json", data))
     assert np.array_equal(again, first)
+
+
+@pytest.fixture
+def sparse_kernel(monkeypatch):
+    monkeypatch.setattr("perceptron_tui.setup.problem._CELLS_PLOTTED", 0)
+    line = "reviews --kernel poly --test-fraction 0.2 --max-epochs 1"
+    assert is_sparse(opened(line).run.problem.features)
+    return line
+
+
+@pytest.mark.parametrize("view", [name for name in VIEWS if name not in ("lessons", "hoeffding")])
+def test_each_view_draws_a_kernel_on_sparse_points_or_refuses(app, sparse_kernel, view):
+    user = app(sparse_kernel, view=view, size=(120, 40))
+    for keys in ("m", "m", "n . down", "r", "I i escape"):
+        user.press(keys if user.app.controller.views.mode.follows_the_run else "")
+        assert not user.sees("has a weight")
+
+
+@pytest.mark.parametrize("view", FIGURES)
+def test_each_figure_draws_a_kernel_on_sparse_points_or_refuses(cli, sparse_kernel, view):
+    done = cli(f"run {sparse_kernel} --plot --figure f.svg --view {view}")
+    assert done.status == (0 if Path("f.svg").exists() else 2)
+    assert done.status == 0 or view not in ("main", "curve")
+
+
+def test_a_kernel_on_sparse_points_is_traced_and_saved_as_on_dense_ones(cli, request):
+    line = (
+        "run reviews --kernel poly --test-fraction 0.2 --max-epochs 1 --save s.json --trace t.csv"
+    )
+
+    def outcome():
+        report = cli(f"{line} --json").report
+        scores = [row["score"] for row in csv.DictReader(Path("t.csv").read_text().splitlines())]
+        return report["alpha"], scores, cli("run s.json --json").report["alpha"]
+
+    dense = outcome()
+    request.getfixturevalue("sparse_kernel")
+    assert outcome() == dense

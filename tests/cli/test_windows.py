@@ -179,7 +179,7 @@ def test_files_have_the_same_line_ends_on_every_system(cli, line):
 
 def test_a_screenshot_keeps_its_last_column():
     printed("xor", "--headless", "--screenshot", "s.svg")
-    assert Path("s.svg").read_text(encoding="utf-8").count("┐") == 3  # one for each panel
+    assert Path("s.svg").read_text(encoding="utf-8").count("┐") == 2  # one for each panel
 
 
 def test_the_help_points_to_ascii(cli, app):

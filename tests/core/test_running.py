@@ -20,7 +20,7 @@ def results(x, y, options):
     found = []
     for predictor in ("pocket", "voted"):
         model = Perceptron(predictor=predictor, max_epochs=8, **options).fit(x, y)
-        found += [model.decision_function(x), model.decision_function(x[:9] / 2)]
+        found += [model.decision_function(x), model.decision_function(x[:9] / 2), model.history]
     return found
 
 
@@ -56,7 +56,8 @@ def test_running_scores_change_no_result(monkeypatch, kind, classes, store, opti
 @pytest.mark.parametrize("kind", ["whole", "tenths", "thirds"])
 @pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("kernel", ["poly", "rbf"])
-def test_a_kernel_gives_the_same_run_on_sparse_points(kind, classes, kernel):
+def test_a_kernel_gives_the_same_run_on_sparse_points(monkeypatch, kind, classes, kernel):
+    monkeypatch.setattr("perceptron_tui.setup.problem._CELLS_PLOTTED", 0)
     x, y = points(1, classes, kind)
     dense, sparse = (
         Perceptron(kernel=kernel, max_epochs=6).fit(store(x), y) for store in (np.array, csr_array)

@@ -200,7 +200,7 @@ def test_the_columns_dialog_ticks_a_text_column_and_the_arithmetic_names_it(app)
 
 
 def test_the_options_form_reads_the_file_again(app):
-    user = app("count-line-same-width.csv").press(f"o end {'up ' * 10} enter").enter("1")
+    user = app("count-line-same-width.csv").press("o").enter("skip").enter("1")
     assert user.state["data"]["rows"] == 6
 
 

@@ -23,12 +23,9 @@ MANY = "iris --multiclass"
         (MANY, "v g enter", "This view needs one w between two"),
         (MANY, "x 1", "The view along w needs one w between two classes"),
         (MANY, "i", "in 3 classes: setosa (50 rows), versicolor (50 rows)"),
-        (MANY, "?", "its own class's w gains"),
         ("blobs --batch", "v g enter", "a batch adds up a whole epoch"),
-        ("blobs --batch", "? end", "At the end of each epoch"),
         ("blobs --rule delta", "v e", "No mistake bound is known for the delta rule"),
         ("blobs --rule delta", "v e", "watch the verdict"),
-        ("blobs --rule delta", "? end", "loss is the mean of (y - score)²"),
         ("blobs --rule delta", "v g enter", "η·(y - score)·x"),
     ],
 )
@@ -36,6 +33,18 @@ def test_a_view_says_what_applies(app, setup, keys, said):
     user = app(setup, size=(100, 30)).press(keys)
     assert user.sees(said)
     assert not user.app.session.editor.unsaved
+
+
+@pytest.mark.parametrize(
+    ("setup", "said"),
+    [
+        (MANY, "its own class's w gains"),
+        ("blobs --batch", "At the end of each epoch"),
+        ("blobs --rule delta", "loss is the mean of (y - score)²"),
+    ],
+)
+def test_the_help_describes_this_run(app, setup, said):
+    assert app(setup).press("? end").sees(said)  # at 80 columns, nothing shows beside the page
 
 
 def test_the_delta_rule_can_be_worked_from_the_numbers_on_the_screen(app):

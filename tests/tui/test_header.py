@@ -94,7 +94,7 @@ def test_each_choice_of_features_makes_xor_converge(app, choice):
 
 def test_features_that_stay_with_the_old_data_are_pointed_out(app):
     user = app("xor").press("f d down enter")
-    assert user.sees("Dropped the old data's features.")
+    assert user.sees("Dropped the settings for features.")
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ class Scanning(Online):
 
     def train(self, state: Floats, rows: Ints, done: int, most: int) -> Stretch:
         places: list[int] = []
-        place, window = 0, 48 if isinstance(self.space, Primal) else max(len(self.labels), 256)
+        least = 48 if isinstance(self.space, Primal) else 16
+        place, window = 0, least
         while place < len(rows) and len(places) < most:
             ahead = rows[place : place + window]
             scores = self.space.scores_of(state, ahead)
@@ -32,6 +33,7 @@ class Scanning(Online):
                 state = self.space.updated(state, int(ahead[first]), c[first])
                 places.append(place + first)
             place += first + 1 if due[first] else window
+            window = least if due[first] else min(2 * window, 4096)
         return self._stretch(state, rows, done, places, most)
 
     @cached_property
@@ -41,7 +43,7 @@ class Scanning(Online):
         return running_scores(self, self.space.features)
 
     def pick_rows(self, state: Floats, draws: Floats, done: int) -> tuple[Floats, list[int]]:
-        if len(draws) == 1 or (running := self._running) is None:
+        if (running := self._running) is None:
             return super().pick_rows(state, draws, done)
         rows: list[int] = []
         running.start(state)
@@ -49,7 +51,7 @@ class Scanning(Online):
             if not len(due := running.due().nonzero()[0]):
                 break
             rows.append(int(due[int(draw * len(due))]))
-            running.update(rows[-1], done + len(rows), running.gram_rows(np.array(rows[-1:]))[0])
+            running.update(rows[-1], running.gram_rows(np.array(rows[-1:]))[0])
         return running.state, rows
 
 

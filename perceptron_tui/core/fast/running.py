@@ -4,6 +4,8 @@ That is one row of the Gram matrix for each update, in place of a whole X @ W.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -25,7 +27,8 @@ def running_scores(learner: Learner, features: Floats) -> "RunningScores | None"
     is_plain = Need.PERCEPTRON in space.rule.meets and Need.ONLINE not in learner.unmet
     if not (is_plain and isinstance(space, Primal)) or space.is_bias_fixed:
         return None
-    is_large = features.size * vectors >= _LEAST_PRODUCTS and space.dim >= _LEAST_INPUTS
+    products = (features.size + 16 * space.dim) * vectors
+    is_large = products >= _LEAST_PRODUCTS and space.dim >= _LEAST_INPUTS
     pays = is_large and (vectors > 1 or is_sparse(features))
     return RunningScores(learner, space, features) if pays else None
 
@@ -38,34 +41,57 @@ class RunningScores:
         self._largest = max(magnitude(features), 1.0)
         self._are_whole = bool(space.units and space.units.is_whole and denominator(features) == 1)
         self.at_once = int(np.clip(2**21 // len(features), 16, 256))  # Gram rows in one product
+        self.state: Any = None
+
+    @cached_property
+    def _factors(self) -> tuple[Floats, Floats]:
+        """The rows and the points. Single precision is twice as fast, and is exact for pixels."""
+        rows, points = self._space.features, self._features
+        if is_sparse(points) or not self._are_whole:
+            return rows, points
+        if max(np.einsum("ij,ij->i", x, x).max() for x in (rows, points)) >= 2**24 - 1:
+            return rows, points
+        small: Any = points.astype(np.float32)
+        return small if rows is points else rows.astype(np.float32), small
 
     def start(self, state: Floats) -> None:
+        if np.array_equal(state, self.state):
+            return
         scores = self._space.quick_scores(self._features, state)
         self.state, self._sums = state, scores.reshape(len(scores), -1).T.copy()
         self._size = float(np.abs(self._space.vectors(state)).sum(axis=1).max())
         self._terms = self._space.width + 16
 
     def gram_rows(self, rows: Ints) -> Floats:
-        return gram(self._space.features[rows], self._features)
+        return gram(self._factors[0], rows, self._factors[1])
 
-    def update(self, row: int, step: int, products: Floats) -> None:
-        space, learner = self._space, self._learner
-        c = np.ravel(learner.coefficient(space.score(self.state, row), row))
-        change = space.rule.rate * (products + space.bias)
-        for k in c.nonzero()[0].tolist():
-            self._sums[k] += c[k] * change
-        self.state = learner.updated(self.state, row, step)
+    def update(self, row: int, products: Floats) -> None:
+        space = self._space
+        c = self._learner.coefficient(space.score(self.state, row), row)
+        change = space.rule.rate * np.add(products, space.bias, dtype=float)
+        for k in np.flatnonzero(c).tolist():
+            self._sums[k] += np.ravel(c)[k] * change
+        self.state = self._learner.updated(self.state, row, 0)  # the perceptron ignores the step
         self._size += space.rule.rate * space.width * space.magnitude
         self._terms += 2
 
     def ballots_along(self, log: UpdateLog, first: int, stop: int) -> Iterator[Floats]:
         """The points' predictions, as `Model.ballots`, after each of first..stop-1 updates."""
-        rows, steps = log.rows[first : stop - 1], log.steps[first : stop - 1]
+        rows = log.rows[first : stop - 1]
         self.start(log.state(first))
         yield self._ballots()
-        for update in zip(rows.tolist(), steps.tolist(), self.gram_rows(rows)):
+        for update in zip(rows.tolist(), self.gram_rows(rows)):
             self.update(*update)
             yield self._ballots()
+
+    def right_along(self, log: UpdateLog, first: int, stop: int) -> Ints:
+        """How many training points are right, after each of first..stop-1 updates."""
+        model, labels = self._space.model, self._learner.labels
+        ballots = self.ballots_along(log, first, stop)
+        if not model.shape:
+            return np.array([np.count_nonzero(labels == cast) for cast in ballots])
+        is_own = np.asfortranarray(model.targets(labels) > 0)  # laid out as the ballots are
+        return np.array([np.count_nonzero(is_own & cast) for cast in ballots])
 
     def due(self) -> Bools:
         """Which training rows would cause an update."""

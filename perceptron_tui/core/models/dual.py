@@ -111,7 +111,7 @@ class Dual(LinearSpace):
         return _RunningScores(self, features)
 
     def scores_of(self, state: Floats, rows: Ints) -> Floats:
-        return self.scores(state)[rows]
+        return self.scores(state, among=rows)
 
     @cached_property
     def is_zero_row(self) -> Bools:
@@ -135,7 +135,7 @@ class SparseDual(Dual):
         return super().unmet | NOT_DENSE
 
     def gram(self, rows: Ints, points: Any) -> Floats:
-        total = gram(self.features[rows], points)
+        total = gram(self.features, rows, points)
         if self.kernel.name == "rbf":
             total = self.features.squared_lengths[rows, None] + points.squared_lengths - 2 * total
         return self.kernel.of(total) + self.bias
@@ -156,6 +156,7 @@ class _RunningScores:
             with np.errstate(over="ignore"):
                 finer = space.kernel.denominator(units.features * units.denominators(points))
             self._finer = np.where(finer < 1e100, finer, np.nan)
+        self._are_whole = bool(units and (self._finer == 1).all())  # then no sum is rounded
         self._reset()
 
     def _reset(self) -> None:
@@ -165,7 +166,7 @@ class _RunningScores:
         self._mass = np.zeros(len(self._points))  # the size of all the terms, which bounds rounding
         self._terms = 0
 
-    def __call__(self, state: Floats, steps: int = 1) -> Floats:
+    def __call__(self, state: Floats, steps: int = 1, among: Any = slice(None)) -> Floats:
         space = self._space
         if state.ndim == 2:
             return np.reshape([self(one) for one in state], (len(state), *self._sums.T.shape))
@@ -182,11 +183,15 @@ class _RunningScores:
         self._terms += len(changed)
         self._beta = beta.copy()
 
-        sums, rate = self._sums.T.copy(), space.rule.rate
-        rounding = 4 * (self._terms + 2) * EPSILON * rate * self._mass
+        sums, rate = self._sums.T[among].copy(), space.rule.rate
+        self._are_whole = self._are_whole and bool((np.rint(state) == state).all())
+        if self._are_whole and self._mass.max(initial=0) < 2**53:
+            return rate * sums
+        rounding = 4 * (self._terms + 2) * EPSILON * rate * self._mass[among]
         close = np.flatnonzero(space.model.room(rate * sums, space.rule.level) < rounding)
         for first, stop in batches(0, len(close), _CELLS_AT_ONCE // (self._terms + 1)):
-            sums[close[first:stop]] = space.sums_for(state, self._points[close[first:stop]])
+            points = np.arange(len(self._points))[among][close[first:stop]]
+            sums[close[first:stop]] = space.sums_for(state, self._points[points])
         if space.units:
-            sums = space.units.true_scores(sums, state, steps, self._finer)
+            sums = space.units.true_scores(sums, state, steps, self._finer[among])
         return rate * sums

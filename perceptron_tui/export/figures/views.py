@@ -67,6 +67,8 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
                 weights.draw_pictures(top, problem, *_chosen(frame, look))
                 accuracy, mistakes = bottom.subplots(1, 2)
                 accuracy.set_xlabel("step")
+            elif not (problem.has(Need.DENSE) or problem.has(Need.WEIGHTS)):
+                accuracy, mistakes = figure.subplots(1, 2)
             elif not problem.has(Need.DENSE):
                 left, right = figure.subfigures(1, 2, squeeze=False)[0]
                 name = "last" if look.predictor == "voted" else look.predictor

@@ -54,8 +54,12 @@ class Reading:
 
 
 def has_words(problem: Problem) -> bool:
-    """Whether each weight is that of a word. Scaling and kernels make the points dense."""
-    return problem.train.texts is not None and not problem.has(Need.DENSE)
+    """Whether each weight is that of a word. Scaling makes the points dense."""
+    return (
+        problem.train.texts is not None
+        and is_sparse(problem.features)
+        and problem.has(Need.WEIGHTS)
+    )
 
 
 def term_noun(problem: Problem) -> str:

@@ -129,7 +129,12 @@ class Scene:
     @property
     def shows_words(self) -> bool:
         """Sparse points are never plotted. Their picture names the inputs that count."""
-        return not self.problem.has(Need.DENSE)
+        return not self.problem.has(Need.DENSE) and self.problem.has(Need.WEIGHTS)
+
+    @property
+    def has_no_picture(self) -> bool:
+        """A kernel on sparse points has neither a plot nor weights to list."""
+        return not (self.problem.has(Need.DENSE) or self.problem.has(Need.WEIGHTS))
 
     @property
     def looks_along_w(self) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.core import NO_CLASS, Change, Terms, Working
+from perceptron_tui.core.needs import Need
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.cells.canvas import wrap
 from perceptron_tui.render.numbers import is_short, rounded, signed, stated
@@ -134,7 +135,7 @@ def _class_name(canvas: Canvas, scene: Scene, label: float) -> str:
     """Its shape in the picture, if the picture has points."""
     classes, model = scene.classes, scene.problem.model
     shape = classes.shapes(canvas.theme)[0][int(classes.numbers(np.array(label)))]
-    if scene.shows_words:
+    if not scene.problem.has(Need.DENSE):
         return class_name(scene.problem, int(model.numbers(label)))
     if scene.shows_images:
         return f"class {model.label_name(label)}"
@@ -145,7 +146,7 @@ def _what_is_wrong(canvas: Canvas, scene: Scene, step: Working) -> str:
     problem, model = scene.problem, scene.problem.model
     own, line = _class_name(canvas, scene, step.label), boundary_name(problem)
     start = f"Row {step.row + 1:,} is {own}"
-    if not (model.shape or scene.shows_images or scene.shows_words):
+    if problem.has(Need.DENSE) and not (model.shape or scene.shows_images):
         start += f" (y = {signed(step.label)})"
     if not scene.frame.has_boundary and scene.shows_words:
         return f"{start}, but all the weights are still 0."

@@ -15,7 +15,7 @@ from perceptron_tui.render.plots.race import race_table
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.sketch import draw_sketch
 from perceptron_tui.render.plots.turn import can_show_turn, draw_turn
-from perceptron_tui.render.plots.words import draw_words
+from perceptron_tui.render.plots.words import NO_PICTURE, draw_words
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
 from perceptron_tui.render.prose.sentences import promise_sentence
 from perceptron_tui.render.prose.settings import with_keys
@@ -71,7 +71,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
 
 def _goal(canvas: Canvas, scene: Scene) -> str:
     problem = scene.problem
-    if problem.model.shape or scene.shows_images or scene.shows_words:
+    if problem.model.shape or scene.shows_images or not problem.has(Need.DENSE):
         return f"The perceptron learns to tell {len(problem.train.classes)} classes apart."
     minus, plus = list(scene.classes.shapes(canvas.theme)[0])
     return f"The perceptron looks for a {boundary_name(problem)} between {plus} and {minus}."
@@ -118,7 +118,9 @@ def _draw_first_keys(canvas: Canvas, scene: Scene) -> None:
 
 
 def draw_points(canvas: Canvas, scene: Scene) -> None:
-    if scene.shows_words:
+    if scene.has_no_picture:
+        NO_PICTURE.draw(canvas)
+    elif scene.shows_words:
         draw_words(canvas, scene)
     elif scene.shows_images:
         draw_images(canvas, scene)

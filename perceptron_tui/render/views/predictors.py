@@ -22,6 +22,7 @@ from perceptron_tui.render.plots.progress import (
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
+from perceptron_tui.render.plots.words import NO_PICTURE
 from perceptron_tui.render.views.view import Placeholder, columns, enlarged, padded
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import count, listing
@@ -138,6 +139,9 @@ def _draw_picture(
     canvas: Canvas, scene: Scene, results: PredictorResults | None, name: str, grade: Grade
 ) -> bool:
     """Gives False, with only the points drawn, while the votes are still being counted."""
+    if scene.has_no_picture:
+        NO_PICTURE.draw(canvas)
+        return True
     if scene.shows_images or scene.shows_words:
         title = f"{name.capitalize()} weights"
         if grade.state is None:

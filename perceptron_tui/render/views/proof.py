@@ -11,6 +11,7 @@ from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
+from perceptron_tui.render.plots.words import NO_PICTURE
 from perceptron_tui.render.views.view import (
     HELD_BACK,
     Placeholder,
@@ -111,7 +112,9 @@ def _draw_values(canvas: Canvas, scene: Scene, curves: Curves) -> None:
 
 def _draw_separator(canvas: Canvas, scene: Scene) -> None:
     u = scene.findings.separator
-    if scene.shows_words:
+    if scene.has_no_picture:
+        NO_PICTURE.draw(canvas)
+    elif scene.shows_words:
         draw_top_words(canvas, scene, scene.frame.state, title="The weights w")
     elif not scene.shows_images:
         draw_run(canvas, scene, "w and u", separator=True)

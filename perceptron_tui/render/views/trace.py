@@ -64,7 +64,7 @@ def _lists_sums(scene: Scene) -> bool:
 
 
 def _row_header(scene: Scene) -> list[str]:
-    x = "non-zeros" if scene.shows_words else "x"
+    x = "x" if scene.problem.has(Need.DENSE) else "non-zeros"
     return ["rows summed"] if _lists_sums(scene) else ["row", x, "y", "score"]
 
 

@@ -5,6 +5,7 @@ from time import monotonic
 
 from textual.widgets import Input
 
+from perceptron_tui.core.needs import Need
 from perceptron_tui.render.cells import Canvas, Paragraph
 from perceptron_tui.render.plotdata.reading import has_words
 from perceptron_tui.render.plots.scene import Controls
@@ -196,7 +197,7 @@ class PredictorsMode(Mode):
     def keep_current(self) -> None:
         session, plane = self.session, None
         is_drawn = self.predictor == "voted" and not (
-            session.scene.shows_images or session.scene.shows_words
+            session.scene.shows_images or not session.problem.has(Need.DENSE)
         )
         if is_drawn and (area := self.host.view_area()):
             plane = predictors.plane_in(area, session.scene, self._wants_matrix)
