@@ -3,12 +3,11 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from perceptron_tui.core import LinearSpace, Need
-from perceptron_tui.core.fast.running import RunningScores, running_scores
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Training
 from perceptron_tui.core.units import nearest
@@ -49,8 +48,8 @@ class Pocket:
         return self._records[-1][1] if self._records else len(self._run.problem) + 1
 
     @cached_property
-    def _running(self) -> RunningScores | None:
-        return running_scores(self._run.problem.learner, self._run.problem.features)
+    def _running(self) -> Any:
+        return self._run.problem.learner.running_scores(self._run.problem.features)
 
     def _errors(self, stop: int) -> Iterator[tuple[int, Ints]]:
         """Of the next states, in slices. One that cannot set a record may get a lower bound."""
@@ -120,7 +119,7 @@ class VoteCounter:
     def __init__(self, run: Run[Training], features: Floats) -> None:
         self._run = run
         self._vote = run.problem.learner.voter(features)
-        self._running = running_scores(run.problem.learner, features)
+        self._running = run.problem.learner.running_scores(features)
         self._step = 0
         self._votes = np.zeros((len(features), *run.problem.model.shape))
 

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from perceptron_tui.core.models.dual import Dual
 from perceptron_tui.core.models.space import LinearSpace, Space
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.points import is_sparse, side_by_side, sparse_points
@@ -36,13 +35,13 @@ def find_units(space: Space, start: Floats, base: int, slack: float) -> Units | 
     """None if the run has no exact form, or its numbers have too many digits for one."""
     if not (isinstance(space, LinearSpace) and Need.PERCEPTRON in space.rule.meets):
         return None
-    if isinstance(space, Dual) and space.kernel.name == "rbf":
+    if space.kernel and space.kernel.name == "rbf":
         return None
     if not (space.magnitude < MOST_UNITS > base and 1e-50 < space.rule.rate < 1e50):  # nor NaN
         return None
     if not (scale := denominator(space.features, base, slack)):
         return None
-    if isinstance(space, Dual):
+    if space.kernel:
         size = space.kernel.largest(space.magnitude, space.features.shape[1]) + 1
         fits = space.kernel.denominator(scale**2) < MOST_UNITS / size
         return Units(Fraction(1), scale, base, slack) if fits else None
@@ -69,12 +68,12 @@ def twin_of(space: Space) -> Twin | None:
     units, rule = space.units, space.rule
     if units is None:
         return None
-    if isinstance(space, Dual):  # its counts are whole already, and it rounds its own scores
+    if space.kernel:  # its counts are whole already, and it rounds its own scores
         scale = space.kernel.denominator(units.features**2)
         score = as_typed(rule.rate) / scale
-        counting = type(space)(
-            space.features, space.bias, space.model, _counting(rule, scale, score), space.kernel
-        )
+        kind: Any = type(space)
+        counted = _counting(rule, scale, score)
+        counting = kind(space.features, space.bias, space.model, counted, space.kernel)
         counting.units = units
         return Twin(counting, units.weight, score) if rule.level else None
     if units.is_whole:

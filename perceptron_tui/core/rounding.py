@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from perceptron_tui.core.models.dual import Dual
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Limits, Training
@@ -51,7 +50,7 @@ def parting_step(run: Run[Training], stop: int) -> int | None:
     units = problem.space.units or other.problem.space.units
     assert units is not None
     space = problem.space
-    may_round = isinstance(space, Dual) and (space.rule.level or space.kernel.denominator(1) != 1)
+    may_round = space.kernel and (space.rule.level or space.kernel.denominator(1) != 1)
     if units.is_whole and not may_round:
         return None
     if run.is_over(stop):  # the other may find one more mistake

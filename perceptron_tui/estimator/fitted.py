@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from perceptron_tui.analysis.predictors import Pocket, Predictors, predictor_state, steps_lasted
 from perceptron_tui.core import Need, numbered_columns
-from perceptron_tui.core.fast.running import running_scores
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.estimator import checks
 from perceptron_tui.setup.options import PREDICTION_OPTIONS, Setup
@@ -93,7 +92,7 @@ class Fitted:
     def history(self) -> Floats:
         frame, problem = self.whole_run("history"), self.problem
         log, stop = frame.run.log, frame.updates + 1
-        if running := running_scores(problem.learner, problem.features):
+        if running := problem.learner.running_scores(problem.features):
             right = [running.right_along(log, *cut) for cut in batches(0, stop, running.at_once)]
         else:
             at_once = max(2**20 // (len(problem) * len(problem.model.vector_names)), 1)

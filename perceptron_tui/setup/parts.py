@@ -16,7 +16,6 @@ from perceptron_tui.core import (
     is_sparse,
     least_squares,
 )
-from perceptron_tui.core.models.dual import Dual, SparseDual
 from perceptron_tui.core.models.many_classes import Multiclass, OneVsRest
 from perceptron_tui.core.models.model import TwoClasses
 from perceptron_tui.core.models.primal import Primal
@@ -87,6 +86,8 @@ def space_for(
 
         return FixedBias(features, bias, model, rule)
     if kernel is not None:
+        from perceptron_tui.core.models.dual import Dual, SparseDual
+
         return (SparseDual if is_sparse(features) else Dual)(features, bias, model, rule, kernel)
     return (Sparse if is_sparse(features) else Primal)(features, bias, model, rule)
 

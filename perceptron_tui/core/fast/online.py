@@ -38,9 +38,7 @@ class Scanning(Online):
 
     @cached_property
     def _running(self) -> "RunningScores | None":
-        from perceptron_tui.core.fast.running import running_scores
-
-        return running_scores(self, self.space.features)
+        return self.running_scores(self.space.features)
 
     def pick_rows(self, state: Floats, draws: Floats, done: int) -> tuple[Floats, list[int]]:
         if (running := self._running) is None:

@@ -21,8 +21,8 @@ from perceptron_tui.support import EPSILON, Bools, Floats, Ints
 _LEAST_PRODUCTS, _LEAST_INPUTS = 2**18, 32  # below these, scoring afresh costs no more
 
 
-def running_scores(learner: Learner, features: Floats) -> "RunningScores | None":
-    """None where it would not pay. For one dense vector, a Gram row costs as much as X @ w."""
+def where_it_pays(learner: Learner, features: Floats) -> "RunningScores | None":
+    """For one dense vector, a Gram row costs as much as X @ w."""
     space, vectors = learner.space, len(learner.model.vector_names)
     is_plain = Need.PERCEPTRON in space.rule.meets and Need.ONLINE not in learner.unmet
     if not (is_plain and isinstance(space, Primal)) or space.is_bias_fixed:

@@ -26,6 +26,7 @@ _CELLS_AT_ONCE = 2**16
 
 class Dual(LinearSpace):
     parameters = "every α"
+    kernel: Kernel
 
     def __init__(
         self, features: Floats, bias: bool, model: Model, rule: Rule, kernel: Kernel

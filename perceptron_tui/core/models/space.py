@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from perceptron_tui.core.features import Kernel
 from perceptron_tui.core.models.model import Model
 from perceptron_tui.core.needs import Need, Unmet
 from perceptron_tui.core.notation import Notation
@@ -53,6 +54,7 @@ class Space(ABC):
     parameters = "every parameter"
     when_blank = "score = 0"  # why there is no boundary at the start
     is_bias_fixed = False
+    kernel: Kernel | None = None
     units: Units | None = None  # if there are any, ties are as on paper
 
     def __init__(self, features: Floats, bias: bool, model: Model, rule: Rule) -> None:
