@@ -1,7 +1,6 @@
 """perceptron-tui diagnose"""
 
 import argparse
-from collections import Counter
 from collections.abc import Sequence
 
 from perceptron_tui.analysis.report import data_report
@@ -23,9 +22,12 @@ from perceptron_tui.marking.diagnose.reference import Reference
 from perceptron_tui.marking.diagnose.submissions import Submission, check, check_all
 from perceptron_tui.marking.diagnose.vectors import UnclearPrintout
 from perceptron_tui.marking.diagnose.verdict import Diagnosis, WhyUnchecked
+from perceptron_tui.marking.diagnose.whole_class import mark_class, seeds_of
+from perceptron_tui.marking.outcomes import exit_status
+from perceptron_tui.render.prose.settings import describe_setup
 from perceptron_tui.setup.opening import with_dense_points
 from perceptron_tui.setup.problem import Problem
-from perceptron_tui.support import InputError, count, listing, printable
+from perceptron_tui.support import InputError, count, printable
 from perceptron_tui.support.files.reading import STANDARD_INPUT, display_name
 from perceptron_tui.support.files.writing import check_name
 from perceptron_tui.support.shell import files_matching
@@ -39,7 +41,6 @@ _EXAMPLES = [
     "diagnose train.dat weights.txt --tie negative --strict",
 ]
 _COMMON = "--label --tie --rate --init --strict --csv --roster --gradebook --allow --figure --json"
-_OUTCOMES = {0: "passed", 1: "failed"}
 _CSV_FIELDS = ("verdict", "checked", "updates", "first_difference")
 
 
@@ -63,6 +64,8 @@ def main(words: Sequence[str]) -> int:
     if arguments.data == STANDARD_INPUT and STANDARD_INPUT in arguments.weights:
         raise InputError("Only one of DATA and WEIGHTS can be piped in. Put the other in a file.")
     gradebook.check_options(arguments)
+    _check_options(arguments)
+    allowed = frozenset() if arguments.strict else gradebook.allowed(arguments)
     is_class = arguments.roster or len(arguments.weights) > 1 or holds_files(arguments.weights[0])
     if is_class and arguments.figure:
         raise InputError(
@@ -74,36 +77,67 @@ def main(words: Sequence[str]) -> int:
     roster = gradebook.open_roster(arguments.roster) if arguments.roster else None
     files = files_in(arguments.weights, [table, arguments.gradebook], bool(roster))
     check_outputs(arguments, table, figure, arguments.gradebook)
+    gradebook.check_replacing(arguments)
     output = Output(arguments, table, figure, arguments.gradebook)
-
+    reference, book = Reference(problem), None
+    seeds, warnings = seeds_of(problem, roster.students) if roster else ({}, [])
     if roster:
-        book = gradebook.mark(arguments, problem, roster, files)
-        if table:
-            _write_table(table, book.submissions, arguments.strict)
-        gradebook.report(output, arguments, problem, book)
-        return book.status
-    reference = Reference(problem)
-    if is_class:
+        named = gradebook.named_paths(arguments.weights, files)
+        book, submissions = with_progress(
+            mark_class(problem, roster, named, seeds, allowed), "Checking"
+        )
+        if arguments.gradebook:
+            gradebook.write(arguments.gradebook, book)
+    elif is_class:
         submissions = with_progress(check_all(reference, files), "Checking")
+        if receipts := len(files) - len(submissions):
+            warnings.append(f"Left out {count(receipts, 'receipt')} from Blackboard.")
     else:
         submissions = [with_spinner(lambda: check(reference, files[0]), "Replaying")]
-    if not submissions:
+    if not (submissions or roster):
         raise InputError("There are only Blackboard's receipts here. Add the students' files.")
     if table:
-        _write_table(table, submissions, arguments.strict)
+        _write_table(table, submissions, allowed)
     if figure and submissions[0].diagnosis:
         from perceptron_tui.export.figures import style
         from perceptron_tui.marking.diagnose import figure as diagnosis
 
         drawn = diagnosis.figure_of(submissions[0].diagnosis, problem, reference.last_weights)
         print_note(style.save(drawn, figure))
-    if is_class:
-        _report_class(output, arguments, submissions, len(files) - len(submissions))
+    if not is_class:
+        _report_one(output, arguments, submissions[0], allowed)
+    elif arguments.json:
+        print_json(
+            {"data": data_report(problem)} | gradebook.class_report(submissions, book, warnings)
+        )
     else:
-        _report_one(output, arguments, submissions[0])
+        _show_heading(output, problem, bool(seeds))
+        gradebook.show_class(output, arguments.weights, submissions, book, allowed)
+        hidden = dict.fromkeys(name for one in submissions for name in one.reference.unrevealed)
+        unrevealed = prose.unrevealed_sentences(list(hidden), "exam" if seeds else "checkup")
+        for line in ("Give diagnose one file for its full report.", *warnings, *unrevealed):
+            output.say(line)
     if not figure or submissions[0].diagnosis:  # a file that could not be read has no figure
         output.name_the_files()
-    return max(submission.status(arguments.strict) for submission in submissions)
+    return book.status if book else max(exit_status(one, allowed) for one in submissions)
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    if arguments.strict and arguments.allow is not None:
+        raise InputError("--strict allows no difference. Drop either it or --allow.")
+    if arguments.roster and STANDARD_INPUT in arguments.weights:
+        raise InputError("Piped weights belong to no student. Name a folder or a .zip archive.")
+    if arguments.roster == arguments.data == STANDARD_INPUT:
+        raise InputError("Only one input can be piped in. Put the roster in a file.")
+
+
+def _show_heading(output: Output, problem: Problem, has_own_data: bool) -> None:
+    heading = [problem.train.name, *describe_setup(problem)]
+    if has_own_data:
+        heading = [part for part in heading if not part.startswith("seed ")] + ["a seed each"]
+    output.say(" · ".join(heading), "bold")
+    for note in problem.notes:
+        output.say(note, "dim")
 
 
 def _checked(problem: Problem) -> Problem:
@@ -121,7 +155,9 @@ def _checked(problem: Problem) -> Problem:
     return problem
 
 
-def _report_one(output: Output, arguments: argparse.Namespace, submission: Submission) -> None:
+def _report_one(
+    output: Output, arguments: argparse.Namespace, submission: Submission, allowed: frozenset[str]
+) -> None:
     if arguments.json:
         print_json(submission.report())
     if submission.diagnosis is None:
@@ -133,6 +169,8 @@ def _report_one(output: Output, arguments: argparse.Namespace, submission: Submi
         raise InputError("\n".join(lines))
     if not arguments.json:
         _explain(output, submission.diagnosis, submission.reference.problem)
+        if submission.verdict == "convention" and exit_status(submission, allowed):
+            output.say("It does not pass. If you did mean it, state it with the setup options.")
         for line in prose.unrevealed_sentences(submission.unrevealed()):
             output.say(line)
 
@@ -168,48 +206,14 @@ def _explain(output: Output, diagnosis: Diagnosis, problem: Problem) -> None:
     output.say(prose.lines_read_sentence(diagnosis))
 
 
-def _report_class(
-    output: Output,
-    arguments: argparse.Namespace,
-    submissions: list[Submission],
-    receipts: int,
-) -> None:
-    reference = submissions[0].reference
-    if arguments.json:
-        reports = [{"file": one.path, **one.report()} for one in submissions]
-        print_json({"data": data_report(reference.problem), "submissions": reports})
-        return
-    output.heading(reference.problem)
-    outcomes = [(_outcome(one, arguments.strict), one) for one in submissions]
-    order = ["passed", "failed", "unchecked", "unreadable"]
-    rows = [["file", "outcome", "verdict", "why"]]
-    for outcome, one in sorted(outcomes, key=lambda pair: order.index(pair[0])):
-        verdict = "" if one.verdict == outcome else one.verdict
-        name = gradebook.short_name(one.path, arguments.weights)
-        rows.append([name, outcome, verdict, gradebook.in_brief(one)])
-    output.table(rows, numbers=False)
-    totals = Counter(outcome for outcome, _ in outcomes)
-    tally = listing(f"{totals[outcome]:,} {outcome}" for outcome in order if totals[outcome])
-    output.say(f"{count(len(submissions), 'file')}: {tally}.", "bold")
-    if receipts:
-        output.say(f"Left out {count(receipts, 'receipt')} from Blackboard.")
-    if totals["unchecked"] or totals["unreadable"]:
-        output.say("Unchecked and unreadable files may still be correct, so look at each one.")
-    output.say("Give diagnose one file for its full report.")
-    for line in prose.unrevealed_sentences(reference.unrevealed):
-        output.say(line)
-
-
-def _outcome(submission: Submission, strict: bool) -> str:
-    return _OUTCOMES.get(submission.status(strict), submission.verdict)
-
-
-def _write_table(path: str, submissions: list[Submission], strict: bool) -> None:
+def _write_table(path: str, submissions: list[Submission], allowed: frozenset[str]) -> None:
     rows = []
     for one in submissions:
         report = one.report()
         said = prose.headline(one.diagnosis) if one.diagnosis else str(one.error)
         fields = [report[name] for name in _CSV_FIELDS]
         file, causes = spreadsheet_text(one.path), " ".join(report["causes"])
-        rows.append([file, _outcome(one, strict), *fields, causes, spreadsheet_text(said)])
+        rows.append(
+            [file, gradebook.file_outcome(one, allowed), *fields, causes, spreadsheet_text(said)]
+        )
     write_csv(path, ["file", "outcome", *_CSV_FIELDS, "causes", "reason"], rows)

@@ -32,7 +32,7 @@ _IN_BRIEF = {
     "--rate": "the learning rate",
     "--init": "the first weights, with the bias last, such as 0.5,-1,0",
     "--notation": "how to write weights: bias-last, bias-first or threshold",
-    "--predictor": "which weights to report: last, pocket, averaged or voted",
+    "--predictor": "which weights to report, such as pocket or averaged",
     "--test": "a file of test points",
     "--max-epochs": "stop after this many passes over the data",
     "--seed": "choose other random points, first weights or order",

@@ -77,7 +77,8 @@ def read_roster(
 ) -> Roster:
     """With `namesakes`, two students may share a name if their ids differ."""
     file = display_name(path)
-    lines, notes = _read_lines(read_bytes(path), file, options)
+    as_they_came, notes = _read_lines(read_bytes(path), file, options)
+    lines, own_cells = _tidy(as_they_came), dict(as_they_came)
     wanted = [part.strip() for part in columns.split(",")] if columns else []
     at = _find_header(lines, wanted, file)
     header = [] if at is None else lines[at][1]
@@ -97,7 +98,7 @@ def read_roster(
     elif header and not wanted:  # every cell is part of a name, as in "Surname, Given, Jr."
         chosen += range(len(header), max(len(cells) for _, cells in body))
 
-    rows = [_student(line, header, chosen) for line in body]
+    rows = [_student(line, own_cells[line[0]], header, chosen) for line in body]
     if nameless := [row.line for row in rows if not row.name]:
         notes.append(f"Skipped line {listing(nameless)}: no name.")
     for row in rows:
@@ -105,16 +106,20 @@ def read_roster(
             notes.append(f"Skipped line {row.line}: {quoted(row.name)} is not a student.")
     students = [row for row in rows if not _NOT_STUDENTS.fullmatch(row.name)]
     _check_names(students, file, namesakes)
-    return Roster(header, students, notes)
+    return Roster([] if at is None else own_cells[lines[at][0]][: len(header)], students, notes)
 
 
-def _student(line: Line, header: list[str], chosen: list[int]) -> Student:
+def _student(line: Line, as_it_came: list[str], header: list[str], chosen: list[int]) -> Student:
     number, cells = line
     values = [cell.removeprefix("#") for cell in cells]  # D2L puts that before each id
     by_heading = dict(zip(map(_word, header), [*values, *[""] * len(header)]))
     ids = tuple((word, value) for word, value in by_heading.items() if word in _IDS and value)
     name = _join(values if cells[0].startswith("#") else cells, chosen)
-    own = [name] if len(header) == 1 else [*cells, *[""] * len(header)][: len(header)]
+    own = (
+        [name]
+        if len(header) == 1 < len(cells)
+        else [*as_it_came, *[""] * len(header)][: len(header)]
+    )
     return Student(name, number, tuple(own), ids, by_heading.get("seed"))
 
 
@@ -123,7 +128,7 @@ def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[L
     if is_workbook(content):
         options.check_apply(file, "a workbook", "sheet", "skip_rows")
         rows, notes = sheet_rows(content, file, options)
-        return _tidy(rows, file), notes
+        return _within_the_limit(rows, file), notes
     options.check_apply(file, "text", "encoding", "skip_rows")
     text, notes = text_of(content, file, options)
     lines = filled_lines(text, file)
@@ -134,7 +139,7 @@ def _read_lines(content: bytes, file: str, options: ReadOptions) -> tuple[list[L
         numbers = sorted(lines.numbers[i] for i in comments)
         notes.append(f"Skipped line {listing(numbers)}: a comment.")
     lines = lines.without(comments)
-    return _tidy(split_lines(lines, _separator(lines.texts[:50]), file), file), notes
+    return _within_the_limit(split_lines(lines, _separator(lines.texts[:50]), file), file), notes
 
 
 def _is_from_d2l(texts: list[str]) -> bool:
@@ -152,12 +157,16 @@ def _separator(texts: list[str]) -> str:
     return ","
 
 
-def _tidy(rows: Iterable[Line], file: str) -> list[Line]:
+def _within_the_limit(rows: Iterable[Line], file: str) -> list[Line]:
     most = 2 * MAX_NAMES  # leaves room for the lines that are not names
     first_rows = list(islice(rows, most + 1))
     if len(first_rows) > most:
         raise _too_many(file)
-    lines = [(number, [_plain(cell) for cell in cells]) for number, cells in first_rows]
+    return first_rows
+
+
+def _tidy(rows: list[Line]) -> list[Line]:
+    lines = [(number, [_plain(cell) for cell in cells]) for number, cells in rows]
     return [(number, cells[: filled_width(cells)]) for number, cells in lines if any(cells)]
 
 

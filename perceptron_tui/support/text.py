@@ -43,7 +43,10 @@ def exact(value: float) -> str:
 
 
 def spreadsheet_text(text: str) -> str:
+    return without_formula(printable(text))
+
+
+def without_formula(text: str) -> str:
     """Guard a CSV cell that a spreadsheet would run. It runs neither a number nor bare signs."""
-    text = printable(text)
     is_harmless = re.fullmatch(r"[-+=@/ ]*|[-+](\d+[.,]?\d*|\.\d+)([eE][-+]?\d+)?%?", text)
     return "'" + text if text.lstrip().startswith(tuple("=+-@")) and not is_harmless else text

@@ -29,6 +29,11 @@ class Case:
     labels: Floats  # -1 or 1
     epochs: int | None  # None if the function must train until it converges
     is_long: bool = False  # the convergence theorem says that these epochs suffice in any order
+    seed: int = 0  # for the code's random numbers
+    rate_factor: float = 1.0  # the code is given this many times the stated rate
+    predictor: str = "last"
+    own_start: Floats | None = None  # laid out as the code returns its weights
+    about: str = ""  # what makes it hard, as in "on hundreds of rows"
 
     def __len__(self) -> int:
         return len(self.points)
@@ -46,6 +51,10 @@ class Case:
         """A correct function may object to one class, or take a constant input for its bias."""
         return len(set(self.labels)) == 2 and bool(np.ptp(self.points, axis=0).all())
 
+    @property
+    def start(self) -> Floats:
+        return self.problem.learner.start if self.own_start is None else self.own_start
+
     @cached_property
     def has_fractions(self) -> bool:
         return bool((self.points % 1).any())
@@ -53,21 +62,22 @@ class Case:
     @cached_property
     def problem(self) -> Problem:
         dataset = Dataset("X", self.points, self.labels, numbered_columns(self.inputs))
-        return Problem(self.setup, Source(dataset))
+        return Problem(replace(self.setup, order="cyclic"), Source(dataset))
 
-    def without_row(self, row: int) -> "Case":
-        keep = np.arange(len(self)) != row
+    def without_rows(self, first: int, stop: int) -> "Case":
+        keep = np.r_[:first, stop : len(self)]
         return replace(self, points=self.points[keep], labels=self.labels[keep])
 
 
 @lru_cache(maxsize=8)  # a marker checks a whole class against one setup
-def cases_for(setup: Setup, takes_epochs: bool) -> list[Case]:
-    cases = _Drawing(setup).cases()
+def cases_for(setup: Setup, takes_epochs: bool, predictor: str = "last") -> list[Case]:
+    drawn = enumerate(Drawing(setup).cases())
+    cases = [replace(case, seed=seed, predictor=predictor) for seed, case in drawn]
     if takes_epochs:
         return cases
     # From another start, or with an update margin, a few of them take far longer.
     in_order = replace(setup, order="cyclic")
-    quick = [case for case in cases if _converged_run(case, in_order, 2 * MOST_EPOCHS)]
+    quick = [case for case in cases if converged_run(case, in_order, 2 * MOST_EPOCHS)]
     if len(quick) < _FEWEST_CASES:
         raise InputError(
             "With these keywords the perceptron takes too long to converge. "
@@ -76,7 +86,7 @@ def cases_for(setup: Setup, takes_epochs: bool) -> list[Case]:
     return [replace(case, epochs=None) for case in quick]
 
 
-def _converged_run(case: Case, setup: Setup, epochs: int) -> Run | None:
+def converged_run(case: Case, setup: Setup, epochs: int) -> Run | None:
     run = Run(replace(case, setup=setup).problem)
     finish(run.reach(Limits(epochs * len(case))))
     return run if run.is_settled(len(run.log)) else None
@@ -88,7 +98,7 @@ def with_unused_inputs(case: Case) -> Case:
     return replace(case, points=np.hstack([zeros, case.points]))
 
 
-class _Drawing:
+class Drawing:
     """All inputs are small binary fractions, so at a rate such as 1 or 0.5 nothing is rounded."""
 
     def __init__(self, setup: Setup) -> None:
@@ -111,15 +121,13 @@ class _Drawing:
             (4, 2, 3),
         ]:
             for _ in range(5):
-                yield self._needing(
-                    epochs, partial(self._draw, rows, inputs, epochs, most_epochs=8)
-                )
+                yield self._needing(epochs, partial(self.draw, rows, inputs, epochs, most_epochs=8))
 
     def _tied(self) -> Iterator[Case]:
         """Once the weights have moved, a point of each class gets a score of exactly 0."""
         wanted = [-1.0, 1.0] * 2
         for inputs in islice(cycle([2, 3]), 400):  # with one input and no bias, it cannot happen
-            case, run = self._draw(6, inputs, 2, largest=2)
+            case, run = self.draw(6, inputs, 2, largest=2)
             rows = run.log.rows[1 : run.log.updates_by(2 * len(case))]
             margins = np.sum(run.problem.z[rows] * run.log.replay(0, len(rows))[1:], axis=1)
             tied = case.labels[rows[margins == 0]]
@@ -132,14 +140,14 @@ class _Drawing:
     def _scaled(self) -> Iterator[Case]:
         """Fractions show a test such as score < 1, and large numbers show clipping."""
         for unit, largest in [(1 / 4, 8), (1 / 256, 3), (50, 4)]:
-            yield self._draw(4, 2, 2, unit, largest)[0]
-            yield self._draw(3, 1, 5, unit, largest)[0]
+            yield self.draw(4, 2, 2, unit, largest)[0]
+            yield self.draw(3, 1, 5, unit, largest)[0]
 
     def _full(self) -> Iterator[Case]:
         """Together, these make an update at every row position in the first epoch."""
         unused = set(range(MOST_ROWS))
         for inputs, epochs in islice(cycle(zip([5, 4, 3, 5, 2], [1, 2, 3, 4, 13])), 400):
-            case, run = self._draw(MOST_ROWS, inputs, epochs, 1 / 8, 24)
+            case, run = self.draw(MOST_ROWS, inputs, epochs, 1 / 8, 24)
             used = run.log.rows[: run.log.updates_by(MOST_ROWS)].tolist()
             if unused.intersection(used):
                 unused.difference_update(used)
@@ -149,10 +157,10 @@ class _Drawing:
 
     def _long(self) -> Iterator[Case]:
         """One case needs many epochs, and the others are given enough for any order."""
-        yield self._needing(_SLOW_EPOCHS, partial(self._draw, 7, 2, 3 * MOST_EPOCHS, 1 / 4, 24))
+        yield self._needing(_SLOW_EPOCHS, partial(self.draw, 7, 2, 3 * MOST_EPOCHS, 1 / 4, 24))
         for inputs in (1, 2, 2, 2, 3, 3, 4, 5):
-            case = self._needing(3, partial(self._draw, 8, inputs, 1, margin=0.5))
-            yield replace(case, epochs=self._most_updates(case, margin=0.5), is_long=True)
+            case = self._needing(3, partial(self.draw, 8, inputs, 1, margin=0.5))
+            yield replace(case, epochs=self.most_updates(case, margin=0.5), is_long=True)
 
     def _needing(self, epochs: int, draw: Callable[[], tuple[Case, Run]]) -> Case:
         """A case that needs so many epochs. With one input and no bias, there is none."""
@@ -162,14 +170,14 @@ class _Drawing:
                 break
         return case
 
-    def _most_updates(self, case: Case, margin: float) -> int:
+    def most_updates(self, case: Case, margin: float) -> int:
         """The convergence bound, widened for a start and an update margin."""
         setup, radius = self.setup, np.linalg.norm(case.problem.z, axis=1).max()
         growth = radius**2 + 2 * case.problem.rule.level / setup.learning_rate
         detour = 4 * np.linalg.norm(self.start) / (setup.learning_rate * margin)
         return math.ceil(growth / margin**2 + detour)
 
-    def _draw(
+    def draw(
         self,
         rows: int,
         inputs: int,
@@ -188,5 +196,5 @@ class _Drawing:
             keep = np.flatnonzero(np.abs(scores) >= margin)[:rows]
             case = Case(self.setup, points[keep].astype(float), np.sign(scores[keep]), epochs)
             is_usable = len(case) == rows and case.is_ordinary
-            if is_usable and (run := _converged_run(case, self.textbook, most_epochs)):
+            if is_usable and (run := converged_run(case, self.textbook, most_epochs)):
                 return case, run

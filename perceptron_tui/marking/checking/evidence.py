@@ -1,15 +1,17 @@
 """What a function returned on each case, and which readings fit all of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from perceptron_tui.core import TIES
-from perceptron_tui.marking.checking.calling import Trainer
+from perceptron_tui.marking.checking.calling import CallFailed, Trainer
 from perceptron_tui.marking.checking.cases import TINY_ROWS, Case, with_unused_inputs
-from perceptron_tui.marking.checking.expecting import CodeReading, Expectations, is_settled
+from perceptron_tui.marking.checking.expecting import CodeReading, endings, is_settled
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, layouts
+from perceptron_tui.marking.diagnose.program import Moment
 from perceptron_tui.support import Floats
 
 _DRIFT = 2e-5  # of the largest weight: more than float32 loses in a few hundred updates
@@ -24,29 +26,37 @@ def as_asked(epochs: int | None) -> int | None:
 
 class Returns:
     def __init__(self, train: Trainer, cases: list[Case]) -> None:
-        self.train, self.cases, self.setup = train, cases, cases[0].setup
-        self.first = [train(case) for case in cases]
-        # Backwards, so that a function which remembers its last call gives itself away.
-        self.second = [train(case) for case in reversed(cases)][::-1]
+        self.train, self.setup, self.predictor = train, cases[0].setup, cases[0].predictor
         self.base = Hypothesis(
             self.setup.tie, self.setup.learning_rate, any_order=False, batch=self.setup.batch
         )
-        self.expected = Expectations()
+        train(cases[0])  # if this fails, it says more than a failure at 0 epochs would
+        self.start_kind = _start_kind(train, cases[0], self.base)
+        self.cases: list[Case] = []
+        self.pairs: list[tuple[Case, Floats]] = []
+        self.add(cases)
+        # Backwards, so that a function which remembers its last call gives itself away.
+        # Another seed shows a random order, but would change a random start.
+        for case, first in self.pairs[::-1]:
+            again = train(
+                case if self.start_kind == "random" else replace(case, seed=case.seed + 99)
+            )
+            self.pairs += [(case, again)] * (not np.allclose(first, again, 1e-9, 0))
+        self.are_repeatable = len(self.pairs) == len(self.cases)
 
-    @cached_property
-    def pairs(self) -> list[tuple[Case, Floats]]:
-        pairs = []
-        for case, first, second in zip(self.cases, self.first, self.second):
-            pairs += [(case, first)] + [(case, second)] * (not np.allclose(first, second, 1e-9, 0))
-        return pairs
+    def add(self, cases: list[Case]) -> None:
+        for case in map(self.started, cases):
+            self.pairs.append((case, self.train(case)))
+            self.cases.append(case)
 
-    @property
-    def are_repeatable(self) -> bool:
-        return len(self.pairs) == len(self.cases)
+    def started(self, case: Case) -> Case:
+        if self.start_kind == "stated":
+            return case
+        return replace(case, own_start=self.train(replace(case, epochs=0)))
 
     @property
     def never_move(self) -> bool:
-        return all(np.array_equal(w, case.problem.learner.start) for case, w in self.pairs)
+        return all(np.array_equal(w, case.start) for case, w in self.pairs)
 
     def explain(self, reading: CodeReading, epochs_run: EpochsRun = as_asked) -> bool:
         return all(self.fits(reading, case, w, epochs_run) for case, w in self.pairs)
@@ -55,27 +65,35 @@ class Returns:
         self, reading: CodeReading, case: Case, w: Floats, epochs_run: EpochsRun = as_asked
     ) -> bool:
         w = reading.hypothesis.as_ours(w)
-        endings = self.expected.endings(reading, case, epochs_run(case.epochs))
-        if endings is None:
+        possible = endings(reading, case, epochs_run(case.epochs))
+        if possible is None:
             return not case.must_converge or (bool(w.any()) and is_settled(reading, case, w))
-        step = reading.hypothesis.rate * np.abs(case.problem.z).max()
-        return any(
-            np.abs(w - ending.w).max()
-            <= _DRIFT * max(np.abs(ending.w).max(), step) + self._rounding * ending.updates
-            for ending in endings
-        )
+        step = reading.on(case).rate * np.abs(case.problem.z).max()
+
+        def is_near(ending: Moment) -> bool:
+            largest, scale = np.abs(ending.w).max(), 1.0
+            if reading.predictor == "averaged" and w.any() and largest:  # any positive factor
+                scale = largest / np.abs(w).max()
+            drift = _DRIFT * max(largest, step) * max(ending.updates / 200, 1)
+            return bool(np.abs(scale * w - ending.w).max() <= drift + scale * self._rounding)
+
+        return any(map(is_near, possible))
 
     def readings(self, order: str, forms: Forms) -> Iterator[CodeReading]:
         """These forms of the rule, with each layout, tie and likely rate."""
         problem = self.cases[0].problem
         # From zero, "skip" learns nothing. With an update margin, ties do not matter.
-        ties = [tie for tie in TIES if tie != "skip" or problem.learner.start.any()]
-        for layout in layouts(self.base, problem):
+        ties = [tie for tie in TIES if tie != "skip" or self.cases[0].start.any()]
+        # A random start is a difference only if the exercise states a start of its own.
+        differs = self.start_kind == "fixed" or (
+            self.start_kind == "random" and problem.learner.start.any()
+        )
+        for layout in layouts(self.base._replace(own_start="printed" * bool(differs)), problem):
             for rate in self._rates:
                 for tie in [self.base.tie] if self.setup.update_margin else ties:
                     for form in forms(layout._replace(rate=rate, tie=tie)):
                         if not form.half_step_at_ties or tie == "mistake":
-                            yield CodeReading(form, order)
+                            yield CodeReading(form, order, self.predictor)
 
     def closest(self, readings: Iterable[CodeReading]) -> CodeReading:
         """The one that fits the most tiny cases. A few fit any cause by chance."""
@@ -90,7 +108,7 @@ class Returns:
 
     def start_elsewhere(self) -> bool:
         """Whether the weight of an input that is always 0 comes back as a number of its own."""
-        if self.setup.init != "zero":
+        if self.setup.init != "zero" or self.start_kind != "stated":
             return False
         cases = [with_unused_inputs(case) for case in self.cases[:5]]
         # The second place belongs to such an input, whether the bias comes first or last.
@@ -100,18 +118,40 @@ class Returns:
     @cached_property
     def _rates(self) -> list[float]:
         """On whole numbers, the smallest change is one step, or half of one at a tie."""
+        if self.predictor == "averaged":
+            return [self.base.rate]
         whole = [(case, w) for case, w in self.pairs if not case.has_fractions]
-        changes = np.abs(np.concatenate([w - case.problem.learner.start for case, w in whole]))
+        changes = np.abs(np.concatenate([w - case.start for case, w in whole]))
         changes = changes[changes > 1e-5 * changes.max()]
         smallest = [float(f"{changes.min():.5g}")] if len(changes) else []
         return list(dict.fromkeys([self.base.rate, *smallest, *(2 * rate for rate in smallest)]))
 
     @cached_property
     def _rounding(self) -> float:
-        """Half of the last decimal place, if the function rounds far more finely than it steps."""
-        numbers = np.concatenate(self.first)
+        """Half of the last decimal place, if the result is rounded far more finely than a step."""
+        numbers = np.concatenate([w for _, w in self.pairs])
         for places in range(2, 9):
             is_rounded = np.allclose(numbers.round(places), numbers, rtol=1e-6, atol=0)
             if is_rounded and 10.0**-places <= self.base.rate / 50:
                 return 0.5 * 10.0**-places
         return 0.0
+
+
+def _start_kind(train: Trainer, case: Case, base: Hypothesis) -> str:
+    """From what it returns at 0 epochs: "random", "fixed", or else "stated"."""
+    if not train.takes_epochs:
+        return "stated"
+    case = replace(case, epochs=0)
+    try:
+        start = train(case)
+        if any(
+            np.allclose(h.as_ours(start), case.start, atol=0) for h in layouts(base, case.problem)
+        ):
+            return "stated"
+        # If it does not repeat, or depends on the labels, then it is no start that can be read.
+        if not np.array_equal(start, train(replace(case, labels=-case.labels))):
+            return "stated"
+        others = (train(replace(case, seed=seed)) for seed in range(1, 6))
+        return "fixed" if all(np.array_equal(start, other) for other in others) else "random"
+    except CallFailed:  # an average of no steps, say
+        return "stated"

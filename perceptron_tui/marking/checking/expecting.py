@@ -1,12 +1,13 @@
 """Every result that a function could return on a case, if a reading of it were true."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from perceptron_tui.marking.checking.cases import MOST_EPOCHS, TINY_ROWS, Case
+from perceptron_tui.marking.checking.predicting import predicted
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis
 from perceptron_tui.marking.diagnose.program import Moment, Program
 from perceptron_tui.support import Floats
@@ -21,6 +22,7 @@ class CodeReading(NamedTuple):
 
     hypothesis: Hypothesis
     order: str
+    predictor: str = "last"
 
     @property
     def has_random_order(self) -> bool:
@@ -28,23 +30,21 @@ class CodeReading(NamedTuple):
 
     def on(self, case: Case) -> Hypothesis:
         """A skipped row is the first or the last, and the last depends on the case."""
-        is_last = self.hypothesis.skips_row > 1
-        return self.hypothesis._replace(skips_row=len(case)) if is_last else self.hypothesis
+        hypothesis = self.hypothesis._replace(rate=self.hypothesis.rate * case.rate_factor)
+        return hypothesis._replace(skips_row=len(case)) if hypothesis.skips_row > 1 else hypothesis
 
 
-class Expectations:
-    def __init__(self) -> None:
-        self._endings = cache(_endings)
+def endings(reading: CodeReading, case: Case, epochs: int | None) -> list[Moment] | None:
+    """There are several if the order is random, or if rounding could decide a tie.
 
-    def endings(self, reading: CodeReading, case: Case, epochs: int | None) -> list[Moment] | None:
-        """There are several if the order is random, or if rounding could decide a tie.
-
-        None if there are too many to list.
-        """
-        if reading.has_random_order and len(case) > TINY_ROWS:
-            return None
-        hypothesis = reading.on(case)._replace(bias_first=False, negated_bias=False)
-        return self._endings(hypothesis, reading.order, case, epochs)
+    None if there are too many to list.
+    """
+    if reading.has_random_order and len(case) > TINY_ROWS:
+        return None
+    hypothesis = reading.on(case)
+    start = case.start if case.own_start is None else hypothesis.as_ours(case.start)
+    hypothesis = hypothesis._replace(bias_first=False, negated_bias=False)
+    return _endings(reading._replace(hypothesis=hypothesis), case, tuple(start), epochs)
 
 
 def is_settled(reading: CodeReading, case: Case, w: Floats) -> bool:
@@ -53,18 +53,21 @@ def is_settled(reading: CodeReading, case: Case, w: Floats) -> bool:
     return not program.due(Moment(w, 1e-6 * np.abs(w)))[0].any()
 
 
+@lru_cache(maxsize=2**14)  # most of a class make the same few mistakes
 def _endings(
-    hypothesis: Hypothesis, order: str, case: Case, epochs: int | None
+    reading: CodeReading, case: Case, first_weights: tuple[float, ...], epochs: int | None
 ) -> list[Moment] | None:
-    start = case.problem.learner.start
+    (hypothesis, order, predictor), start = reading, np.array(first_weights)
     program = Program(case.problem, hypothesis, start)
     limit = _EPOCHS_FOR_A_BUG if hypothesis.bugs else _EPOCHS_TO_CONVERGE
+    if predictor != "last":
+        return predicted(program, limit if epochs is None else epochs, predictor)
     if epochs is None and order not in ("cyclic", "first"):
         order = "misclassified"  # with no epochs to count, any row may cause the next update
     going, ended, followed = [Moment(start, 0 * start)], [], 0
     for _ in range(limit if epochs is None else epochs):
         followed += len(going)
-        if order not in ("cyclic", "first") and followed > _MOST_FOLLOWED:
+        if (followed if reading.has_random_order else len(going)) > _MOST_FOLLOWED:
             return None
         due = [program.due(moment) for moment in going]
         if not hypothesis.resets:

@@ -5,13 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
+import numpy as np
+
+from perceptron_tui.core.vectors import with_constant
 from perceptron_tui.marking.checking.calling import CallFailed
 from perceptron_tui.marking.checking.cases import MOST_EPOCHS
 from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
+from perceptron_tui.marking.checking.hard_cases import hard_cases
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
 from perceptron_tui.support import count
+from perceptron_tui.support.arrays import Floats
 
+PREDICTORS = "last", "averaged", "pocket"
 _THRESHOLDS = [0.5, 1.0]
 
 
@@ -19,23 +25,91 @@ _THRESHOLDS = [0.5, 1.0]
 class Judgement:
     verdict: str
     causes: tuple[str, ...] = ()
-    reading: CodeReading | None = None  # that explains every result, apart from the `epochs`
-    epochs: str = ""  # how the function miscounts them
+    reading: CodeReading | None = None  # that explains every result, apart from the `fault`
+    fault: str = ""  # as in "runs one epoch too few. Its updates are right"
+    so_far: CodeReading | None = None  # that explains the results until a hard case
 
 
 def judge(returns: Returns) -> Judgement:
-    order = returns.setup.order
     if returns.never_move:
         return Judgement("incomplete")
-    if found := _plainest(returns, _correct(returns, order)):
-        causes = returns.causes(found[0])
-        return Judgement("convention" if causes else "match", causes, found[0])
+    if found := _as_correct(returns):
+        return _never_shuffles(returns, found) or _on_hard_cases(returns, found)
     return (
         _known_bug(returns)
         or _miscounted_epochs(returns)
         or _own_start_or_order(returns)
         or Judgement("unexplained")
     )
+
+
+def _as_correct(returns: Returns) -> Judgement | None:
+    if not (found := _plainest(returns, _correct(returns, returns.setup.order))):
+        return None
+    causes = returns.causes(found[0])
+    return Judgement("convention" if causes else "match", causes, found[0])
+
+
+def _never_shuffles(returns: Returns, found: Judgement) -> Judgement | None:
+    """The rows' own order is one of the random ones, so it fits every case."""
+    assert found.reading is not None
+    if found.reading.has_random_order:
+        for order in ("cyclic", "first"):
+            if returns.explain(found.reading._replace(order=order)):
+                fault = "always takes the rows in their own order, and a random one was asked for"
+                return Judgement("unexplained", fault=fault)
+    return None
+
+
+def _on_hard_cases(returns: Returns, found: Judgement) -> Judgement:
+    train = returns.train
+    for cases in hard_cases(returns.setup, train.takes_epochs, train.takes_rate, returns.predictor):
+        known = len(returns.pairs)
+        returns.add(cases)
+        assert found.reading is not None
+        if all(returns.fits(found.reading, case, w) for case, w in returns.pairs[known:]):
+            continue
+        if (other := _as_correct(returns)) is None:
+            fault = f"is right on the first, small data sets, but not {cases[0].about}"
+            return _known_bug(returns) or Judgement(
+                "unexplained", fault=fault, so_far=found.reading
+            )
+        found = other
+    return _wrong_predictions(returns, found) or found
+
+
+def _wrong_predictions(returns: Returns, found: Judgement) -> Judgement | None:
+    assert found.reading is not None
+    hypothesis = found.reading.hypothesis
+    for case in returns.cases[:50:4] if returns.train.facts.get("has_predict") else []:
+        probes = np.vstack([case.points, -case.points, case.points / 8])  # the bias counts near 0
+        w, ways = returns.train.predictions(case, probes)
+        scores = with_constant(probes, case.problem.bias) @ hypothesis.as_ours(w)
+        scores -= hypothesis.threshold
+        is_clear = np.abs(scores) > 1e-4 * np.abs(scores).max()
+        wrong = [np.flatnonzero(is_clear & (positive != (scores > 0))) for positive in ways]
+        if wrong and all(map(len, wrong)):
+            point = min(wrong, key=len)[0]
+            fault = (
+                f"learns the right weights, but its predict disagrees with them. With the weights "
+                f"{vector_text(w)}, the point {vector_text(probes[point])} has a score of "
+                f"{scores[point]:.4g}, and predict gives the other class"
+            )
+            return Judgement("bug", (*found.causes, "predict"), fault=fault)
+    return None
+
+
+def vector_text(values: Floats) -> str:
+    return f"[{', '.join(f'{value + 0.0:.7g}' for value in values.round(12))}]"
+
+
+def predictor_that_fits(returns: Returns) -> str | None:
+    """Whether it would be right as the last weights, the pocket or their average."""
+    for name in PREDICTORS if returns.setup.order == "cyclic" and not returns.setup.batch else ():
+        readings = plain_readings(returns, "cyclic")
+        if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
+            return name
+    return None
 
 
 def plain_readings(returns: Returns, order: str) -> Iterator[CodeReading]:
@@ -74,10 +148,14 @@ def _can_happen(returns: Returns, reading: CodeReading) -> bool:
 
 def _known_bug(returns: Returns) -> Judgement | None:
     problem = returns.cases[0].problem
-    readings = returns.readings(
-        returns.setup.order, lambda base: chain(faulty(base, problem), doubly_faulty(base, problem))
-    )
-    found = _plainest(returns, readings)
+
+    def forms(base: Hypothesis) -> Iterator[Hypothesis]:
+        yield from chain(faulty(base, problem), doubly_faulty(base, problem))
+        yield from (base._replace(skips_weight=which) for which in ("first", "last"))
+        if problem.bias:
+            yield base._replace(bias_per_input=True)
+
+    found = _plainest(returns, returns.readings(returns.setup.order, forms))
     if len({tuple(reading.hypothesis.bugs) for reading in found}) != 1:
         return None  # a bug is named only if no other fits as well
     return Judgement("bug", returns.causes(found[0]), found[0])
@@ -87,7 +165,8 @@ def _miscounted_epochs(returns: Returns) -> Judgement | None:
     for reading in _plain_first(returns):
         for verdict, what, epochs_run in _ways_to_miscount(returns.train.takes_epochs):
             if returns.explain(reading, epochs_run):
-                return Judgement(verdict, returns.causes(reading), reading, what)
+                fault = f"{what}. Its updates are right"
+                return Judgement(verdict, returns.causes(reading), reading, fault)
     return None
 
 
@@ -120,7 +199,7 @@ def _own_start_or_order(returns: Returns) -> Judgement | None:
     with suppress(CallFailed):  # a function need not accept inputs that are always 0
         if returns.start_elsewhere():
             return Judgement("unchecked", ("start",))
-    if returns.setup.order == "cyclic" and not returns.setup.batch:
+    if returns.setup.order == "cyclic" and not returns.setup.batch and returns.predictor == "last":
         for order in _likely_orders(returns):
             if found := _plainest(returns, plain_readings(returns, order)):
                 return Judgement("unchecked", ("order", *returns.causes(found[0])), found[0])
@@ -133,4 +212,5 @@ def _likely_orders(returns: Returns) -> list[str]:
         return ["shuffle", "misclassified", "random"]
     # A fault that is rare, in the rows' own order, can look like another order by chance.
     in_order = max(map(returns.share_fitted, plain_readings(returns, "cyclic")))
-    return ["first"] if in_order > 0.8 else ["first", "shuffle"]
+    hidden = ["misclassified"] * (returns.start_kind == "random")  # its seed never changed
+    return ["first"] if in_order > 0.8 else ["first", "shuffle", *hidden]

@@ -1,14 +1,17 @@
 """Makes a failing case smaller, so that a student can follow it by hand."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from perceptron_tui.marking.checking.calling import CallFailed
-from perceptron_tui.marking.checking.cases import Case
+from perceptron_tui.marking.checking.cases import MOST_ROWS, Case
 from perceptron_tui.marking.checking.evidence import Returns
-from perceptron_tui.marking.checking.expecting import CodeReading
+from perceptron_tui.marking.checking.expecting import CodeReading, endings
 from perceptron_tui.support import Floats
+
+_MOST_CALLS = 150
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,13 @@ class Counterexample:
 def counterexample(returns: Returns, reading: CodeReading) -> Counterexample:
     failures = {case: w for case, w in returns.pairs if not returns.fits(reading, case, w)}
 
+    calls = itertools.count()
+
     def expected(case: Case) -> list[Floats]:
-        endings = returns.expected.endings(reading, case, case.epochs)
-        return [ending.w for ending in endings or []]
+        return [ending.w for ending in endings(reading, case, case.epochs) or []]
 
     def still_fails(case: Case) -> bool:
-        if len(expected(case)) > max(len(expected(first)), 1):
+        if next(calls) > _MOST_CALLS or len(expected(case)) > max(len(expected(first)), 1):
             return False  # more possible answers would be harder to follow
         w = returns.train(case)
         if returns.fits(reading, case, w):
@@ -58,6 +62,12 @@ def _smaller(case: Case) -> Iterator[Case]:
     if case.epochs and case.epochs > 1:
         for epochs in sorted({1, case.epochs // 2, case.epochs - 1}):
             yield replace(case, epochs=epochs, is_long=False)
-    for row in reversed(range(len(case))):
-        if (fewer := case.without_row(row)).is_ordinary:
-            yield fewer
+    sizes = (
+        {1, len(case) // 2, len(case) // 4}
+        if len(case) <= MOST_ROWS
+        else {len(case) // 2, len(case) // 8}
+    )
+    for size in sorted(sizes - {0}, reverse=True):
+        for first in reversed(range(0, len(case), size)):
+            if (fewer := case.without_rows(first, first + size)).is_ordinary:
+                yield fewer

@@ -72,7 +72,7 @@ class HandedIn:
     def receipt(self) -> Receipt | None:
         with suppress(InputError):  # text() reports it
             if is_receipt(self.path):
-                return read_receipt(self._decoded())
+                return read_receipt(self.decoded())
         return None
 
     def text(self) -> str:
@@ -85,17 +85,17 @@ class HandedIn:
             if not receipt.typed:
                 raise InputError("It is Blackboard's receipt. Give the file that came with it.")
             return page_text(receipt.typed) if has_markup(receipt.typed) else receipt.typed
-        text = self._decoded()
+        text = self.decoded()
         if name.endswith(".ipynb"):
             return notebook_output(text)
         return page_text(text) if name.endswith((".html", ".htm")) else text
 
-    def _decoded(self) -> str:
+    def decoded(self) -> str:
         content = self.read(MAX_PRINTOUT_BYTES)
         try:
             return decode(content, display_name(self.path))[0]
         except InputError:  # its advice is for data, and --encoding does not apply here
-            raise InputError("It is a binary file. Give what was printed as plain text.") from None
+            raise InputError("It is a binary file. Give plain text.") from None
 
 
 def holds_files(path: str) -> bool:

@@ -44,6 +44,9 @@ class Hypothesis(NamedTuple):
     resets: bool = False
     truncates: str = ""  # the new "weights", or each "change"
     label_mismatch: str = ""  # the change is in proportion to the "error" y - ŷ, or to the "label"
+    # Bugs that only data of several widths can tell from a convention
+    bias_per_input: bool = False
+    skips_weight: str = ""  # the "first" or the "last"
 
     def as_ours(self, rows: Floats) -> Floats:
         """Printed weights, with the bias last and added to the score."""
@@ -117,6 +120,8 @@ BUGS = {
     "resets": "resets",
     "truncates": "truncation",
     "label_mismatch": "label-mismatch",
+    "bias_per_input": "bias-per-input",
+    "skips_weight": "skips-weight",
 }
 
 

@@ -11,10 +11,13 @@ from perceptron_tui.marking.roster import Student
 
 Words = tuple[str, ...]
 
+STRANGER = Student("", 0, (), (), None)  # someone who is not on the roster, or a group
+
 # Any other word beside a name may be a part of it: Mary Ann Lee is not Ann Lee.
 _ABOUT_THE_WORK = re.compile(
     r".*\d.*|(weight|output|result|printout|submission|update|perceptron|log|run)s?|hw|homework"
     r"|lab|assignment|exercise|ex|exam|checkup|week|out|final|late|new|old|copy|code|train"
+    r"|attempt|try|version|solution|answers?|my|mine"
 )
 _SHORTEST_NUMBER = 4  # a shorter id within a file's name may be the number of the exercise
 _MOST_WORDS = 40
@@ -63,21 +66,21 @@ class Owners:
         if sender := sender_of(parts, self._receipts):
             return self._sent_by(sender), sender
         stems = [re.sub(r"\.[A-Za-z]\w{0,4}$", "", parts[-1])]
-        found = (self._named_in(part) for part in [*parts[:-1], *stems])
-        return next(filter(None, found), self._by_login.get(stems[0].casefold(), set())), None
+        found = [self._named_in(part) for part in [*parts[:-1], *stems]]
+        return _agreed([*found, self._by_login.get(stems[0].casefold(), set())]), None
 
     def _sent_by(self, sender: Sender) -> set[Student]:
         named = {student for name in sender.names for student in self._called(name)}
         account = self._by_account.get((sender.platform, sender.account), set())
         if sender.platform == "Canvas" and self._is_from_canvas:
-            return account
+            return account and _borne_out(account, named)
         if sender.platform == "Canvas":  # this column of ids may be the university's own
             return named & account or named
         logins = (self._by_login.get(login.casefold()) for login in sender.logins)
         known = account or next(filter(None, logins), set())
         if not known and sender.platform == "Blackboard":  # a namesake has another login
             named = {student for student in named if "username" not in dict(student.ids)}
-        return named & known or named | known
+        return _borne_out(known, named) if sender.names else named | known
 
     def _called(self, name: str) -> set[Student]:
         words = _words(name)
@@ -96,8 +99,7 @@ class Owners:
     def _named_in(self, text: str) -> set[Student]:
         """For names that people typed, such as lee_ann_hw3 or Ann Lee - second try."""
         fields = re.split(r"_| - |[()]", text) if " " in text else []
-        found = [students for field in (text, *fields) for students in self._runs(field)]
-        return set.intersection(*found) or set.union(*found) if found else set()
+        return _agreed([students for field in (text, *fields) for students in self._runs(field)])
 
     def _runs(self, text: str) -> Iterator[set[Student]]:
         """The students of each run of words that is a whole name or id."""
@@ -113,13 +115,30 @@ class Owners:
                 continue
             beside = [k for k in (i - 1, j) if 0 <= k < len(words)]
             unknown = [k for k in beside if not any(a <= k < b for a, b in others)]
-            if re.search(r"\d", run) or all(_ABOUT_THE_WORK.fullmatch(words[k]) for k in unknown):
-                yield self._by_any_word[words[i:j]]
+            students = self._by_any_word[words[i:j]]
+            strange = {words[k] for k in unknown if not _ABOUT_THE_WORK.fullmatch(words[k])}
+            if not strange:
+                yield students
+            elif re.search(r"\d", run):  # an id, or else a course's number or a slip
+                own = {word for one in students for word in _unaccented(_words(one.name))}
+                yield students if strange <= own else students | {STRANGER}
+
+
+def _agreed(clues: list[set[Student]]) -> set[Student]:
+    """Those whom every clue fits. If there are none, all whom any clue fits."""
+    clues = [clue for clue in clues if clue]
+    return set.intersection(*clues) or set.union(*clues) if clues else set()
+
+
+def _borne_out(by_id: set[Student], by_name: set[Student]) -> set[Student]:
+    """A platform gives a group's file one member's id, or an id of its own."""
+    has_no_name = all(one.name in dict(one.ids).values() for one in by_id)
+    return by_id & by_name or by_id | by_name | (set() if has_no_name else {STRANGER})
 
 
 def _spellings(name: str) -> Iterator[Words]:
     """With the surname first or last, with or without its punctuation, and as one word."""
-    for text in {name, re.sub("'", "", name), re.sub("['-]", "", name)}:
+    for text in {name, re.sub("'", "", name), re.sub("['-]", "", name), re.sub("[^ -~]", "", name)}:
         words = _words(text)
         for i in range(len(words)):
             turned = words[i:] + words[:i]

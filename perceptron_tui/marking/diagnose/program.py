@@ -32,6 +32,7 @@ class Program:
         is_swapped = hypothesis.swapped_labels or hypothesis.wrong_sign == "labels"
         self.labels = -problem.train.labels if is_swapped else problem.train.labels
         self.z = -problem.z if is_swapped else problem.z
+        self._inputs = problem.features.shape[1]
         self.changes = self._changes()
         if hypothesis.score_without_bias:
             self.z = self.z * np.append(np.ones(len(start) - 1), 0)
@@ -51,6 +52,10 @@ class Program:
         changes = hypothesis.rate * self.z
         if hypothesis.bias_steps_by_1:
             changes[:, -1] = self.labels
+        if hypothesis.bias_per_input:
+            changes[:, -1] *= self._inputs
+        if hypothesis.skips_weight:
+            changes[:, 0 if hypothesis.skips_weight == "first" else self._inputs - 1] = 0
         if hypothesis.wrong_sign in _PARTS:
             changes[:, _PARTS[hypothesis.wrong_sign]] *= -1
         if hypothesis.no_bias:

@@ -1,10 +1,11 @@
 """What `diagnose` found, in sentences."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis
 from perceptron_tui.marking.diagnose.search import Explanation
-from perceptron_tui.marking.diagnose.submissions import spans
 from perceptron_tui.marking.diagnose.vectors import MARKER
 from perceptron_tui.marking.diagnose.verdict import Diagnosis, WhyUnchecked
 from perceptron_tui.render.numbers import number
@@ -43,6 +44,8 @@ _CAUSES = {
     "resets": "the weights go back to the start in each epoch. Set them once, before the loop",
     "truncation": "fractions are cut off. Keep the weights and the rate as floats",
     "label-mismatch": "predictions are 0 or 1, but labels are -1 or 1. Use one pair for both",
+    "bias-per-input": "the bias is updated once for each input. Take it out of the inner loop",
+    "skips-weight": "the {h.skips_weight} weight never changes. Check the inner loop's range",
 }
 _CONDITIONS = {
     "tie": "the rule for ties below",
@@ -57,16 +60,12 @@ _CONDITIONS = {
     "bias-rate": "the bias to move by 1",
     "decaying-rate": "a rate that shrinks",
 }
-_LOOKALIKES = {
+LOOKALIKES = {
     "rate": "a rate that is applied twice",
     "order": "a loop that skips rows",
     "bias-rate": "a bias that is updated once for each input",
 }
-_TRY_CHECK = [
-    "If it is written in Python, check can tell more, as it calls your function:",
-    "  from perceptron_tui import check",
-    "  print(check(train))",
-]
+_TRY_CHECK = ["check can tell more, because it runs your code:", "  perceptron-tui check mine.py"]
 _WHY_UNCHECKED = {
     WhyUnchecked.TOO_FEW_ROWS: (
         "a correct program could print this, but too little is printed to show it."
@@ -119,7 +118,7 @@ def headline(diagnosis: Diagnosis) -> str:
     if found.hypothesis.own_start and found.hypothesis.printed != "updates":
         updates += " since its first weights"
     if verdict == "match":
-        return f"Match: {updates}, just as this setup gives."
+        return f"Match: {updates}, just as this setup gives. It is right on these data."
     if verdict == "convention":
         return f"Convention: correct only if you meant {_conditions(found)} ({updates})."
     if verdict == "bug":
@@ -168,7 +167,7 @@ def _doubts(diagnosis: Diagnosis) -> list[str]:
         ]
     if diagnosis.doubtful:
         return ["The printout shows too little to single out a cause."]
-    slips = [_LOOKALIKES[cause] for cause in diagnosis.causes if cause in _LOOKALIKES]
+    slips = [LOOKALIKES[cause] for cause in diagnosis.causes if cause in LOOKALIKES]
     if diagnosis.verdict == "convention" and slips:
         return [f"A printout cannot tell this from a slip, such as {' or '.join(slips)}."]
     return []
@@ -260,3 +259,9 @@ def unrevealed_sentences(faults: list[str], data: str = "checkup") -> list[str]:
         f"With the default options, the dataset {data} reveals them all: "
         f"perceptron-tui generate {data} -o {data}.csv"
     ]
+
+
+def spans(lines: Sequence[int]) -> list[list[int]]:
+    """The first and last of each unbroken run."""
+    runs = (list(run) for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
+    return [[run[0][1], run[-1][1]] for run in runs]

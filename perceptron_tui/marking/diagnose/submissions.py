@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.marking.diagnose.handed_in import HandedIn
 from perceptron_tui.marking.diagnose.platforms import attempt_of
 from perceptron_tui.marking.diagnose.printout import read_printout
 from perceptron_tui.marking.diagnose.reference import Reference
+from perceptron_tui.marking.diagnose.saved_output import OnlyAProgram
+from perceptron_tui.marking.diagnose.sentences import in_brief, spans
 from perceptron_tui.marking.diagnose.verdict import Diagnosis, diagnose
 from perceptron_tui.support import InputError, Work
 
@@ -24,12 +25,17 @@ class Submission:
     def verdict(self) -> str:
         return self.diagnosis.verdict if self.diagnosis else "unreadable"
 
-    def status(self, strict: bool) -> int:
-        """0 if it is shown right, 1 if it is shown wrong, and 2 if neither."""
-        if self.verdict in ("unchecked", "unreadable"):
-            return 2
-        accepted = {"match"} if strict else {"match", "convention"}
-        return 0 if self.verdict in accepted else 1
+    @property
+    def causes(self) -> tuple[str, ...]:
+        return self.diagnosis.causes if self.diagnosis else ()
+
+    @property
+    def reason(self) -> str:
+        return in_brief(self.diagnosis) if self.diagnosis else str(self.error)
+
+    @property
+    def is_aside(self) -> bool:
+        return isinstance(self.error, OnlyAProgram)
 
     def unrevealed(self) -> list[str]:
         own = self.diagnosis.unrevealed if self.diagnosis else ()
@@ -42,18 +48,12 @@ class Submission:
             "data": data_report(self.reference.problem),
             "verdict": self.verdict,
             "first_difference": diagnosis.first_difference if diagnosis else None,
-            "causes": list(diagnosis.causes) if diagnosis else [],
+            "causes": list(self.causes),
             "updates": found.outcome.last.updates if found else None,
             "unrevealed": self.unrevealed(),
             "checked": diagnosis.checked if diagnosis else None,
             "lines": spans(diagnosis.printout.lines_read) if diagnosis else [],
         }
-
-
-def spans(lines: Sequence[int]) -> list[list[int]]:
-    """The first and last of each unbroken run."""
-    runs = (list(run) for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0]))
-    return [[run[0][1], run[-1][1]] for run in runs]
 
 
 def check_all(reference: Reference, files: Sequence[HandedIn]) -> Work[list[Submission]]:

@@ -42,7 +42,7 @@ def other_forms(node, names):
         yield from (changed(node, op=ast.Or()), *node.values)
     if isinstance(node, ast.UnaryOp):
         yield node.operand
-    if isinstance(node, ast.Constant):
+    if isinstance(node, ast.Constant) and node.value is not None:
         if isinstance(node.value, bool):
             yield ast.Constant(not node.value)
         else:
@@ -57,7 +57,7 @@ def other_forms(node, names):
             yield changed(node, iter=expression("list({})" + part, node.iter))
     if isinstance(node, ast.Break | ast.Continue):
         yield ast.Continue() if isinstance(node, ast.Break) else ast.Break()
-    if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef):
+    if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef | ast.ClassDef):
         yield ast.Pass()
 
 
@@ -99,11 +99,8 @@ def mutations(node, names):
 
 def mutants(function):
     tree = ast.parse(inspect.getsource(function)).body[0]
-    names = [
-        name
-        for name in ("i", "j", "w", "b", "x", "n", "d")
-        if name in function.__code__.co_varnames
-    ]
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    names = [name for name in ("i", "j", "w", "b", "x", "n", "d") if name in used]
     sources = dict.fromkeys(map(ast.unparse, mutations(tree, names)))
     return [source for source in sources if source != ast.unparse(tree)]
 
@@ -121,7 +118,9 @@ def compiled(source):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         exec(source.replace("while ", "while has_turns_left() and "), scope)
-    function = scope[source[4 : source.index("(")]]
+    function = scope[ast.parse(source).body[0].name]
+    if "while " not in source:
+        return function
 
     def train(*arguments):
         nonlocal turns
@@ -133,32 +132,71 @@ def compiled(source):
 
 
 def trials(tiny, margin):
-    """Separable data that `check` never uses: more rows, more inputs and other numbers."""
+    """Data that `check` never uses. Without a margin, some labels are wrong."""
     random = np.random.RandomState(99)
     for trial in itertools.count():
         n, d = random.randint(2, 5 if tiny else 30), random.randint(1, 7)
         X = random.randint(-40, 41, (n, d)) / 16 if trial % 2 else random.randint(-2, 3, (n, d))
         scores = X @ random.standard_normal(d) + random.standard_normal()
         X, y = X[np.abs(scores) > margin].astype(float), np.sign(scores[np.abs(scores) > margin])
+        if not margin and trial % 3 == 0:
+            y[: len(y) // 3] *= -1
         if len(set(y)) == 2:
             yield X, y.astype(int), int(random.choice([1, 2] if tiny else [1, 2, 3, 6, 25]))
 
 
-def textbook(X, y, visits, tie):
-    """At rate 1, in exact arithmetic. Also whether a tie came after the first update."""
-    w, had_tie = np.zeros(X.shape[1] + 1), False
+def textbook(X, y, visits, tie, start):
+    """The weights after each step, at rate 1. Also whether a tie came after the first update."""
+    states, had_tie = [start], False
     for i in visits:
-        x = np.append(X[i], 1)
+        w, x = states[-1], np.append(X[i], 1)
         had_tie |= bool(w.any() and w @ x == 0)
-        if (np.sign(w @ x) or tie) != y[i]:
-            w += y[i] * x
-    return w, had_tie
+        states.append(w + y[i] * x if (np.sign(w @ x) or tie) != y[i] else w)
+    return np.array(states), had_tie
+
+
+def is_the_result(w, states, X, y, predictor):
+    if predictor == "last":
+        return np.allclose(w, states[-1])
+    if predictor == "averaged":
+        total = states.sum(axis=0)
+        return (
+            np.allclose(w * np.abs(total).max(), total * np.abs(w).max()) and w.any() == total.any()
+        )
+    signs = np.sign(states @ np.c_[X, np.ones(len(X))].T)
+    counts = ((np.where(signs, signs, tie) != y).sum(axis=1) for tie in (0, 1, -1))
+    return any(
+        np.isclose(states[among][errors[among] == errors[among].min(initial=99)], w)
+        .all(axis=1)
+        .any()
+        for errors in counts
+        for among in (np.s_[:], states.any(axis=1))
+    )
+
+
+def called(code, X, y, epochs, rate, seed):
+    """The weights, and any predict. Each kind is called here as its author would call it."""
+    np.random.seed(seed)
+    names, predict = list(inspect.signature(code).parameters), None
+    if inspect.isclass(code):
+        model = code(rate, epochs) if code.__name__ == "Neuron" else code()
+        model.fit(X, y) if code.__name__ == "Neuron" else model.train(X, y, epochs, rate)
+        returned, predict = (model.w, model.b), getattr(model, "predict", None)
+    elif names[0] == "w":
+        returned = np.zeros(X.shape[1]), 0.0
+        for i in list(range(len(y))) * epochs:
+            returned = code(*returned, X[i].copy(), y[i], rate)
+    else:
+        returned = code(X, y, *[rate] * ("eta" in names), *[epochs] * (len(names) > 2))
+    return np.concatenate([np.ravel(part) for part in returned]).astype(float), predict
 
 
 def small_case(report):
     """The case that a report shows, if any. The plain judge tries that too."""
     found = re.search(
-        r"np.array\((.*?),\s+dtype.*?np.array\((.*?)\)\s+train\(X, y,? ?(\d*)", report, re.S
+        r"np.array\((.*?),\s+dtype.*?np.array\((.*?)\)\s+\w+\((?:.*?# \D*(\d+) epoch)?",
+        report,
+        re.S,
     )
     if found is None or len(y := json.loads(found[2])) > 4:
         return []
@@ -171,16 +209,22 @@ def small_case(report):
     ]
 
 
-def is_a_perceptron(train, report="", rate=1, labels=(-1, 1), order="cyclic"):
+def is_a_perceptron(code, report="", rate=1, labels=(-1, 1), order="cyclic", predictor="last"):
     """Whether one tie rule and one layout give its weights on every trial."""
-    takes_epochs = len(inspect.signature(train).parameters) == 3
-    ways = set(itertools.product((0, 1, -1), (False, True), (1, -1)))
+    names = inspect.signature(code).parameters
+    takes_epochs, takes_rate = len(names) != 2 or "eta" in names, "eta" in names or not names
+    ways, has_shuffled = set(itertools.product((0, 1, -1), (False, True), (1, -1))), False
     own = itertools.islice(trials(order == "shuffle", 0 if takes_epochs else 0.3), 150)
-    for X, y, epochs in itertools.chain(own, small_case(report)):
+    for seed, (X, y, epochs) in enumerate(itertools.chain(own, small_case(report))):
+        rate = (1, 0.5, 4)[seed % 3] if takes_rate else rate
+        given, start = np.array(labels)[(y + 1) // 2], np.zeros(X.shape[1] + 1)
         try:
             with np.errstate(all="ignore"):
-                returned = train(X.copy(), np.array(labels)[(y + 1) // 2], *[epochs] * takes_epochs)
-                w = np.concatenate([np.ravel(part) for part in returned]).astype(float) / rate
+                if code.__name__ == "Neuron":  # its start is random, and owes nothing to the labels
+                    start = called(code, X.copy(), 1 - given, 0, rate, seed)[0] / rate
+                w, predict = called(code, X.copy(), given, epochs, rate, seed)
+                probes = np.vstack([X, -X / 7]) if predict else []
+                predicted = np.array([predict(x) > 0 for x in probes])
         except Exception:
             return False
         if len(w) != X.shape[1] + 1:
@@ -190,14 +234,21 @@ def is_a_perceptron(train, report="", rate=1, labels=(-1, 1), order="cyclic"):
             each = itertools.product(itertools.permutations(range(len(y))), repeat=epochs)
             orders = [sum(permutations, ()) for permutations in each]
         for tie, is_bias_first, sign in list(ways):
-            ours = np.roll(w, -1) if is_bias_first else w.copy()
-            ours[-1] *= sign
-            runs = (textbook(X, y, visits, tie) for visits in orders)
-            if not any(np.allclose(ours, end) or (tied and rate == 0.1) for end, tied in runs):
+            ours, first = (np.roll(v, -1) if is_bias_first else v.copy() for v in (w / rate, start))
+            ours[-1], first[-1] = sign * ours[-1], sign * first[-1]
+            runs = (textbook(X, y, visits, tie, first) for visits in orders)
+            fits = [
+                is_the_result(ours, run, X, y, predictor) or (tied and rate == 0.1)
+                for run, tied in runs
+            ]
+            scores = probes @ ours[:-1] + ours[-1] if predict else np.zeros(0)
+            if not any(fits) or ((scores > 0) != predicted)[np.abs(scores) > 1e-9].any():
                 ways.remove((tie, is_bias_first, sign))
+            elif not fits[0]:
+                has_shuffled = True
         if not ways:
             return False
-    return True
+    return has_shuffled or order == "cyclic"
 
 
 def all_mutants():

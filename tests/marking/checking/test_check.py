@@ -109,7 +109,8 @@ def test_the_cases_need_every_row_and_have_ties_in_both_classes(seed):
         (trainer(epochs_run=lambda e: e - 1), "incomplete", [], "one epoch too few"),
         (trainer(epochs_run=lambda e: min(e, 20)), "incomplete", [], "stops after 20 epochs"),
         (trainer(epochs_run=lambda e: 1000), "unexplained", [], "whatever the epochs"),
-        (trainer(bias_steps=lambda inputs: inputs), "unexplained", [], "no known bug"),
+        (trainer(bias_steps=lambda inputs: inputs), "bug", ["bias-per-input"], "once for each"),
+        (trainer(result=lambda w, b: ([*w[:-1], 0], b)), "unexplained", [], "no known bug"),
         (trainer(lambda y, score: y * score < 0.001), "unexplained", [], "no known bug"),
         (trainer(rows=lambda n: [i for i in range(n) if i != 11]), "unexplained", [], "no known"),
         (trainer(result=lambda w, b: (w.clip(-100, 100), b)), "unexplained", [], "no known bug"),
@@ -197,7 +198,6 @@ def test_a_setup_passes_only_when_it_is_declared(train, keywords):
     ("train", "cause", "way_out"),
     [
         (trainer(start=np.random.default_rng(0).random), "start", "at 0"),
-        (trainer(start=lambda d: np.random.default_rng(0).random(d)), "start", "at 0"),
         (trainer(rows=np.random.default_rng(0).permutation), "order", 'order="shuffle"'),
         (picking(min), "order", 'order="first"'),
     ],
@@ -261,7 +261,7 @@ def test_weights_that_are_kept_between_calls_never_pass():
 def test_a_function_may_print_and_spoil_its_arguments(capsys):
     def train(X, y, lr=1.0, n_iter=10):
         print("epochs", n_iter)
-        weights = lists(X, y, n_iter)
+        weights = lr * np.array(lists(X, y, n_iter))
         X[:], y[:] = 0, 0
         return weights
 
@@ -287,10 +287,9 @@ def endless(X, y):
         (lambda X, y, epochs: None, "returned nothing"),
         (lambda X, y, epochs: "w", "returned 'w'"),
         (lambda X, y, epochs: X[0], "no_bias=True"),
-        (lambda X, y, epochs: (X[0], 0, [3, 1]), "returned 5 numbers for 2 inputs"),
+        (lambda X, y, epochs: [X[0], 0, [3, 1]], "returned 5 numbers for 2 inputs"),
         (lambda X, y, epochs: (X[0] / 0, 0), "NaN or infinite"),
         (lambda X, y, epochs: sys.exit(), "raised SystemExit"),
-        (lambda X, y, rate, epochs: X[0], "missing a required argument: 'rate'"),
         (endless, "stopped after 0.5 s"),
     ],
 )

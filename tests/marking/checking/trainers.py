@@ -98,6 +98,80 @@ def shuffled(X, y, epochs):
     return w, b
 
 
+def with_a_rate(X, y, eta=0.1, n_iter=10):
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _epoch in range(n_iter):
+        for x, label in zip(X, y):
+            if label * (x @ w + b) <= 0:
+                w, b = w + eta * label * x, b + eta * label
+    return w, b
+
+
+class Neuron:
+    def __init__(self, eta, n_iter):
+        self.eta = eta
+        self.n_iter = n_iter
+
+    def fit(self, X, y):
+        self.w = np.random.normal(size=X.shape[1])
+        self.b = 0.0
+        for _epoch in range(self.n_iter):
+            for x, target in zip(X, y):
+                change = self.eta * (target - self.predict(x))
+                self.w = self.w + change * x
+                self.b += change
+        return self
+
+    def predict(self, X):
+        return np.where(X @ self.w + self.b >= 0, 1, 0)
+
+
+class Unit:
+    def train(self, X, y, n_iter, eta):
+        self.w = np.zeros(X.shape[1])
+        self.b = 0.0
+        for _epoch in range(n_iter):
+            for i in range(len(y)):
+                if y[i] * (X[i] @ self.w + self.b) <= 0:
+                    self.w += eta * y[i] * X[i]
+                    self.b += eta * y[i]
+
+    def predict(self, x):
+        return 1 if np.sum(x * self.w) + self.b > 0 else -1
+
+
+def averaged(X, y, epochs):
+    w = np.zeros(X.shape[1] + 1)
+    total = np.zeros(X.shape[1] + 1)
+    for _epoch in range(epochs):
+        for x, label in zip(np.c_[X, np.ones(len(X))], y):
+            if label * (w @ x) <= 0:
+                w = w + label * x
+            total += w
+    return total / (epochs * len(X))
+
+
+def pocket(X, y, epochs):
+    z = y[:, None] * np.c_[X, np.ones(len(X))]
+    w = best = np.zeros(z.shape[1])
+    fewest = len(z)
+    for _epoch in range(epochs):
+        for x in z:
+            if w @ x <= 0:
+                w = w + x
+                errors = np.sum(z @ w <= 0)
+                if errors < fewest:
+                    best, fewest = w, errors
+    return best
+
+
+def one_step(w, b, x, y, eta):
+    if y * (w @ x + b) <= 0:
+        w = w + eta * y * x
+        b = b + eta * y
+    return w, b
+
+
 TRAINERS = {
     lists: {},
     augmented: {"rate": 0.5},
@@ -106,4 +180,10 @@ TRAINERS = {
     with_threshold: {},
     dual: {},
     shuffled: {"order": "shuffle"},
+    with_a_rate: {},
+    Neuron: {"labels": (0, 1)},
+    Unit: {},
+    averaged: {"predictor": "averaged"},
+    pocket: {"predictor": "pocket"},
+    one_step: {},
 }

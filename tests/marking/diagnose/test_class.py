@@ -20,7 +20,7 @@ OUTCOMES = {
     "guess.txt": "unchecked",
     "huge.txt": "unreadable",
     "mine.py": "unreadable",
-    "sam/out.txt": "passed",
+    "sam/out.txt": "review",
 }
 
 
@@ -58,7 +58,7 @@ def test_each_file_gets_its_own_outcome_whatever_the_others_hold(cli, folder):
     assert "10 MB" in rows["huge.txt"]["reason"]
     assert done.status == 2
     assert "[bold]bug.txt" in done.out
-    assert "9 files: 2 passed, 1 failed, 1 unchecked and 5 unreadable." in done.out
+    assert "9 files: 1 passed, 1 failed, 1 for review, 1 unchecked and 5 unreadable." in done.out
 
 
 @pytest.mark.sweep
@@ -70,7 +70,13 @@ def test_each_report_is_the_one_that_its_file_gets_alone(cli, folder):
 
 @pytest.mark.parametrize(
     ("files", "status"),
-    [("=cmd.txt sam", 0), ("=cmd.txt sam --strict", 1), ("sam [bold]bug.txt", 1), ("sam none", 2)],
+    [
+        ("=cmd.txt sam", 1),
+        ("=cmd.txt sam --allow rate", 0),
+        ("=cmd.txt sam --strict", 1),
+        ("sam [bold]bug.txt", 1),
+        ("sam none", 2),
+    ],
 )
 def test_the_status_is_the_highest(cli, folder, monkeypatch, files, status):
     monkeypatch.chdir("class")

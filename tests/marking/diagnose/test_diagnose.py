@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED
 from tests.helpers import opened
 
 
@@ -151,7 +152,9 @@ def test_each_habit_and_fault_gets_its_cause(diagnose, habits, verdict, causes):
     printed = student("telltale", **habits)
     done = diagnose("telltale", printed)
     assert (done.report["verdict"], set(done.report["causes"])) == (verdict, causes)
-    assert done.status == (verdict != "convention")
+    assert done.status == (verdict != "convention" or not causes <= set(DEFAULT_ALLOWED))
+    if verdict == "convention":
+        assert diagnose("telltale", printed, f"--allow {','.join(causes)}").status == 0
     assert diagnose("telltale", printed, "--strict").status == 1
 
 
@@ -237,7 +240,10 @@ def test_ignoring_the_update_margin_is_not_a_convention(diagnose):
 @pytest.mark.parametrize("limit", ["", "--max-epochs 5"])
 def test_correct_code_passes_on_data_that_it_cannot_finish(diagnose, start, order, limit):
     printed = student("overlapping-blobs", epochs=5, start=start, order=order)
-    assert diagnose("overlapping-blobs", printed, limit, "rounded").status == 0
+    assert (
+        diagnose("overlapping-blobs", printed, f"{limit} --allow start,order", "rounded").status
+        == 0
+    )
 
 
 def test_our_own_trace_is_a_match(cli):
@@ -252,7 +258,7 @@ def test_our_own_trace_is_a_match(cli):
 )
 def test_weights_printed_once_an_epoch_are_checked(diagnose, habits, causes):
     printed = [student("iris", epochs=epochs, **habits)[-1] for epochs in range(1, 9)]
-    done = diagnose("iris", printed, form="rounded")
+    done = diagnose("iris", printed, "--allow rate,bias-first,tie", "rounded")
     assert (done.status, done.report["checked"], done.report["causes"]) == (0, "epochs", causes)
     assert "printed once an epoch" in diagnose("iris", printed, "", "rounded").out
     printed[1] = printed[1] + 0.5

@@ -6,7 +6,7 @@ from tests.marking.diagnose.programs import Program
 from tests.marking.diagnose.sweep import LABELS, POINTS
 
 ROWS = list(zip(POINTS, LABELS))
-POINTER = "print(check(train))"
+POINTER = "perceptron-tui check mine.py"
 
 
 @pytest.fixture

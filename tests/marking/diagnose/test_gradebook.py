@@ -72,7 +72,8 @@ def owner(cli, roster, files):
         ("51234-90817 - Bo Ng - Oct 5, 2025 230 PM - Ann Lee - 2025 1.txt", None),
         ("ann_lee_hw3.txt", 0),
         ("backup_2025_10_05/AnnaLee.txt", 1),
-        ("Zoe Muller - second try/lee.txt", 2),
+        ("Zoe Muller - second try/out.txt", 2),
+        ("Zoe Muller - second try/lee.txt", None),
         ("ann.l@example.edu.txt", 0),
         ("attempt 20421.txt", 4),
         ("wei_li_wli2.txt", 5),
@@ -92,7 +93,20 @@ def test_a_file_goes_to_its_student_or_to_nobody(cli, name, student):
     ("roster", "name", "student"),
     [
         (CANVAS, "liwei_3012_1_out.txt", 1),
-        (CANVAS, "marriedann_3013_1_out.txt", 2),
+        (CANVAS, "group7_3013_1_out.txt", None),
+        (CANVAS, "liwei_3013_1_out.txt", None),
+        (f'{CANVAS}"Müller, Zoë",3014,s4,zm,A,\n', "mllerzo_3014_1_out.txt", 3),
+        (
+            "Identifier,Full name\nParticipant 5,Wei Li\n",
+            "Team A_5_assignsubmission_file/o.txt",
+            None,
+        ),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "CS 4780 lab/ann_lee.txt", None),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "CS 4780 lab/someone_else.txt", None),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "cy_day_4780.txt", None),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "ann_lee/bo_ek.txt", None),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "CS 4780 lab/bo_ek.txt", 1),
+        ("Name,ID\nAnn Lee,11\nBo Ek,4780\n", "bo_4780.txt", 1),
         (CANVAS, "leeann_4000_1_out.txt", None),
         (CANVAS, "studenttest_3099_1_out.txt", None),
         (
@@ -195,7 +209,7 @@ def test_the_gradebook_replaces_its_earlier_self_but_never_an_input(cli, target)
     inputs = {"roster.csv": "Ann\n", "c/ann.txt": RIGHT, "c/nobody.csv": "1", "c/ann.java": "1"}
     for name, text in inputs.items():
         Path(name).write_text(text)
-    command = "diagnose checkup c --roster roster.csv --json --gradebook"
+    command = "diagnose checkup c --roster roster.csv --json --replace --gradebook"
     for _ in range(2):
         assert cli(f"{command} c/marks.csv").report["unmatched"] == [str(Path("c/nobody.csv"))]
     assert "is being read" in cli(f"{command} {target}").err
@@ -231,8 +245,29 @@ def test_a_mistyped_or_broken_part_of_the_class_leaves_the_gradebook_alone(cli):
 
 
 def test_the_options_need_a_roster(cli):
-    for option in ("--gradebook marks.csv", "--allow none"):
-        assert "Add --roster" in cli(f"diagnose checkup a.txt {option}").err
+    assert "Add --roster" in cli("diagnose checkup a.txt --gradebook marks.csv").err
+    assert "Add --gradebook" in cli("diagnose checkup a.txt --replace").err
+
+
+def test_a_file_of_marks_is_changed_only_with_replace(cli):
+    Path("marks.csv").write_text("edited by hand")
+    files, line = (
+        {"ann.txt": RIGHT, "bo.txt": WRONG, "cy.txt": printed(rate=0.5)},
+        "--gradebook marks.csv",
+    )
+    assert "add --replace" in marked(cli, "Ann\nBo\nCy\nDi\n", files, line).err
+    assert Path("marks.csv").read_text() == "edited by hand"
+    marked(cli, "Ann\nBo\nCy\nDi\n", files, f"{line} --replace")
+    rows = csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert [row[-1] for row in rows] == ["mark", "1", "0", "", ""]
+
+
+def test_the_rosters_cells_come_back_as_they_were(cli):
+    cells = ["Sea\u0301n  O’Neil", "007", "-", "-3", "a\u200bb"]
+    roster = f"Name,ID,Lab  1,Lab 2,Note,Sum\n{','.join(cells)},=A1\n"
+    marked(cli, roster, {"sean_oneil.txt": RIGHT}, "--gradebook marks.csv")
+    header, row = csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines())
+    assert (header[2], row[:6], row[-1]) == ("Lab  1", [*cells, "'=A1"], "1")
 
 
 def test_warnings_of_where_a_copy_would_pass(cli):
@@ -272,7 +307,7 @@ def test_final_weights_that_fit_two_seeds_do_not_pass(cli):
 
 
 def test_the_manuals_recipe(cli):
-    roster, generate, diagnose = (block.text for block in examples("how-to/make-a-gradebook.md"))
+    roster, generate, diagnose = (block.text for block in examples("how-to/mark-a-class.md")[-3:])
     Path("roster.csv").write_text(roster, encoding="utf-8")
     cli(shlex.join(generate.split()[1:]))
     work = solved("exam.csv")
@@ -283,8 +318,13 @@ def test_the_manuals_recipe(cli):
 
 
 def test_the_suggested_allow_passes_more_and_no_fewer(cli):
-    files = {"ann.txt": printed(rate=0.5), "bo.txt": printed(tie="positive")}
+    files = {"ann.txt": printed(batch=True), "bo.txt": printed(tie="positive")}
     assert outcomes(marked(cli, "Ann\nBo\n", files, "--json")) == ["review", "passed"]
     lines = marked(cli, "Ann\nBo\n", files).out.splitlines()
     (option,) = (line for line in lines if line.startswith("  --allow"))
     assert outcomes(marked(cli, "Ann\nBo\n", files, f"{option} --json")) == ["passed", "passed"]
+
+
+def test_no_allow_is_suggested_that_a_known_bug_would_pass(cli):
+    done = marked(cli, "Ann\n", {"ann.txt": printed(rate=0.25)}, "--rate 0.5")  # or applied twice
+    assert "review" in done.out and "--allow" not in done.out

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_tui.marking.diagnose.hypothesis import CONVENTIONS
 from tests.marking.diagnose.programs import BUGS, FORMS, Program, could_stop_at
 from tests.marking.diagnose.sweep import LABELS, POINTS, drawn
 
@@ -42,10 +43,10 @@ def test_checkup_tells_the_ties_apart(cli):
 
 @pytest.mark.sweep
 def test_a_sweep_passes_no_wrong_program_and_fails_no_right_one(cli):
-    statuses = {}
+    statuses, line = {}, f"diagnose checkup - --allow {','.join(CONVENTIONS.values())}"
     for is_right in (True, False):
         printouts = [drawn(seed, is_right)[2] for seed in range(120)]
-        statuses[is_right] = [cli("diagnose checkup -", text).status for text in printouts]
+        statuses[is_right] = [cli(line, text).status for text in printouts]
     assert 0 not in statuses[False]
     assert 1 not in statuses[True]
     assert statuses[True].count(0) >= 0.9 * 120

@@ -1,0 +1,99 @@
+"""Data for code that is right on the small cases. Each group shows faults that those cannot."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from perceptron_tui.marking.checking.cases import TINY_ROWS, Case, Drawing, converged_run
+from perceptron_tui.setup.options import Setup
+from perceptron_tui.support.arrays import Floats
+
+_MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
+_UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32
+
+
+@lru_cache(maxsize=8)
+def hard_cases(
+    setup: Setup, takes_epochs: bool, takes_rate: bool, predictor: str
+) -> list[list[Case]]:
+    drawing = _HardDrawing(replace(setup, seed=setup.seed + 1))
+    groups = {
+        "at another learning rate": drawing.other_rates() if takes_rate else [],
+        "on numbers with many decimals": drawing.decimals(),
+        "on large numbers": drawing.large_numbers(),
+        "on points that no line separates": drawing.inseparable() if takes_epochs else [],
+        "on hundreds of rows": drawing.many_rows(),
+        "over hundreds of epochs": drawing.many_epochs() if takes_epochs else [],
+    }
+    in_order, found = replace(setup, order="cyclic"), []
+    for about, drawn in groups.items():
+        cases = [
+            replace(case, setup=setup, seed=seed, predictor=predictor, about=about)
+            for seed, case in enumerate(drawn)
+        ]
+        if not takes_epochs:
+            cases = [replace(c, epochs=None) for c in cases if converged_run(c, in_order, 40)]
+        found.append(cases)
+    return found
+
+
+class _HardDrawing(Drawing):
+    def other_rates(self) -> Iterator[Case]:
+        for factor in (1 / 4, 2, 1 / 2, 1 / 8) * 2:
+            yield replace(self.draw(TINY_ROWS, 2, 3, most_epochs=8)[0], rate_factor=factor)
+        yield replace(self.draw(12, 3, 5, 1 / 8, 24)[0], rate_factor=1 / 4)
+
+    def decimals(self) -> Iterator[Case]:
+        """Rounding at each update adds up, and small inputs feel it most."""
+        for rows, epochs in [(TINY_ROWS, 3), (16, 12)] * 2:
+            case = self.draw(rows, 3, epochs, 1e-6, 10**6)[0]
+            yield replace(case, points=case.points.round(6))
+        yield replace(self._noisy(12, 2, 15), points=self._points(12, 2).round(6) / 10)
+
+    def large_numbers(self) -> Iterator[Case]:
+        for rows in (3, TINY_ROWS, 8):
+            yield self.draw(rows, 3, 3, 2**17, 64)[0]
+
+    def inseparable(self) -> Iterator[Case]:
+        for rows, epochs in [(TINY_ROWS, 2), (TINY_ROWS, 3), (10, 6), (12, 25)]:
+            case = self._noisy(rows, 2, epochs)
+            case.points[-1], case.labels[-1] = case.points[0], -case.labels[0]
+            yield case
+
+    def many_rows(self) -> Iterator[Case]:
+        """An epoch with a single mistake shows a program that stops when few are left."""
+        if self.setup.order not in ("cyclic", "first"):
+            for _ in range(3):
+                case = self.draw(120, 2, 1, _UNIT, 128, margin=0.3)[0]
+                yield replace(case, epochs=self.most_updates(case, margin=0.3), is_long=True)
+            return
+        for _ in range(300):
+            case, run = self.draw(300, 2, 12, _UNIT, 128, margin=0.06, most_epochs=12)
+            if 1 in np.bincount((run.log.steps[: len(run.log)] - 1) // len(case))[:-1]:
+                break
+        yield case
+        yield self.draw(40, 24, 4, _UNIT, 128, margin=0.3)[0]
+        longest = self.draw(_MANY, 2, 1, _UNIT, 128, margin=0.3)[0]
+        longest.labels[[-40, -1]] *= -1
+        yield longest
+
+    def many_epochs(self) -> Iterator[Case]:
+        """Two points far from 0 need thousands of epochs, and the weights never repeat."""
+        if self.setup.order == "cyclic":
+            points = self._points(2, 2 - self.bias)
+            points[:] = [[25 + 3 * _UNIT], [25.5 + 7 * _UNIT]]
+            if not self.bias and points.shape[1] > 1:
+                points[:, -1] = 1
+            yield Case(self.setup, points, np.array([-1.0, 1.0]), _MANY)
+
+    def _points(self, rows: int, inputs: int) -> Floats:
+        inputs = len(self.start) - self.bias if len(self.start) else inputs
+        return self.random.uniform(-2, 2, (rows, inputs))
+
+    def _noisy(self, rows: int, inputs: int, epochs: int) -> Case:
+        points = np.rint(self._points(rows, inputs) / _UNIT) * _UNIT
+        return Case(
+            self.setup, points, self.random.permutation(np.resize([1.0, -1.0], rows)), epochs
+        )

@@ -1,0 +1,168 @@
+"""Reads a .py file or a notebook, and finds what trains and which statements that needs."""
+
+import __future__
+
+import ast
+import json
+import re
+import symtable
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+
+from perceptron_tui.marking.checking.shapes import METHODS
+from perceptron_tui.support import InputError, listing, quoted
+
+SUFFIXES = ".py", ".ipynb"
+Definition = ast.FunctionDef | ast.ClassDef
+
+# The first pattern that any function fits is used. A class that trains ranks with the first.
+_FUNCTIONS = (
+    r"(?!.*(step|update)).*(train|fit|learn|perceptron|pocket).*|pla",
+    r".*(step|update).*",
+    r".*",
+)
+_HELPERS = r".*(plot|draw|show|visuali|test|split|load|predict|eval|accura|score|generat|activat).*"
+_UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError
+
+
+class NothingTrains(InputError):
+    pass
+
+
+class SeveralTrain(InputError):
+    pass
+
+
+class NotPython(InputError):
+    pass
+
+
+@dataclass(frozen=True)
+class Program:
+    file: str
+    source: str
+    name: str  # of what trains
+    statements: list[int]  # the places of those to run, among the file's own
+    needed: list[int]  # those of them that `name` depends on
+    flags: int  # of the compiler
+
+
+def read_program(file: str, text: str, name: str | None) -> Program:
+    source = _notebook_code(file, text) if file.lower().endswith(".ipynb") else text
+    try:
+        body = _parsed(source)
+    except _UNREADABLE as error:
+        line = f", line {error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
+        raise NotPython(
+            f"{file}{line} is not valid Python: {getattr(error, 'msg', error)}."
+        ) from None
+    name = name or _what_trains(file, body)
+    if not (places := [i for i, statement in enumerate(body) if name in _bound_by(statement)]):
+        found = listing((s.name for s in body if isinstance(s, Definition)), "or", most=8)
+        raise NothingTrains(
+            f"{file} does not define {quoted(name)}. Use {found or 'another file'}."
+        )
+    last = max(places, key=lambda i: (isinstance(body[i], Definition), i))
+    needed = _needed(body, [last], last)
+    # What stands above may prepare something unseen. Imports that nothing needs only cost time.
+    scripts = [
+        i for i in range(last) if not isinstance(body[i], ast.Import | ast.ImportFrom | Definition)
+    ]
+    above = {i for i in _needed(body, scripts, last) if i < last}
+    is_postponed = "from __future__ import annotations" in source
+    flags = __future__.annotations.compiler_flag * is_postponed
+    return Program(file, source, name, sorted({*above, *needed}), sorted(needed), flags)
+
+
+def _parsed(source: str) -> list[ast.stmt]:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source).body
+
+
+def _notebook_code(file: str, text: str) -> str:
+    """Its cells of Python, without Jupyter's own commands."""
+    try:
+        cells = [
+            "".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "code"
+        ]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(
+            f"{file} is not a readable notebook. Save it again from Jupyter."
+        ) from None
+    kept = []
+    for cell in cells:
+        for code in (cell, re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", cell)):
+            with suppress(*_UNREADABLE):
+                _parsed(code)
+                kept.append(code)
+                break
+    return "\n".join(kept)
+
+
+def _what_trains(file: str, body: list[ast.stmt]) -> str:
+    classes: list[str] = []
+    for node in (node for node in body if isinstance(node, ast.ClassDef)):
+        methods = {part.name for part in node.body if isinstance(part, ast.FunctionDef)}
+        if methods & set(METHODS) or any(ast.unparse(base) in classes for base in node.bases):
+            classes.append(node.name)
+    functions = [
+        node.name
+        for node in body
+        if isinstance(node, ast.FunctionDef)
+        and (len(node.args.args) > 1 or node.args.vararg)
+        and not re.fullmatch(_HELPERS, node.name.lower())
+    ]
+    for pattern in _FUNCTIONS:
+        named = [name for name in functions if re.fullmatch(pattern, name.lower())]
+        found = list(dict.fromkeys([*classes, *named]))
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise SeveralTrain(
+                f"{file} has {listing(found, most=8)}, and it is not clear which to check. "
+                f"Name one, as in {file}:{found[0]}."
+            )
+    raise NothingTrains(
+        f"{file} has no function or class that trains. Put the loop in train(X, y, epochs)."
+    )
+
+
+def _needed(body: list[ast.stmt], wanted: list[int], last: int) -> set[int]:
+    """Of the statements below `last`, only definitions, imports and constants can be needed."""
+    found, waiting = set(wanted), list(wanted)
+    bound = [_bound_by(statement) for statement in body]
+    while waiting:
+        for name in _globals_of(body[waiting.pop()]):
+            places = [i for i, names in enumerate(bound) if name in names or "*" in names]
+            chosen = [i for i in places if i < last or isinstance(body[i], Definition)]
+            if not any(name in bound[i] for i in chosen):
+                chosen += [i for i in places if i > last and _is_simple(body[i])][:1]
+            waiting += set(chosen) - found
+            found.update(chosen)
+    return found
+
+
+def _is_simple(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Import | ast.ImportFrom | ast.Assign | ast.AnnAssign)
+
+
+def _bound_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, Definition):
+        return {statement.name}
+    nodes = list(ast.walk(statement))
+    names = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    names |= {(n.asname or n.name).partition(".")[0] for n in nodes if isinstance(n, ast.alias)}
+    return names | {n.name for n in nodes if isinstance(n, Definition)}
+
+
+def _globals_of(statement: ast.stmt) -> set[str]:
+    try:
+        tables = [symtable.symtable(ast.unparse(statement), "", "exec")]
+    except _UNREADABLE:  # it fails again when it is run, and is reported then
+        return set()
+    for table in tables:
+        tables += table.get_children()
+    symbols = (symbol for table in tables for symbol in table.get_symbols())
+    return {s.get_name() for s in symbols if s.is_global() and s.is_referenced()}

@@ -1,0 +1,325 @@
+"""Calls training code as it was written. Its arguments and its weights are found by their names.
+
+A child process is sent this file, so it needs only numpy and `time_limit`.
+"""
+
+import inspect
+import os
+import random
+import re
+import site
+import sysconfig
+import traceback
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from inspect import Parameter
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.support.time_limit import TookTooLong, time_limit
+
+Message = dict[str, Any]  # only what JSON can carry
+
+METHODS = "fit", "train", "learn"
+# Patterns for names, in small letters. An earlier one wins over a later one.
+_ARGUMENTS = {
+    "epochs": (r".*ep(och|oca|oque).*", r".*(?<!cr)iter.*|.*(passes|rounds|cycles)|max_?it"),
+    "rate": (r"(.*_|l|learn\w*)?rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?step", r"alpha"),
+    "seed": (r"(random_?)?(seed|state)",),
+    "shuffle": (r"shuffle",),
+}
+_WEIGHTS = r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)", r"(\w+_)?theta|beta"
+_BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
+_INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num))?|size|[nd]",)
+_LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
+_TABLE = r"X|\w*(data|train|matrix|samples|points|inputs)\w*"
+_NOT_THE_RESULT = r".*(init|old|prev|delta|grad|hist|sum|total).*"
+_LEADING = "its first results are the weights and the bias"
+_LIBRARIES = (
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    os.path.dirname(globals().get("__file__", "<frozen>/")),
+    "<frozen",
+)
+
+
+class Unclear(Exception):
+    """It is not known how to call the code, or where it leaves the weights."""
+
+
+class NotWeights(Exception):
+    pass
+
+
+class Shape:
+    """A function that trains, a function of one step, or a class with `fit` or `train`."""
+
+    def __init__(self, target: Callable[..., Any]) -> None:
+        name = getattr(target, "__name__", "")
+        self._target, self.name = target, name if name.isidentifier() else "train"
+        self._method, self._stages = "", [_parameters(target)]
+        if inspect.isclass(target):
+            self._method = next((m for m in METHODS if callable(getattr(target, m, None))), "")
+            if not self._method:
+                raise Unclear(f"{self.name} has no method called fit or train.")
+            has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
+            self._stages.append(_parameters(getattr(target, self._method))[has_self:])
+        self.guesses: list[str] = []
+        self._roles = [_named_roles(stage) for stage in self._stages]
+        self._place_the_data()
+        self._place_the_rest()
+
+    def _free(self, stage: int) -> list[Parameter]:
+        return [p for p in self._stages[stage] if p.name not in self._roles[stage]]
+
+    def _takes(self, role: str) -> bool:
+        return any(role in roles.values() for roles in self._roles)
+
+    def _place_the_data(self) -> None:
+        """They are the first arguments with no other role, of the method or the constructor."""
+        stage = -1 if any(_is_required(p) or p.name == "X" for p in self._free(-1)) else 0
+        free, roles = self._free(stage)[:2], self._roles[stage]
+        if not free:
+            raise Unclear(f"{self.name} has no arguments for the points and their labels.")
+        free.sort(key=lambda p: bool(re.fullmatch(_LABELS, p.name.lower())))
+        if len(free) == 2 and (_is_required(free[1]) or re.fullmatch(_LABELS, free[1].name)):
+            roles |= {free[0].name: "X", free[1].name: "y"}
+        else:
+            roles[free[0].name] = "rows"
+            self.guesses.append(f"{free[0].name} takes rows that end with their labels")
+        is_one_point = not re.fullmatch(_TABLE, free[0].name)
+        self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
+        if self._takes("w") and not (self._is_a_step or self._takes("b")):
+            self.guesses.append("the first weights include the bias")
+
+    def _place_the_rest(self) -> None:
+        if self._method and (name := _best(_INPUTS, [p.name for p in self._free(0)])):
+            self._roles[0][name] = "inputs"
+        if not (self._is_a_step or self._takes("epochs")):
+            for stage in reversed(range(len(self._stages))):
+                counts = [p for p in self._free(stage) if _is_required(p) or _is_count(p.default)]
+                if counts:
+                    self._roles[stage][counts[0].name] = "epochs"
+                    self.guesses.append(f"{counts[0].name} is the number of epochs")
+                    break
+        for stage in range(len(self._stages)):
+            if unknown := [p.name for p in self._free(stage) if _is_required(p)]:
+                raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
+
+    def facts(self) -> Message:
+        """`call` shows how it is called, with braces around what varies."""
+
+        def written(stage: int) -> str:
+            words: list[str] = []
+            for place, p in enumerate(self._stages[stage]):
+                if role := self._roles[stage].get(p.name):
+                    value = role if role in ("X", "y", "rows", "w", "b") else f"{{{role}}}"
+                    is_plain = value == role or (role == "epochs" and not self._method)
+                    in_turn = (
+                        place == len(words)
+                        and p.kind != p.KEYWORD_ONLY
+                        and "=" not in "".join(words)
+                    )
+                    words.append(value if is_plain and in_turn else f"{p.name}={value}")
+            return f"({', '.join(words)})"
+
+        call = self.name + written(0) + (f".{self._method}{written(1)}" if self._method else "")
+        return {
+            "name": self.name,
+            "call": call.replace("X", "x", self._is_a_step and "X" not in self.name),
+            "is_a_step": self._is_a_step,
+            "takes_epochs": self._is_a_step or self._takes("epochs"),
+            "takes_rate": self._takes("rate"),
+            "has_predict": bool(self._method) and callable(getattr(self._target, "predict", None)),
+        }
+
+    def answer(self, request: Message) -> Message:
+        """Train as the request says. Whatever happens becomes weights or a complaint."""
+        reply: Message = {}
+        try:
+            with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
+                weights, model = self._trained(request)
+                reply["weights"] = weights.tolist()
+                if "probes" in request:
+                    reply["positives"] = _positives(model, request)
+        except Unclear as doubt:
+            reply = {"unclear": str(doubt)}
+        except NotWeights as error:
+            reply = {"returned": str(error)}
+        except (Exception, SystemExit, TookTooLong) as error:
+            reply = complaint(error)
+        return reply | {"guesses": self.guesses}
+
+    def _call(self, function: Any, stage: int, values: Message) -> Any:
+        given = {name: values[role] for name, role in self._roles[stage].items()}
+        signature = inspect.Signature(self._stages[stage])
+        bound = inspect.BoundArguments(signature, given)
+        return function(*bound.args, **bound.kwargs)
+
+    def _trained(self, request: Message) -> tuple[Any, Any]:
+        """The weights, and any object that holds them."""
+        X, y, start = np.array(request["X"]), np.array(request["y"]), np.array(request["start"])
+        inputs, has_b = X.shape[1], self._takes("b")
+        values = request | {"X": X, "y": y, "rows": np.column_stack([X, y]), "inputs": inputs}
+        values |= (
+            {"w": start[:inputs], "b": start[inputs:].sum()} if has_b else {"w": start, "b": 0}
+        )
+        if self._is_a_step:
+            return self._stepped(values), None
+        result = model = self._call(self._target, 0, values)
+        if self._method:
+            result = self._call(getattr(model, self._method), 1, values)
+        if (weights := _held_by(model, inputs, request["predictor"])) is not None:
+            return weights, model
+        with suppress(TypeError, ValueError, RuntimeError):
+            return self._leading_numbers(result, len(start)), model
+        if self._method:
+            names = ", ".join(list(getattr(model, "__dict__", {}))[:8]) or "none"
+            raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
+        raise NotWeights("nothing" if result is None else repr(result)[:60])
+
+    def _stepped(self, values: Message) -> Any:
+        """Without an argument for the bias, each point ends with a 1."""
+        points, labels, inputs = values["X"], values["y"], values["inputs"]
+        if len(values["w"]) > inputs:
+            points = np.column_stack([points, np.ones(len(points))])
+        for row in list(range(len(points))) * values["epochs"]:
+            result = self._call(
+                self._target, 0, values | {"X": points[row].copy(), "y": labels[row]}
+            )
+            if result is not None:  # or else it changed w in place
+                parts = _flattened(result)
+                values["w"], values["b"] = parts[: points.shape[1]], parts[points.shape[1] :].sum()
+        has_b = len(values["start"]) > len(values["w"])
+        return np.append(values["w"], [values["b"]] * has_b)
+
+    def _leading_numbers(self, result: Any, size: int) -> Any:
+        """Many programs return their errors or their history after the weights."""
+        for used in range(1, len(result)) if isinstance(result, tuple) else ():
+            if np.ndim(result[0]) and len(weights := _flattened(result[:used])) == size:
+                self.guesses += [_LEADING] * (_LEADING not in self.guesses)
+                return weights
+        return _flattened(result)
+
+
+def _parameters(function: Any) -> list[Parameter]:
+    found = list(inspect.signature(function).parameters.values())
+    kinds = [p.kind for p in found]
+    if Parameter.VAR_POSITIONAL in kinds and not inspect.isclass(function):
+        place = kinds.index(Parameter.VAR_POSITIONAL)
+        usual = ["X", "y", "epochs"][place:]
+        found[place:place] = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in usual]
+    return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
+def _is_required(parameter: Parameter) -> bool:
+    return parameter.default is parameter.empty
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value > 0
+
+
+def _best(patterns: Sequence[str], names: Sequence[str]) -> str | None:
+    for pattern in patterns:
+        found = [name for name in names if re.fullmatch(pattern, name.lower().strip("_"))]
+        if len(found) > 1:
+            raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
+        if found:
+            return found[0]
+    return None
+
+
+def _named_roles(parameters: list[Parameter]) -> dict[str, str]:
+    names = [p.name for p in parameters]
+    roles = {_best(patterns, names): role for role, patterns in _ARGUMENTS.items()}
+    if weights := _best(_WEIGHTS, [p.name for p in parameters if _is_required(p)]):
+        roles |= {_best(_BIAS[:1], names): "b", weights: "w"}
+    return {name: role for name, role in roles.items() if name}
+
+
+def _flattened(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return np.concatenate([np.empty(0), *map(_flattened, value)])
+    if value is None or isinstance(value, str | bool) or np.iscomplexobj(value):
+        raise TypeError
+    return np.array(value, dtype=float).ravel()
+
+
+def _held_by(model: Any, inputs: int, predictor: str) -> Any:
+    """The weights in an object's attributes or in a dictionary, with any separate bias last."""
+    is_dict, numbers = isinstance(model, dict), {}
+    for name in map(str, model) if is_dict else dir(model):
+        if _best(_WEIGHTS + _BIAS, [name]) and not re.fullmatch(_NOT_THE_RESULT, name):
+            with suppress(Exception):
+                numbers[name] = _flattened(model[name] if is_dict else getattr(model, name))
+    own = {"pocket": "(best|pocket)_.*", "averaged": "(avg|average|averaged|mean)_.*"}
+
+    def chosen(patterns: Sequence[str], names: list[str]) -> str | None:
+        preferred = [name for name in names if re.fullmatch(own.get(predictor, "[^_]+_?"), name)]
+        return _best(patterns, preferred) or _best(patterns, names)
+
+    w = chosen(_WEIGHTS, [name for name in numbers if len(numbers[name]) in (inputs, inputs + 1)])
+    if w is None or len(numbers[w]) > inputs:
+        return w and numbers[w]
+    b = chosen(_BIAS, [name for name in numbers if len(numbers[name]) == 1 and name != w])
+    return np.append(numbers[w], numbers[b] if b else [])
+
+
+def _positives(model: Any, request: Message) -> list[list[bool]]:
+    """Which probes `predict` calls positive, for each way of calling it that works."""
+    probes, labels, errors = np.array(request["probes"]), request["labels"], []
+    if sum(map(_is_required, _parameters(model.predict))) > 1:
+        return []
+    ones = np.ones((len(probes), 1))
+    for tables in ([probes], [np.hstack([ones, probes]), np.hstack([probes, ones])]):
+        found = []
+        for calls in (calls for table in tables for calls in ([table], table)):
+            try:
+                answers = np.ravel([model.predict(x.copy()) for x in calls]).reshape(len(probes))
+                found.append([a == labels[1] if a in labels else a > 0 for a in answers.tolist()])
+            except Exception as error:
+                errors.append(error)
+        if found:
+            return found
+    raise errors[0]
+
+
+def complaint(error: BaseException) -> Message:
+    """What went wrong, and the last line that ran outside Python's libraries."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)][-1:]
+    where = [f"{os.path.basename(f.filename)}, line {f.lineno}: {f.line or ''}" for f in own]
+    if isinstance(error, TookTooLong):
+        return {"stopped": "time", "where": where}
+    if isinstance(error, MemoryError):
+        return {"stopped": "memory", "where": where}
+    return {"raised": f"{type(error).__name__}: {error}".strip(" :")[:1000], "where": where}
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    with (
+        open(os.devnull, "w", encoding="utf-8") as nowhere,
+        redirect_stdout(nowhere),
+        redirect_stderr(nowhere),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore")
+        yield
+
+
+@contextmanager
+def _seeded(seed: int) -> Iterator[None]:
+    """A random start then repeats. The caller's own random numbers go on undisturbed."""
+    before = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed)
+    try:
+        yield
+    finally:
+        random.setstate(before[0])
+        np.random.set_state(before[1])

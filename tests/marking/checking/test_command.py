@@ -1,0 +1,192 @@
+"""perceptron-tui check, which runs the code in another process."""
+
+import csv
+import inspect
+import json
+import os
+import shlex
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.marking.checking.trainers import Neuron, lists, with_a_rate
+from tests.marking.diagnose.classes import zipped
+
+RIGHT = f"import numpy as np\n{inspect.getsource(with_a_rate)}"
+WRONG = RIGHT.replace("b + eta * label", "b")
+PYTHON = shlex.quote(Path(sys.executable).as_posix())
+posix = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's limits and groups")
+
+
+def checked(cli, source, options="", name="mine.py"):
+    Path(name).write_text(source, encoding="utf-8")
+    return cli(f"check {name} {options} --json")
+
+
+def test_the_exit_status_and_the_json(cli):
+    right, wrong = checked(cli, RIGHT), checked(cli, WRONG)
+    assert (right.status, right.report["passed"], right.report["verdict"]) == (0, True, "match")
+    assert (wrong.status, wrong.report["causes"]) == (1, ["no-bias"])
+    assert cli("check mine.py").out.strip() == wrong.report["report"]
+    assert checked(cli, "def train(X, y, a, b): pass").status == 2
+
+
+def test_advice_names_the_commands_own_options(cli):
+    source = f"import numpy as np\n{inspect.getsource(Neuron)}"
+    assert "add --labels 0,1 to" in " ".join(checked(cli, source).report["report"].split())
+    assert checked(cli, source, "--labels 0,1").status == 0
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        f"{RIGHT}\nX = np.loadtxt('gone.csv')\nwhile True: pass",
+        f"{RIGHT}\nwith_a_rate = with_a_rate(*open('gone'))\nraise SystemExit",
+        f"import not_installed\ndata = open('gone.csv')\nname = input()\n{RIGHT}",
+        RIGHT.replace("np.zeros", "zeros") + "def zeros(n): return np.zeros(n) + START\nSTART = 0",
+        RIGHT.replace("    return", "    import os; os.write(1, b'{}\\n'); print(w)\n    return"),
+        f"{RIGHT}\ndef predict(X, w): pass\ndef train_test_split(X, y): pass",
+        f"\ufeff# Zoë\n{RIGHT}".replace("\n", "\r\n"),
+    ],
+)
+def test_what_stands_around_the_definition_does_not_decide(cli, source):
+    Path("mine.py").write_bytes(source.encode())
+    assert cli("check mine.py").status == 0
+
+
+def test_a_notebook_uses_its_last_definition(cli):
+    cells = ["%matplotlib inline\nimport numpy as np\n!ls", WRONG, "not python (", RIGHT, "1 / 0"]
+    cells = [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]
+    assert checked(cli, json.dumps({"cells": cells}), name="mine.ipynb").status == 0
+
+
+def test_it_lists_what_trains_and_takes_a_name(cli):
+    both = RIGHT.replace("with_a_rate", "train") + WRONG.replace("with_a_rate", "fit")
+    assert "train and fit" in checked(cli, both).report["report"]
+    assert [cli(f"check mine.py:{name}").status for name in ("train", "fit", "other")] == [0, 1, 2]
+
+
+def test_a_missing_library_is_no_fault_of_the_code(cli):
+    done = checked(cli, RIGHT.replace("import numpy", "import not_installed"))
+    assert done.report["verdict"] == "unchecked" and "not_installed" in done.report["report"]
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("import time\ndef train(X, y): time.sleep(99)", "stopped after 0.3 s"),
+        ("def train(X, y):\n while True: print('x' * 999)", "mine.py, line 2"),
+        (f"while True: pass\n{RIGHT}", "before it had loaded"),
+        (f"import time\ntime.sleep(99)\n{RIGHT}", "before it had loaded"),
+        ("import os\ndef train(X, y): os._exit(0)", "ended its process"),
+        ("def train(X, y):\nreturn", "line 2 is not valid Python"),
+        ("def train(X, y): raise OSError('\\x1b[2J')", "raised OSError"),
+        pytest.param("def train(X, y): bytearray(2**32)", "limit of memory", marks=posix),
+    ],
+)
+def test_code_that_does_not_return_is_stopped(cli, source, words):
+    never_ends = "while" in source or "sleep" in source
+    done = checked(cli, source, f"--timeout {0.3 if never_ends else 30}")
+    assert (done.status, done.report["verdict"]) == (1, "error")
+    assert words in " ".join(done.report["report"].split()) and "\x1b" not in done.report["report"]
+
+
+@posix
+def test_nothing_that_it_starts_lives_on(cli):
+    note = Path("pids").absolute()
+    child = "subprocess.Popen(['sleep', '99']).pid"
+    checked(cli, f"import subprocess\ndef train(X, y): print({child}, file=open('{note}', 'a'))")
+
+    def is_alive(pid):
+        status = Path(f"/proc/{pid}/stat")
+        return status.exists() and status.read_text().split()[2] != "Z"
+
+    for _ in range(100):
+        time.sleep(0.05 * any(map(is_alive, note.read_text().split())))
+    assert note.read_text() and not any(map(is_alive, note.read_text().split()))
+
+
+PROGRAM = f"""import sys
+{inspect.getsource(lists)}
+rows = [list(map(float, line.split(","))) for line in sys.stdin]
+print("training")
+print("w =", lists([r[:-1] for r in rows], [r[-1] for r in rows], int(sys.argv[-1])))
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict", "words"),
+    [
+        pytest.param(PROGRAM, "match", "the program gives", marks=pytest.mark.sweep),
+        (PROGRAM.replace("b += y[i]", "pass"), "bug", "no-bias"),
+        ("print('done')", "error", "returned 'done'"),
+        ("raise SystemExit('no such column')", "error", "no such column"),
+        ("while True: print('x' * 9999)", "error", "limit of output"),
+    ],
+)
+def test_a_command_in_any_language(cli, source, verdict, words):
+    Path("mine.py").write_text(source)
+    report = cli(f'check --command "{PYTHON} -I -S mine.py" --timeout 30 --json').report
+    assert report["verdict"] == verdict and words in " ".join(report["report"].split())
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("", "Name one file"),
+        ("gone.py", "no file or folder gone.py"),
+        ("--command no-such-program", "cannot be started"),
+        ("--command ''", "takes a command"),
+        ("mine.py --labels 1", "--labels 0,1"),
+        ("mine.py --predictor voted", "last, averaged or pocket"),
+        ("mine.py --sandbox no-such-sandbox", "cannot be started"),
+        (f"mine.py --sandbox '{PYTHON} -V'", "did not start a Python"),
+        ("empty.py", "no function or class that trains"),
+    ],
+)
+def test_a_wrong_command_is_refused(cli, line, words):
+    Path("mine.py").write_text(RIGHT)
+    Path("empty.py").touch()
+    done = cli(f"check {line}")
+    assert done.status == 2 and words in done.err
+
+
+def test_a_class_is_not_run_until_the_marker_says_where(cli):
+    os.mkdir("lab")
+    Path("lab/ann.py").write_text(f"open({str(Path('ran').absolute())!r}, 'w')\n{RIGHT}")
+    assert "--sandbox" in cli("check lab").err and not Path("ran").exists()
+    cli("diagnose checkup lab")
+    assert not Path("ran").exists()
+    assert cli("check lab --sandbox none").status == 0 and Path("ran").exists()
+
+
+@posix
+def test_each_process_starts_under_the_sandbox(cli):
+    source = "import os\nif os.environ['BOX']: " + RIGHT
+    Path("lab.zip").write_bytes(zipped({"a.py": source}))
+    assert cli("check lab.zip --sandbox 'env BOX=1'").status == 0
+    assert cli("check lab.zip --sandbox none").status == 2
+
+
+def test_a_class_gets_the_same_gradebook_as_printouts_do(cli):
+    files = {
+        "ann/mine.py": RIGHT,
+        "ann/helper.py": "x = 1",
+        "ann/report.pdf": "%PDF",
+        "bo.py": WRONG,
+        "cy.py": RIGHT.replace("eta * label", "2 * eta * label"),
+        "di.pdf": "%PDF",
+        "nobody.py": RIGHT,
+    }
+    Path("lab.zip").write_bytes(zipped(files))
+    Path("roster.csv").write_text("Ann\nBo\nCy\nDi\nEd\n")
+    line = "check lab.zip --sandbox none --roster roster.csv --gradebook marks.csv"
+    done = cli(f"{line} --json")
+    assert (done.status, done.report["unmatched"]) == (2, ["lab.zip/nobody.py"])
+    rows = list(csv.DictReader(Path("marks.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["outcome"] for row in rows] == ["passed", "failed", "review", "review", "missing"]
+    assert [row["mark"] for row in rows] == ["1", "0", "", "", ""]
+    assert "--replace" in cli(line).err
+    assert "5 students: 2 passed, 1 failed" in cli(f"{line} --replace --allow rate").out

@@ -1,0 +1,214 @@
+"""Code as students write it, and faults that only hard data show."""
+
+import functools
+import random
+
+import numpy as np
+import pytest
+
+from perceptron_tui import check
+from tests.marking.checking.test_check import said, trainer
+from tests.marking.checking.trainers import Neuron, Unit, averaged, lists, pocket, with_a_rate
+
+
+class Sized:
+    """The number of inputs is in the constructor, the bias is first, and predict takes a row."""
+
+    def __init__(self, no_of_inputs, threshold=100, learning_rate=0.01):
+        self.threshold, self.learning_rate = threshold, learning_rate
+        self.weights = np.array([random.uniform(-1, 1) for _ in range(no_of_inputs + 1)])
+
+    def predict(self, inputs):
+        return 1 if inputs @ self.weights[1:] + self.weights[0] > 0 else -1
+
+    def train(self, training_inputs, labels):
+        for _ in range(self.threshold):
+            for x, label in zip(training_inputs, labels):
+                if self.predict(x) != label:
+                    self.weights += self.learning_rate * label * np.append(1, x)
+
+
+class HoldsItsData:
+    def __init__(self, X, y, random_state=1):
+        self.X, self.y, self.random_state = X, y, random_state
+
+    def fit(self, epochs=5):
+        start = np.random.RandomState(self.random_state).normal
+        self.coef_, self.intercept_ = trainer(start=lambda d: start(size=d))(self.X, self.y, epochs)
+        return [0] * epochs
+
+
+class Returns:
+    def fit(self, X, y, max_iter):
+        return lists(X, y, max_iter)
+
+
+def appended_step(w, x, y):
+    return w + y * x if y * (w @ x) <= 0 else w
+
+
+def step_in_place(label, point, weights, lr=0.1):
+    if label * (weights @ point) <= 0:
+        weights += lr * label * point
+
+
+def counter_trick(X, y, epochs):
+    w, u, c = np.zeros(X.shape[1] + 1), np.zeros(X.shape[1] + 1), 1
+    for z in [*(y[:, None] * np.c_[X, np.ones(len(X))])] * epochs:
+        if w @ z <= 0:
+            w, u = w + z, u + c * z
+        c += 1
+    return w - u / c
+
+
+@pytest.mark.parametrize(
+    ("code", "keywords"),
+    [
+        (Sized, {}),
+        (HoldsItsData, {}),
+        (Returns, {}),
+        (appended_step, {}),
+        (step_in_place, {"rate": 0.5}),
+        (counter_trick, {"predictor": "averaged"}),
+        (lambda X, y, epochs: 7 * averaged(X, y, epochs), {"predictor": "averaged"}),
+        (lambda X, y, l_rate=1, n_iter=10: with_a_rate(X, y, l_rate, n_iter), {}),
+        (
+            lambda train, l_rate, n_epoch: with_a_rate(
+                train[:, :-1], train[:, -1], l_rate, n_epoch
+            ),
+            {},
+        ),
+        (lambda X, y, T: (*with_a_rate(X, y, 1, T), [3, 1, 0]), {}),
+        (lambda X, y, epochs: dict(zip("wb", with_a_rate(X, y, 1, epochs))), {}),
+        (functools.partial(with_a_rate, n_iter=3), {}),
+    ],
+)
+def test_right_code_passes_as_it_comes(code, keywords):
+    assert (result := check(code, **keywords)), result
+
+
+class Hidden:
+    def fit(self, X, y, epochs):
+        self.knobs = lists(X, y, epochs)
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        (Hidden, "It has knobs."),
+        (lambda X, y, a, c: with_a_rate(X, y, a, c), "wants as c"),
+        (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
+        (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
+        (dict.fromkeys, "guess"),
+    ],
+)
+def test_a_guess_gives_no_verdict(code, words):
+    result = check(code)
+    assert (result.passed, result.verdict) == (False, "unchecked")
+    assert words in said(result) and "def train(X, y, epochs):" in result
+
+
+@pytest.mark.parametrize(
+    ("code", "keywords"),
+    [
+        (averaged, 'predictor="averaged"'),
+        (pocket, 'predictor="pocket"'),
+        (Neuron, "labels=(0, 1)"),
+        (lambda X, y, epochs: pocket(X, 2 * y - 1, epochs), 'predictor="pocket", labels=(0, 1)'),
+    ],
+)
+def test_right_code_of_another_kind_is_told_its_keywords(code, keywords):
+    result = check(code)
+    assert not result and f"add {keywords} to check" in said(result)
+    assert eval(f"check(code, {keywords})")
+
+
+@pytest.mark.parametrize("predictor", ["averaged", "pocket"])
+def test_the_last_weights_are_neither(predictor):
+    assert not check(lists, predictor=predictor)
+
+
+@pytest.mark.parametrize(
+    "predict",
+    [lambda self, x: 1 if x @ self.w > 0 else -1, lambda self, x: -Unit.predict(self, x)],
+)
+def test_predict_must_agree_with_the_weights(predict):
+    result = check(type("Mine", (Unit,), {"predict": predict}))
+    assert (result.passed, result.verdict, result.causes) == (False, "bug", ["predict"])
+
+
+def test_a_fixed_start_is_a_difference_and_a_random_one_is_not():
+    assert check(trainer(start=np.random.random)).verdict == "match"
+    fixed = check(trainer(start=np.ones))
+    assert (fixed.passed, fixed.verdict, fixed.causes) == (False, "convention", ["start"])
+    assert check(trainer(start=np.random.random), init=[1, 1, 0]).causes == ["start"]
+    assert check(trainer(start=np.random.random, bias_steps=lambda _: 0)).causes == ["no-bias"]
+
+
+def test_an_extra_shuffled_epoch_is_not_taken_for_a_random_start():
+    train = trainer(rows=np.random.permutation, epochs_run=lambda epochs: epochs + 1)
+    assert not check(train, order="shuffle")
+
+
+def test_the_callers_random_numbers_go_on_undisturbed():
+    np.random.seed(5)
+    check(Neuron, labels=(0, 1))
+    assert np.random.random() == np.random.RandomState(5).random()
+
+
+@pytest.mark.parametrize("order", ["shuffle", "shuffle-once", "random", "misclassified"])
+def test_a_random_order_must_be_random(order):
+    assert not check(lists, order=order)
+
+
+def loop(each=lambda w: w, stops=lambda mistakes, rows: False, change=lambda eta, z: eta * z):
+    def train(X, y, eta, epochs):
+        w = np.zeros(X.shape[1] + 1)
+        for _ in range(epochs):
+            mistakes = 0
+            for z in y[:, None] * np.c_[X, np.ones(len(X))]:
+                if w @ z <= 0:
+                    w, mistakes = each(w + change(eta, z)), mistakes + 1
+            if stops(mistakes, len(X)):
+                break
+        return w
+
+    return train
+
+
+def within(rows=None, epochs=10**9, points=lambda X: X):
+    return lambda X, y, eta, n_iter: loop()(points(X)[:rows], y[:rows], eta, min(n_iter, epochs))
+
+
+def stalls(X, y, eta, epochs):
+    """It gives up when two points with the same inputs disagree."""
+    return loop()(
+        X, y, eta, epochs if len(np.unique(X, axis=0)) == len(np.unique(np.c_[X, y], axis=0)) else 1
+    )
+
+
+BLIND_SPOTS = {
+    "1,000 rows": within(rows=1000),
+    "1,000 epochs": within(epochs=1000),
+    "inputs to 4 places": within(points=lambda X: X if (X * 256 % 1 == 0).all() else X.round(4)),
+    "weights to 2 places": loop(lambda w: w.round(2)),
+    "weights to 3 places": loop(lambda w: w.round(3)),
+    "clipped": loop(lambda w: w.clip(-1e6, 1e6)),
+    "99% is enough": loop(stops=lambda mistakes, rows: mistakes < rows / 100),
+    "rate twice": loop(change=lambda eta, z: eta * eta * z),
+    "rate ignored": loop(change=lambda eta, z: z),
+    "rate inverted": loop(change=lambda eta, z: z / eta),
+    "stalls": stalls,
+}
+
+
+@pytest.mark.parametrize("seed", [0, *(pytest.param(s, marks=pytest.mark.sweep) for s in (1, 2))])
+def test_faults_that_need_hard_data_fail_whatever_the_seed(seed):
+    assert check(loop(), seed=seed).verdict == "match"
+    assert [name for name, code in BLIND_SPOTS.items() if check(code, seed=seed)] == []
+
+
+@pytest.mark.parametrize("place, word", [(0, "first"), (-2, "last")])
+def test_a_weight_that_the_loop_skips_is_named(place, word):
+    result = check(loop(change=lambda eta, z: eta * z * (np.arange(len(z)) != place % len(z))))
+    assert result.causes == ["skips-weight"] and f"the {word} weight" in result
