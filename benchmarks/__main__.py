@@ -19,7 +19,7 @@ BENCHMARKS = [
     *(training.fit_own_rule, large.fit_text, large.fit_mnist, large.whole_runs, large.playing_text),
     *(corners.corners, results.figures, results.history),
     *(mnist.mnist_memory, mnist.mnist_app),
-    *(marking.marking, marking.checking),
+    *(marking.marking, marking.checking, marking.checking_files),
 ]
 
 known = {benchmark.__name__: benchmark for benchmark in BENCHMARKS}

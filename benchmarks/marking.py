@@ -1,5 +1,6 @@
 """A class's printouts, through the command, start-up included."""
 
+import inspect
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 from benchmarks.measure import Row, best_times, ms
+from tests.marking.checking.trainers import Neuron
 from tests.marking.diagnose.sweep import drawn
 
 
@@ -42,6 +44,29 @@ began = time.perf_counter()
 assert check(train).passed == {passes}
 print(time.perf_counter() - began)
 """
+
+
+def checking_files() -> Iterator[Row]:
+    """Half of the class has a random start, which no other student's check can prepare for."""
+    command = [sys.executable, "-m", "perceptron_tui", "check", "--labels", "0,1"]
+    random = f"import numpy as np\n{inspect.getsource(Neuron)}"
+    zero = random.replace("np.random.normal(size=", "np.zeros(")
+    sources = [
+        random,
+        zero,
+        random.replace("self.b += change", "pass"),
+        zero.replace(">= 0", ">= 3"),
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        for i in range(200):
+            Path(folder, f"{i}.py").write_text(
+                sources[i % 4].replace("normal(", f"normal({i}e-3, ")
+            )
+        run = partial(subprocess.run, capture_output=True)
+        (one,) = best_times(partial(run, [*command, f"{folder}/0.py"], check=True), repeats=3)
+        (whole,) = best_times(partial(run, [*command, folder, "--sandbox", "none"]), repeats=1)
+    yield Row("`check` on a file with one class", ms(one), "≤ 2 s", one <= 2)
+    yield Row("on 200 students, of whom half are wrong", ms(whole), "≤ 240 s", whole <= 240)
 
 
 def checking() -> Iterator[Row]:

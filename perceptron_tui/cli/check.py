@@ -18,8 +18,8 @@ from perceptron_tui.marking.checking.programs import SUFFIXES
 from perceptron_tui.marking.diagnose.handed_in import files_in, holds_files
 from perceptron_tui.marking.gradebook import Gradebook, mark_of, sort_files
 from perceptron_tui.marking.outcomes import exit_status
-from perceptron_tui.setup.arguments import command_line_options
-from perceptron_tui.setup.options import Setup
+from perceptron_tui.setup.arguments import given_options
+from perceptron_tui.setup.options import OPTIONS, Setup
 from perceptron_tui.support.errors import InputError
 
 _EXAMPLES = [
@@ -75,7 +75,7 @@ def main(words: Sequence[str]) -> int:
 
 
 def _exercise(arguments: argparse.Namespace) -> Exercise:
-    options = command_line_options(arguments)
+    options = {name: OPTIONS[name].read(text) for name, text in given_options(arguments).items()}
     predictor = options.pop("predictor", "last")
     words = [word.strip() for word in arguments.labels.split(",")]
     labels = [

@@ -23,13 +23,13 @@ PROGRAMS = ("perceptron-tui", "scripts/run")
 
 
 def faulty_function():
-    return blocks("how-to/check-my-code.md", "python")[0].replace("+ y[i]", "+ 0.5 * y[i]")
+    return blocks("how-to/check-my-code.md", "python")[0]
 
 
 def printout(cli, data):
     """What the manual's own program prints for these data, at a rate of 1."""
     cli(f"generate {data} -o checkup.csv")
-    program = blocks("how-to/check-my-printout.md", "python")[0].replace("0.5 * ", "")
+    program = blocks("how-to/check-my-code.md", "python")[1].replace("0.5 * ", "")
     return subprocess.check_output([sys.executable, "-c", program], text=True)
 
 
@@ -41,12 +41,11 @@ def save(name, text):
 # Small files in place of those that a page expects its reader to have.
 
 
-def submissions(cli):
-    save("submissions/ann.py", faulty_function().replace("range(1, ", "range("))
-    save("printouts/ann.txt", printout(cli, "checkup"))
-
-
-def class_archive(cli):
+def class_archives(cli):
+    save("roster.csv", blocks("how-to/mark-a-class.md", "csv")[0])
+    with zipfile.ZipFile("code.zip", "w") as archive:
+        for name in ("alee", "zmuller"):
+            archive.writestr(f"{name}.py", faulty_function().replace("range(1, ", "range("))
     with zipfile.ZipFile("class.zip", "w") as archive:
         for name, seed in (("alee", 20417), ("zmuller", 20562)):
             archive.writestr(f"{name}.txt", printout(cli, f"exam --seed {seed}"))
@@ -77,8 +76,7 @@ def homework(cli):
 
 
 STAND_INS = {
-    "how-to/mark-a-class.md": submissions,
-    "how-to/make-a-gradebook.md": class_archive,
+    "how-to/mark-a-class.md": class_archives,
     "how-to/train-on-mnist.md": mnist,
     "how-to/try-my-own-rule.md": lambda cli: shutil.copytree(ROOT / "examples", "examples"),
     "reference/data.md": texts,
@@ -155,11 +153,14 @@ def test_the_exercises_give_the_tables_shown(follow):
         assert Path(figure).stat().st_size > 5000
 
 
-def test_the_example_of_marking_fails_a_wrong_function():
+def test_the_example_of_marking_fails_a_wrong_function(monkeypatch):
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     save("wrong.py", faulty_function())
     exec(blocks("how-to/mark-a-class.md", "python")[0], names := {})
     with pytest.raises(AssertionError, match="skips-row"):
-        names["test_homework"](Path("wrong.py"))
+        names["test_homework"]("wrong.py")
+    save("right.py", faulty_function().replace("range(1, ", "range("))
+    names["test_homework"]("right.py")
 
 
 def test_the_message_about_a_rule_that_returns_nothing(cli):

@@ -147,7 +147,8 @@ def test_every_option_that_the_manual_names_exists(parsers):
     }
     known = {flag for parser in parsers for flag in parser.actions} | foreign
     for name in PAGES:
-        assert set(re.findall(r"(?<![\w!-])--[a-z][\w-]*", page(name))) <= known, name
+        text = re.sub(r"`(bwrap|docker) .*?`", "", page(name))
+        assert set(re.findall(r"(?<![\w!-])--[a-z][\w-]*", text)) <= known, name
 
 
 def test_the_manual_gives_every_data_set_cause_and_print_statement(cli):
@@ -156,4 +157,4 @@ def test_the_manual_gives_every_data_set_cause_and_print_statement(cli):
     for cause in (CONVENTIONS | BUGS).values():
         assert f"`{cause}`" in page("reference/diagnose.md")
     for language, statement in PRINT_STATEMENTS.items():
-        assert f"| {language} | `{statement}` |" in page("how-to/check-my-printout.md")
+        assert f"| {language} | `{statement}` |" in page("how-to/check-my-code.md")

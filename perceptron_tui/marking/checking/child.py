@@ -74,6 +74,7 @@ def _loaded(program: Message) -> tuple[Shape | None, Message]:
         if not callable(target := getattr(module, program["name"], None)):
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
         shape = Shape(target)
+        shape.guesses += program["guesses"]
         return shape, shape.facts() | {"not_run": failed[:1]}
     except Unclear as doubt:
         return None, {"unclear": str(doubt)}

@@ -139,7 +139,7 @@ class Returns:
 
 def _start_kind(train: Trainer, case: Case, base: Hypothesis) -> str:
     """From what it returns at 0 epochs: "random", "fixed", or else "stated"."""
-    if not train.takes_epochs:
+    if not train.facts.get("has_a_start", train.takes_epochs):
         return "stated"
     case = replace(case, epochs=0)
     try:

@@ -153,10 +153,14 @@ def _failed(train: Trainer | None, failure: CallFailed, hints: list[str]) -> Che
         is_slow = bool(failure.case and failure.case.about)
         return result(unclear_report(list(failure.lines), not is_slow), "unchecked")
     if train and train.guesses and not hints:
-        return _on_a_guess(train, failure.lines[0].rstrip("."))
+        return _on_a_guess(
+            train,
+            failure.lines[0].rstrip("."),
+            [line for line in failure.lines if "to check" in line],
+        )
     return result(error_report(train, failure, hints), "error")
 
 
-def _on_a_guess(train: Trainer, outcome: str) -> CheckResult:
+def _on_a_guess(train: Trainer, outcome: str, advice: Sequence[str] = ()) -> CheckResult:
     doubt = f"If {listing(train.guesses)}, then {outcome}. But that is only a guess."
-    return result(unclear_report([doubt]), "unchecked")
+    return result(unclear_report([doubt, *advice]), "unchecked")

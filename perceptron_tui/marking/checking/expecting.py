@@ -77,6 +77,8 @@ def _endings(
         going = _distinct(_epoch(program, going, order))
         if [_key(moment) for moment in going] == [_key(moment) for moment in before]:
             break  # every later epoch would end here too
+    if epochs is None and going and case.own_start is not None and not hypothesis.bugs:
+        return None  # from a start that dwarfs the points, it takes too long to follow
     return _distinct(ended if epochs is None else ended + going)
 
 

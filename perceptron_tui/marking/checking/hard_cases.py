@@ -18,7 +18,7 @@ _UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32
 def hard_cases(
     setup: Setup, takes_epochs: bool, takes_rate: bool, predictor: str
 ) -> list[list[Case]]:
-    drawing = _HardDrawing(replace(setup, seed=setup.seed + 1))
+    drawing = _HardDrawing(replace(setup, seed=setup.seed ^ 1))
     groups = {
         "at another learning rate": drawing.other_rates() if takes_rate else [],
         "on numbers with many decimals": drawing.decimals(),

@@ -46,6 +46,7 @@ class Program:
     statements: list[int]  # the places of those to run, among the file's own
     needed: list[int]  # those of them that `name` depends on
     flags: int  # of the compiler
+    guesses: list[str]
 
 
 def read_program(file: str, text: str, name: str | None) -> Program:
@@ -57,7 +58,10 @@ def read_program(file: str, text: str, name: str | None) -> Program:
         raise NotPython(
             f"{file}{line} is not valid Python: {getattr(error, 'msg', error)}."
         ) from None
-    name = name or _what_trains(file, body)
+    guesses = []
+    if name is None:
+        name, is_sure = _what_trains(file, body)
+        guesses = [f"{name} is what trains"] * (not is_sure)
     if not (places := [i for i, statement in enumerate(body) if name in _bound_by(statement)]):
         found = listing((s.name for s in body if isinstance(s, Definition)), "or", most=8)
         raise NothingTrains(
@@ -72,7 +76,7 @@ def read_program(file: str, text: str, name: str | None) -> Program:
     above = {i for i in _needed(body, scripts, last) if i < last}
     is_postponed = "from __future__ import annotations" in source
     flags = __future__.annotations.compiler_flag * is_postponed
-    return Program(file, source, name, sorted({*above, *needed}), sorted(needed), flags)
+    return Program(file, source, name, sorted({*above, *needed}), sorted(needed), flags, guesses)
 
 
 def _parsed(source: str) -> list[ast.stmt]:
@@ -101,11 +105,14 @@ def _notebook_code(file: str, text: str) -> str:
     return "\n".join(kept)
 
 
-def _what_trains(file: str, body: list[ast.stmt]) -> str:
+def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
+    """Also whether its name says so."""
     classes: list[str] = []
     for node in (node for node in body if isinstance(node, ast.ClassDef)):
         methods = {part.name for part in node.body if isinstance(part, ast.FunctionDef)}
-        if methods & set(METHODS) or any(ast.unparse(base) in classes for base in node.bases):
+        if any(re.fullmatch("|".join(METHODS), name) for name in methods) or any(
+            ast.unparse(base) in classes for base in node.bases
+        ):
             classes.append(node.name)
     functions = [
         node.name
@@ -118,7 +125,7 @@ def _what_trains(file: str, body: list[ast.stmt]) -> str:
         named = [name for name in functions if re.fullmatch(pattern, name.lower())]
         found = list(dict.fromkeys([*classes, *named]))
         if len(found) == 1:
-            return found[0]
+            return found[0], pattern != _FUNCTIONS[-1]
         if found:
             raise SeveralTrain(
                 f"{file} has {listing(found, most=8)}, and it is not clear which to check. "

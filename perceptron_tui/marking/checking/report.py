@@ -95,7 +95,12 @@ def _said(sentence: str, indent: str = "", ascii: bool = True) -> list[str]:
     """It is ASCII because a grader's log, or a pipe on Windows, may not take anything else."""
     text = Theme(ascii=ascii).text(sentence)
     return textwrap.wrap(
-        text, _WIDTH, initial_indent=indent, subsequent_indent=2 * indent, break_on_hyphens=False
+        text,
+        _WIDTH,
+        initial_indent=indent,
+        subsequent_indent=2 * indent,
+        break_on_hyphens=False,
+        break_long_words=False,
     )
 
 

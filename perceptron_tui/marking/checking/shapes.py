@@ -22,7 +22,7 @@ from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
 
-METHODS = "fit", "train", "learn"
+METHODS = "fit", "train", "learn", r"(fit|train|learn)\w*|\w+_(fit|train)"
 # Patterns for names, in small letters. An earlier one wins over a later one.
 _ARGUMENTS = {
     "epochs": (r".*ep(och|oca|oque).*", r".*(?<!cr)iter.*|.*(passes|rounds|cycles)|max_?it"),
@@ -36,7 +36,10 @@ _INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num
 _LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
 _TABLE = r"X|\w*(data|train|matrix|samples|points|inputs)\w*"
 _NOT_THE_RESULT = r".*(init|old|prev|delta|grad|hist|sum|total).*"
-_LEADING = "its first results are the weights and the bias"
+_TRIAL = {
+    "X": [[1.0, 2.0], [-2.0, -1.0], [2.0, 1.0], [-1.0, -3.0]], "y": [1, -1, 1, -1],
+    "start": [0.0] * 3, "epochs": 1, "rate": 1.0, "seed": 0, "shuffle": False, "predictor": "last",
+}  # fmt: skip
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
@@ -62,7 +65,10 @@ class Shape:
         self._target, self.name = target, name if name.isidentifier() else "train"
         self._method, self._stages = "", [_parameters(target)]
         if inspect.isclass(target):
-            self._method = next((m for m in METHODS if callable(getattr(target, m, None))), "")
+            methods = [
+                name for name in dir(target) if inspect.isroutine(getattr(target, name, None))
+            ]
+            self._method = _best(METHODS, [name for name in methods if name[0] != "_"]) or ""
             if not self._method:
                 raise Unclear(f"{self.name} has no method called fit or train.")
             has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
@@ -71,9 +77,13 @@ class Shape:
         self._roles = [_named_roles(stage) for stage in self._stages]
         self._place_the_data()
         self._place_the_rest()
+        self._try_one_row_or_all()
 
     def _free(self, stage: int) -> list[Parameter]:
         return [p for p in self._stages[stage] if p.name not in self._roles[stage]]
+
+    def _guess(self, guess: str) -> None:
+        self.guesses += [guess] * (guess not in self.guesses)
 
     def _takes(self, role: str) -> bool:
         return any(role in roles.values() for roles in self._roles)
@@ -89,11 +99,12 @@ class Shape:
             roles |= {free[0].name: "X", free[1].name: "y"}
         else:
             roles[free[0].name] = "rows"
-            self.guesses.append(f"{free[0].name} takes rows that end with their labels")
+            self._guess(f"{free[0].name} takes rows that end with their labels")
         is_one_point = not re.fullmatch(_TABLE, free[0].name)
         self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
-        if self._takes("w") and not (self._is_a_step or self._takes("b")):
-            self.guesses.append("the first weights include the bias")
+        is_surely_a_step = self._is_a_step and re.search("step|update|rule", self.name)
+        if self._takes("w") and not is_surely_a_step:
+            self._guess("it takes its first weights as an argument")
 
     def _place_the_rest(self) -> None:
         if self._method and (name := _best(_INPUTS, [p.name for p in self._free(0)])):
@@ -103,11 +114,32 @@ class Shape:
                 counts = [p for p in self._free(stage) if _is_required(p) or _is_count(p.default)]
                 if counts:
                     self._roles[stage][counts[0].name] = "epochs"
-                    self.guesses.append(f"{counts[0].name} is the number of epochs")
+                    self._guess(f"{counts[0].name} is the number of epochs")
                     break
         for stage in range(len(self._stages)):
             if unknown := [p.name for p in self._free(stage) if _is_required(p)]:
                 raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
+
+    def _try_one_row_or_all(self) -> None:
+        """Names cannot always tell which it takes. If only the other way works, that is taken."""
+
+        def works() -> bool:
+            try:
+                with quietly(), _seeded(0), time_limit(1):
+                    self._trained(_TRIAL)
+            except (Unclear, TookTooLong):
+                return True
+            except (Exception, SystemExit):
+                return False
+            return True
+
+        can_be_either = self._roles[-1].values() if self._method or self._takes("w") else ()
+        if "y" in can_be_either and not self._takes("epochs") and not works():
+            self._is_a_step = not self._is_a_step
+            if works():
+                self._guess(f"it takes {'one row' if self._is_a_step else 'all the rows'} at once")
+            else:
+                self._is_a_step = not self._is_a_step
 
     def facts(self) -> Message:
         """`call` shows how it is called, with braces around what varies."""
@@ -132,6 +164,7 @@ class Shape:
             "call": call.replace("X", "x", self._is_a_step and "X" not in self.name),
             "is_a_step": self._is_a_step,
             "takes_epochs": self._is_a_step or self._takes("epochs"),
+            "has_a_start": bool(self._method) or self._is_a_step or self._takes("epochs"),
             "takes_rate": self._takes("rate"),
             "has_predict": bool(self._method) and callable(getattr(self._target, "predict", None)),
         }
@@ -162,17 +195,27 @@ class Shape:
     def _trained(self, request: Message) -> tuple[Any, Any]:
         """The weights, and any object that holds them."""
         X, y, start = np.array(request["X"]), np.array(request["y"]), np.array(request["start"])
-        inputs, has_b = X.shape[1], self._takes("b")
+        inputs = X.shape[1]
         values = request | {"X": X, "y": y, "rows": np.column_stack([X, y]), "inputs": inputs}
-        values |= (
-            {"w": start[:inputs], "b": start[inputs:].sum()} if has_b else {"w": start, "b": 0}
-        )
-        if self._is_a_step:
+        values |= {"w": start[:inputs], "b": start[inputs:].sum()}
+        if self._takes("w") and not self._takes("b") and len(start) > inputs:
+            values |= {"w": start, "X": np.column_stack([X, np.ones(len(X))])}
+        if self._is_a_step and not self._method:
             return self._stepped(values), None
         result = model = self._call(self._target, 0, values)
-        if self._method:
+        if self._is_a_step:
+            for row in _each_row(values):
+                self._call(getattr(model, self._method), 1, values | row)
+        elif self._method and (self._takes("epochs") or request["epochs"] != 0):
             result = self._call(getattr(model, self._method), 1, values)
         if (weights := _held_by(model, inputs, request["predictor"])) is not None:
+            if (
+                self._method
+                and request["epochs"] == 0
+                and weights.any()
+                and not self.facts()["takes_epochs"]
+            ):
+                self._guess("it starts from the weights that its constructor sets")
             return weights, model
         with suppress(TypeError, ValueError, RuntimeError):
             return self._leading_numbers(result, len(start)), model
@@ -182,27 +225,26 @@ class Shape:
         raise NotWeights("nothing" if result is None else repr(result)[:60])
 
     def _stepped(self, values: Message) -> Any:
-        """Without an argument for the bias, each point ends with a 1."""
-        points, labels, inputs = values["X"], values["y"], values["inputs"]
-        if len(values["w"]) > inputs:
-            points = np.column_stack([points, np.ones(len(points))])
-        for row in list(range(len(points))) * values["epochs"]:
-            result = self._call(
-                self._target, 0, values | {"X": points[row].copy(), "y": labels[row]}
-            )
+        width = len(values["w"])
+        for row in _each_row(values):
+            result = self._call(self._target, 0, values | row)
             if result is not None:  # or else it changed w in place
                 parts = _flattened(result)
-                values["w"], values["b"] = parts[: points.shape[1]], parts[points.shape[1] :].sum()
-        has_b = len(values["start"]) > len(values["w"])
-        return np.append(values["w"], [values["b"]] * has_b)
+                values |= {"w": parts[:width], "b": parts[width:].sum()}
+        return np.append(values["w"], [values["b"]] * (len(values["start"]) > width))
 
     def _leading_numbers(self, result: Any, size: int) -> Any:
         """Many programs return their errors or their history after the weights."""
         for used in range(1, len(result)) if isinstance(result, tuple) else ():
             if np.ndim(result[0]) and len(weights := _flattened(result[:used])) == size:
-                self.guesses += [_LEADING] * (_LEADING not in self.guesses)
+                self._guess("its first results are the weights and the bias")
                 return weights
         return _flattened(result)
+
+
+def _each_row(values: Message) -> Iterator[Message]:
+    for _ in range(values["epochs"]):
+        yield from ({"X": x.copy(), "y": y} for x, y in zip(values["X"], values["y"]))
 
 
 def _parameters(function: Any) -> list[Parameter]:

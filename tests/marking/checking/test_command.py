@@ -33,6 +33,23 @@ def test_the_exit_status_and_the_json(cli):
     assert checked(cli, "def train(X, y, a, b): pass").status == 2
 
 
+@pytest.mark.parametrize(
+    ("source", "options"),
+    [
+        (RIGHT, "--rate 0.1 --seed 999999999999999999"),
+        (RIGHT.replace("<= 0", "<= 2"), "--update-margin 2"),
+        (WRONG.replace("return w, b", "return w"), "--no-bias"),
+        (RIGHT.replace("]), 0.0", "]), -1.0"), "--init 0,0,-1"),
+        (
+            RIGHT.replace("    w, b = np", "    y = np.where(y == 'yes', 1, -1)\n    w, b = np"),
+            "--labels no,yes",
+        ),
+    ],
+)
+def test_the_options_describe_the_exercise(cli, source, options):
+    assert checked(cli, source, options).report["verdict"] == "match"
+
+
 def test_advice_names_the_commands_own_options(cli):
     source = f"import numpy as np\n{inspect.getsource(Neuron)}"
     assert "add --labels 0,1 to" in " ".join(checked(cli, source).report["report"].split())

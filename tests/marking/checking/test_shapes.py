@@ -43,6 +43,30 @@ class Returns:
         return lists(X, y, max_iter)
 
 
+class RowByRow:
+    def __init__(self, n):
+        self.weights, self.bias = np.random.random(n), 0
+
+    def train_on(self, inputs, target, lr=0.1):
+        if target * (inputs @ self.weights + self.bias) <= 0:
+            self.weights, self.bias = self.weights + lr * target * inputs, self.bias + lr * target
+
+
+class UntilDone:
+    def __init__(self, dim):
+        self.w = np.random.random(dim + 1)
+
+    def fit(self, X, y):
+        self.w = pla(self.w, np.c_[X, np.ones(len(X))], y)
+
+
+def pla(w, x, y):
+    while (y * (x @ w) <= 0).any():
+        for i in range(len(y)):
+            w = appended_step(w, x[i], y[i])
+    return w
+
+
 def appended_step(w, x, y):
     return w + y * x if y * (w @ x) <= 0 else w
 
@@ -67,6 +91,9 @@ def counter_trick(X, y, epochs):
         (Sized, {}),
         (HoldsItsData, {}),
         (Returns, {}),
+        (RowByRow, {}),
+        (UntilDone, {}),
+        (pla, {}),
         (appended_step, {}),
         (step_in_place, {"rate": 0.5}),
         (counter_trick, {"predictor": "averaged"}),

@@ -258,7 +258,7 @@ def test_our_own_trace_is_a_match(cli):
 )
 def test_weights_printed_once_an_epoch_are_checked(diagnose, habits, causes):
     printed = [student("iris", epochs=epochs, **habits)[-1] for epochs in range(1, 9)]
-    done = diagnose("iris", printed, "--allow rate,bias-first,tie", "rounded")
+    done = diagnose("iris", printed, "--json --allow rate,bias-first,tie", "rounded")
     assert (done.status, done.report["checked"], done.report["causes"]) == (0, "epochs", causes)
     assert "printed once an epoch" in diagnose("iris", printed, "", "rounded").out
     printed[1] = printed[1] + 0.5

@@ -263,7 +263,7 @@ def test_a_file_of_marks_is_changed_only_with_replace(cli):
 
 
 def test_the_rosters_cells_come_back_as_they_were(cli):
-    cells = ["Sea\u0301n  O’Neil", "007", "-", "-3", "a\u200bb"]
+    cells = ["Seán  O’Neil", "007", "-", "-3", "a\u200bb"]
     roster = f"Name,ID,Lab  1,Lab 2,Note,Sum\n{','.join(cells)},=A1\n"
     marked(cli, roster, {"sean_oneil.txt": RIGHT}, "--gradebook marks.csv")
     header, row = csv.reader(Path("marks.csv").read_text("utf-8-sig").splitlines())
