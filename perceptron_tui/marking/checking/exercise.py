@@ -96,13 +96,21 @@ class Exercise:
             train = Trainer(code, code.facts(), self.labels, self.timeout)
         except CallFailed as failure:
             return _failed(None, failure, [])
+        return self._checked(train)
+
+    def _checked(self, train: Trainer, may_try_again: bool = True) -> CheckResult:
         try:
             returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
+            at_once = may_try_again and not train.inputs_handled and " raised " in failure.lines[0]
+            if at_once and "name" in (facts := train.code.answer({"timeout": self.timeout + 2})):
+                return self._checked(Trainer(train.code, facts, self.labels, self.timeout), False)
             return _failed(train, failure, [] if failure.is_unclear else self._hints(train, None))
         passed = passes(found.verdict, found.causes, self.allowed)
         is_understood = found.verdict in ("match", "convention") or found.fault
+        if found.fault and found.reading and any("epochs" in guess for guess in train.guesses):
+            return _on_a_guess(train, f"it {found.fault.partition('.')[0]}")
         hints = [] if is_understood else self._hints(train, returns)
         if train.guesses and not (hints or is_understood or found.verdict in _CONFIRMED):
             return _on_a_guess(train, "its weights are not the perceptron's")

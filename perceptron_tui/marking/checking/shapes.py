@@ -4,6 +4,7 @@ A child process is sent this file, so it needs only numpy and `time_limit`.
 """
 
 import inspect
+import itertools
 import os
 import random
 import re
@@ -22,12 +23,13 @@ from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
 
-METHODS = "fit", "train", "learn", r"(fit|train|learn)\w*|\w+_(fit|train)"
+METHODS = "fit", "train", "learn", r"(fit|train|learn)\w*|\w+_(fit|train)", "run"
 # Patterns for names, in small letters. An earlier one wins over a later one.
 _ARGUMENTS = {
     "epochs": (r".*ep(och|oca|oque).*", r".*(?<!cr)iter.*|.*(passes|rounds|cycles)|max_?it"),
     "rate": (r"(.*_|l|learn\w*)?rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?step", r"alpha"),
     "seed": (r"(random_?)?(seed|state)",),
+    "generator": (r"rng|(random_?)?generator",),
     "shuffle": (r"shuffle",),
 }
 _WEIGHTS = r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)", r"(\w+_)?theta|beta"
@@ -74,10 +76,10 @@ class Shape:
             has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
             self._stages.append(_parameters(getattr(target, self._method))[has_self:])
         self.guesses: list[str] = []
+        self._is_transposed = False
         self._roles = [_named_roles(stage) for stage in self._stages]
         self._place_the_data()
         self._place_the_rest()
-        self._try_one_row_or_all()
 
     def _free(self, stage: int) -> list[Parameter]:
         return [p for p in self._stages[stage] if p.name not in self._roles[stage]]
@@ -100,7 +102,7 @@ class Shape:
         else:
             roles[free[0].name] = "rows"
             self._guess(f"{free[0].name} takes rows that end with their labels")
-        is_one_point = not re.fullmatch(_TABLE, free[0].name)
+        is_one_point = not self._method and not re.fullmatch(_TABLE, free[0].name)
         self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
         is_surely_a_step = self._is_a_step and re.search("step|update|rule", self.name)
         if self._takes("w") and not is_surely_a_step:
@@ -120,26 +122,24 @@ class Shape:
             if unknown := [p.name for p in self._free(stage) if _is_required(p)]:
                 raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
 
-    def _try_one_row_or_all(self) -> None:
-        """Names cannot always tell which it takes. If only the other way works, that is taken."""
-
-        def works() -> bool:
-            try:
+    def _in_another_form(self) -> Message:
+        """Names cannot always tell what form X has. The facts for one that works, if there is one."""
+        usual, forms = self._is_a_step, {}
+        may_step = (self._method or self._takes("w")) and not self._takes("epochs")
+        if may_step and "y" in self._roles[-1].values():
+            forms[f"it takes {'all the rows at once' if usual else 'a row at a time'}"] = (
+                not usual,
+                False,
+            )
+        forms["X has a column for each point"] = False, True
+        for guess, (self._is_a_step, self._is_transposed) in forms.items():
+            with suppress(Exception, SystemExit, TookTooLong):
                 with quietly(), _seeded(0), time_limit(1):
                     self._trained(_TRIAL)
-            except (Unclear, TookTooLong):
-                return True
-            except (Exception, SystemExit):
-                return False
-            return True
-
-        can_be_either = self._roles[-1].values() if self._method or self._takes("w") else ()
-        if "y" in can_be_either and not self._takes("epochs") and not works():
-            self._is_a_step = not self._is_a_step
-            if works():
-                self._guess(f"it takes {'one row' if self._is_a_step else 'all the rows'} at once")
-            else:
-                self._is_a_step = not self._is_a_step
+                self._guess(guess)
+                return self.facts()
+        self._is_a_step, self._is_transposed = usual, False
+        return {}
 
     def facts(self) -> Message:
         """`call` shows how it is called, with braces around what varies."""
@@ -148,7 +148,9 @@ class Shape:
             words: list[str] = []
             for place, p in enumerate(self._stages[stage]):
                 if role := self._roles[stage].get(p.name):
-                    value = role if role in ("X", "y", "rows", "w", "b") else f"{{{role}}}"
+                    value = (
+                        role if role in ("X", "y", "rows", "w", "b", "generator") else f"{{{role}}}"
+                    )
                     is_plain = value == role or (role == "epochs" and not self._method)
                     in_turn = (
                         place == len(words)
@@ -161,7 +163,9 @@ class Shape:
         call = self.name + written(0) + (f".{self._method}{written(1)}" if self._method else "")
         return {
             "name": self.name,
-            "call": call.replace("X", "x", self._is_a_step and "X" not in self.name),
+            "call": call.replace("(X", "(X.T", self._is_transposed).replace(
+                "X", "x", self._is_a_step and "X" not in self.name
+            ),
             "is_a_step": self._is_a_step,
             "takes_epochs": self._is_a_step or self._takes("epochs"),
             "has_a_start": bool(self._method) or self._is_a_step or self._takes("epochs"),
@@ -170,7 +174,12 @@ class Shape:
         }
 
     def answer(self, request: Message) -> Message:
-        """Train as the request says. Whatever happens becomes weights or a complaint."""
+        """Train as the request says. Whatever happens becomes weights or a complaint.
+
+        A request with no points asks it to find another form of X that works.
+        """
+        if "X" not in request:
+            return self._in_another_form()
         reply: Message = {}
         try:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
@@ -198,8 +207,11 @@ class Shape:
         inputs = X.shape[1]
         values = request | {"X": X, "y": y, "rows": np.column_stack([X, y]), "inputs": inputs}
         values |= {"w": start[:inputs], "b": start[inputs:].sum()}
+        values["generator"] = np.random.default_rng(request["seed"])
         if self._takes("w") and not self._takes("b") and len(start) > inputs:
             values |= {"w": start, "X": np.column_stack([X, np.ones(len(X))])}
+        if self._is_transposed:
+            values["X"] = values["X"].T.copy()
         if self._is_a_step and not self._method:
             return self._stepped(values), None
         result = model = self._call(self._target, 0, values)
@@ -218,26 +230,33 @@ class Shape:
                 self._guess("it starts from the weights that its constructor sets")
             return weights, model
         with suppress(TypeError, ValueError, RuntimeError):
-            return self._leading_numbers(result, len(start)), model
+            return self._among(result, len(start)), model
         if self._method:
             names = ", ".join(list(getattr(model, "__dict__", {}))[:8]) or "none"
             raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
         raise NotWeights("nothing" if result is None else repr(result)[:60])
 
     def _stepped(self, values: Message) -> Any:
-        width = len(values["w"])
+        width, has_returned = len(values["w"]), False
         for row in _each_row(values):
             result = self._call(self._target, 0, values | row)
-            if result is not None:  # or else it changed w in place
-                parts = _flattened(result)
+            if result is None and has_returned:  # but one that never returns changes w in place
+                raise NotWeights("nothing for one row")
+            if result is not None:
+                parts, has_returned = _flattened(result), True
                 values |= {"w": parts[:width], "b": parts[width:].sum()}
         return np.append(values["w"], [values["b"]] * (len(values["start"]) > width))
 
-    def _leading_numbers(self, result: Any, size: int) -> Any:
-        """Many programs return their errors or their history after the weights."""
-        for used in range(1, len(result)) if isinstance(result, tuple) else ():
-            if np.ndim(result[0]) and len(weights := _flattened(result[:used])) == size:
-                self._guess("its first results are the weights and the bias")
+    def _among(self, result: Any, size: int) -> Any:
+        """Many programs return their errors or their history beside the weights."""
+        parts = result if isinstance(result, tuple) else ()
+        for first, used in itertools.product(range(len(parts)), (1, 2)):
+            if (
+                np.ndim(parts[first])
+                and len(weights := _flattened(parts[first : first + used])) == size
+            ):
+                if first or used < len(parts):
+                    self._guess(f"its result number {first + 1} is the weights")
                 return weights
         return _flattened(result)
 

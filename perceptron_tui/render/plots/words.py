@@ -9,12 +9,8 @@ from perceptron_tui.render.plots.reading import draw_reading
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
 from perceptron_tui.render.prose.words import class_name
-from perceptron_tui.render.views.view import Placeholder
 
 _LEAST_TEXT, _LEAST_LIST = 8, 5  # lines
-
-
-NO_PICTURE = Placeholder("Points", "These data are too large to plot with a kernel.")
 
 
 def draw_words(canvas: Canvas, scene: Scene) -> None:

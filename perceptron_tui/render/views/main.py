@@ -15,11 +15,12 @@ from perceptron_tui.render.plots.race import race_table
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.sketch import draw_sketch
 from perceptron_tui.render.plots.turn import can_show_turn, draw_turn
-from perceptron_tui.render.plots.words import NO_PICTURE, draw_words
+from perceptron_tui.render.plots.words import draw_words
 from perceptron_tui.render.prose.arithmetic import boundary_name, working
 from perceptron_tui.render.prose.sentences import promise_sentence
 from perceptron_tui.render.prose.settings import with_keys
 from perceptron_tui.render.views.view import (
+    NO_PICTURE,
     Placeholder,
     columns,
     enlarged,

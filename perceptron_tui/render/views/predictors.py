@@ -22,8 +22,7 @@ from perceptron_tui.render.plots.progress import (
 from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
-from perceptron_tui.render.plots.words import NO_PICTURE
-from perceptron_tui.render.views.view import Placeholder, columns, enlarged, padded
+from perceptron_tui.render.views.view import NO_PICTURE, Placeholder, columns, enlarged, padded
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import count, listing
 

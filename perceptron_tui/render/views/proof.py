@@ -11,9 +11,9 @@ from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.top_words import draw_top_words
-from perceptron_tui.render.plots.words import NO_PICTURE
 from perceptron_tui.render.views.view import (
     HELD_BACK,
+    NO_PICTURE,
     Placeholder,
     enlarged,
     padded,

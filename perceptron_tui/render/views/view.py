@@ -45,6 +45,9 @@ class Placeholder:
         padded(canvas.panel(self.title)).write_paragraphs([Paragraph(self.text)])
 
 
+NO_PICTURE = Placeholder("Points", "These data are too large to plot with a kernel.")
+
+
 def verdict_is_open(scene: Scene) -> bool:
     return scene.findings.verdict is not None and not scene.controls.hide_verdict
 

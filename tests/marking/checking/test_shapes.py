@@ -94,6 +94,9 @@ def counter_trick(X, y, epochs):
         (RowByRow, {}),
         (UntilDone, {}),
         (pla, {}),
+        (lambda X, y, epochs: with_a_rate(np.vstack([X, y]).T[:, :-1], y, 1, epochs), {}),
+        (lambda X, y, epochs: (0.5, [1], np.array(lists(X, y, epochs))), {}),
+        (lambda X, y, epochs, rng: trainer(start=rng.random)(X, y, epochs), {}),
         (appended_step, {}),
         (step_in_place, {"rate": 0.5}),
         (counter_trick, {"predictor": "averaged"}),
@@ -239,3 +242,10 @@ def test_faults_that_need_hard_data_fail_whatever_the_seed(seed):
 def test_a_weight_that_the_loop_skips_is_named(place, word):
     result = check(loop(change=lambda eta, z: eta * z * (np.arange(len(z)) != place % len(z))))
     assert result.causes == ["skips-weight"] and f"the {word} weight" in result
+
+
+def test_a_step_that_returns_only_after_a_mistake_fails():
+    def step(w, x, y):
+        return w + y * x if y * (w @ x) <= 0 else None
+
+    assert check(step).verdict == "error"
