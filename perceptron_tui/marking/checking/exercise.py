@@ -160,7 +160,7 @@ def _failed(train: Trainer | None, failure: CallFailed, hints: list[str]) -> Che
     if failure.is_unclear:
         is_slow = bool(failure.case and failure.case.about)
         return result(unclear_report(list(failure.lines), not is_slow), "unchecked")
-    if train and train.guesses and not hints:
+    if train and train.guesses and not hints and "NameError" not in failure.lines[0]:
         return _on_a_guess(
             train,
             failure.lines[0].rstrip("."),

@@ -69,7 +69,7 @@ class _HardDrawing(Drawing):
                 case = self.draw(120, 2, 1, _UNIT, 128, margin=0.3)[0]
                 yield replace(case, epochs=self.most_updates(case, margin=0.3), is_long=True)
             return
-        for _ in range(300):
+        for _ in range(3000):  # about one in a hundred has such an epoch
             case, run = self.draw(300, 2, 12, _UNIT, 128, margin=0.06, most_epochs=12)
             if 1 in np.bincount((run.log.steps[: len(run.log)] - 1) // len(case))[:-1]:
                 break

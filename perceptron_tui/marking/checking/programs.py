@@ -124,8 +124,15 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     for pattern in _FUNCTIONS:
         named = [name for name in functions if re.fullmatch(pattern, name.lower())]
         found = list(dict.fromkeys([*classes, *named]))
-        if len(found) == 1:
-            return found[0], pattern != _FUNCTIONS[-1]
+        # One that calls another, to train and then test, is probably not the one that is meant.
+        calls = {
+            s.name: _globals_of(s)
+            for s in body
+            if isinstance(s, ast.FunctionDef) and s.name in found
+        }
+        inner = [name for name in found if not calls.get(name, set()) & (set(found) - {name})]
+        if len(inner) == 1:
+            return inner[0], len(found) == 1 and pattern != _FUNCTIONS[-1]
         if found:
             raise SeveralTrain(
                 f"{file} has {listing(found, most=8)}, and it is not clear which to check. "

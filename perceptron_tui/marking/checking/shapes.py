@@ -32,7 +32,10 @@ _ARGUMENTS = {
     "generator": (r"rng|(random_?)?generator",),
     "shuffle": (r"shuffle",),
 }
-_WEIGHTS = r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)", r"(\w+_)?theta|beta"
+_WEIGHTS = (
+    r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)",
+    r"(\w+_)?theta|beta|\w*weights?_(matrix|array|list|vec)",
+)
 _BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
 _INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num))?|size|[nd]",)
 _LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
@@ -123,11 +126,11 @@ class Shape:
                 raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
 
     def _in_another_form(self) -> Message:
-        """Names cannot always tell what form X has. The facts for one that works, if there is one."""
+        """Names cannot always tell what form X has. Gives the facts for any that works."""
         usual, forms = self._is_a_step, {}
         may_step = (self._method or self._takes("w")) and not self._takes("epochs")
         if may_step and "y" in self._roles[-1].values():
-            forms[f"it takes {'all the rows at once' if usual else 'a row at a time'}"] = (
+            forms[f"it takes {'every row at once' if usual else 'a row at a time'}"] = (
                 not usual,
                 False,
             )

@@ -65,6 +65,7 @@ def test_advice_names_the_commands_own_options(cli):
         RIGHT.replace("np.zeros", "zeros") + "def zeros(n): return np.zeros(n) + START\nSTART = 0",
         RIGHT.replace("    return", "    import os; os.write(1, b'{}\\n'); print(w)\n    return"),
         f"{RIGHT}\ndef predict(X, w): pass\ndef train_test_split(X, y): pass",
+        RIGHT.replace("with_a_rate", "train") + "def perceptron(a, b): return train(a, b)[0] @ a",
         f"\ufeff# Zoë\n{RIGHT}".replace("\n", "\r\n"),
     ],
 )
