@@ -130,3 +130,10 @@ def test_classes_whose_names_hold_commas_can_be_ticked(app):
     assert user.state["data"]["positives"] == 6
     again = opened(user.state["command"].split(" ", 2)[2]).frame.problem.train
     assert again.labels.tolist() == [1, 1, -1] * 3
+
+
+def test_a_few_rows_of_bits_open_and_say_how_to_take_the_first_as_the_label(cli):
+    Path("d.csv").write_text("1,1,0,1\n0,0,0,1\n1,1,1,0\n")
+    Path("and.csv").write_text("0,0,0\n0,1,0\n1,0,0\n1,1,1\n")
+    assert "add --label 1" in cli("run d.csv").out
+    assert "--label" not in cli("run and.csv").out + cli("run d.csv --label 4").out

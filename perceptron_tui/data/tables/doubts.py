@@ -50,6 +50,22 @@ class Chosen:
         if not self.choice.missing:
             yield from self._costly_gaps()
 
+    def reminders(self) -> list[str]:
+        """A few rows always open by the convention, but may have been typed label first."""
+        first, last = self.table.columns[0], self.table.columns[-1]
+        is_unnamed = not (first.header or self.choice.label or self.choice.columns)
+        if (
+            is_unnamed
+            and len(self.table) < MANY_ROWS
+            and self.label is last
+            and first in self.inputs
+        ):
+            is_alike = _has_two_values(first) and first.categories == last.categories
+            return ["If the label is column 1, add --label 1."] * (
+                is_alike and not self._is_a_truth_table()
+            )
+        return []
+
     def _without(self, *left_out: Column) -> Options:
         """The options that keep the label and all the other inputs."""
         numbers = [column.number for column in self.inputs if column not in left_out]

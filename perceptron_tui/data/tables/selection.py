@@ -79,9 +79,10 @@ def select(table: Table, choice: Choice) -> Selection:
     inputs = choose(table, label, wanted, asked, all_text=choice.one_hot == "all")
     classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
     positive, negative = ([], None) if classes else _classes(table, label, choice)
-    if doubt := next(Chosen(table, choice, label, inputs.columns).doubts(), None):
+    chosen = Chosen(table, choice, label, inputs.columns)
+    if doubt := next(chosen.doubts(), None):
         raise doubt
-    notes = [*inputs.notes, *lone_label(table, label)]
+    notes = [*inputs.notes, *lone_label(table, label), *chosen.reminders()]
     if first_line:
         line = table.lines[0]
         notes.append(f"Kept line {line} as a point. If it is not one, add --skip-rows {line}.")

@@ -40,7 +40,7 @@ _BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
 _INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num))?|size|[nd]",)
 _LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
 _TABLE = r"X|\w*(data|train|matrix|samples|points|inputs)\w*"
-_NOT_THE_RESULT = r".*(init|old|prev|delta|grad|hist|sum|total).*"
+_NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 _TRIAL = {
     "X": [[1.0, 2.0], [-2.0, -1.0], [2.0, 1.0], [-1.0, -3.0]], "y": [1, -1, 1, -1],
     "start": [0.0] * 3, "epochs": 1, "rate": 1.0, "seed": 0, "shuffle": False, "predictor": "last",

@@ -52,6 +52,12 @@ class RowByRow:
             self.weights, self.bias = self.weights + lr * target * inputs, self.bias + lr * target
 
 
+class WithAThreshold:
+    def fit(self, X, y, epochs):
+        *self.weight_matrix, bias = lists(X, y, epochs)
+        self.threshold, self.old_w = -bias, self.weight_matrix
+
+
 class UntilDone:
     def __init__(self, dim):
         self.w = np.random.random(dim + 1)
@@ -93,6 +99,7 @@ def counter_trick(X, y, epochs):
         (Returns, {}),
         (RowByRow, {}),
         (UntilDone, {}),
+        (WithAThreshold, {}),
         (pla, {}),
         (lambda X, y, epochs: with_a_rate(np.vstack([X, y]).T[:, :-1], y, 1, epochs), {}),
         (lambda X, y, epochs: (0.5, [1], np.array(lists(X, y, epochs))), {}),
