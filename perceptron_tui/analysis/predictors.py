@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,16 @@ from perceptron_tui.core.units import nearest
 from perceptron_tui.support import Floats, Ints, Work
 from perceptron_tui.support.work import batches
 
+if TYPE_CHECKING:
+    from perceptron_tui.core.fast.running import RunningScores
+
 _PRODUCTS_AT_ONCE = 400_000
+
+
+def running_scores(problem: Training, features: Floats) -> "RunningScores | None":
+    from perceptron_tui.core.fast.running import where_it_pays  # a plain fit does without it
+
+    return where_it_pays(problem.learner, features)
 
 
 def _at_once(run: Run[Training], points: int) -> int:
@@ -48,15 +57,19 @@ class Pocket:
         return self._records[-1][1] if self._records else len(self._run.problem) + 1
 
     @cached_property
-    def _running(self) -> Any:
-        return self._run.problem.learner.running_scores(self._run.problem.features)
+    def _running(self) -> "RunningScores | None":
+        return running_scores(self._run.problem, self._run.problem.features)
 
     def _errors(self, stop: int) -> Iterator[tuple[int, Ints]]:
         """Of the next states, in slices. One that cannot set a record may get a lower bound."""
         problem, log = self._run.problem, self._run.log
         if running := self._running:
             for first, last in batches(self._examined, stop, running.at_once):
-                yield first, len(problem) - running.right_along(log, first, last)
+                yield (
+                    first,
+                    len(problem)
+                    - running.right_along(log.state(first), log.rows[first : last - 1]),
+                )
             return
         for first, states in log.states(self._examined, stop, _at_once(self._run, len(problem))):
             errors = problem.learner.sure_errors(states)
@@ -119,7 +132,7 @@ class VoteCounter:
     def __init__(self, run: Run[Training], features: Floats) -> None:
         self._run = run
         self._vote = run.problem.learner.voter(features)
-        self._running = run.problem.learner.running_scores(features)
+        self._running = running_scores(run.problem, features)
         self._step = 0
         self._votes = np.zeros((len(features), *run.problem.model.shape))
 
@@ -152,7 +165,9 @@ class VoteCounter:
         lasted = steps_lasted(self._run, start, stop)
         votes = np.zeros_like(self._votes, order="F")
         if self._running:
-            for n, ballots in zip(lasted, self._running.ballots_along(log, first, last + 1)):
+            for n, ballots in zip(
+                lasted, self._running.ballots_along(log.state(first), log.rows[first:last])
+            ):
                 votes += float(n) * ballots
             return votes
         for update, states in log.states(first, last + 1, last + 1):

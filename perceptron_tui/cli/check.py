@@ -11,7 +11,7 @@ from perceptron_tui.cli import gradebook
 from perceptron_tui.cli.options import CommandParser, check_outputs
 from perceptron_tui.cli.output import Output, print_json
 from perceptron_tui.cli.waiting import with_progress, with_spinner
-from perceptron_tui.marking.checking.exercise import Exercise
+from perceptron_tui.marking.checking.exercise import Requirements
 from perceptron_tui.marking.checking.files import CheckedCode, Checker
 from perceptron_tui.marking.checking.processes import Command
 from perceptron_tui.marking.checking.programs import SUFFIXES
@@ -26,7 +26,7 @@ _EXAMPLES = [
     "check mine.py",
     "check homework.ipynb:Perceptron --labels 0,1",
     'check --command "Rscript mine.R"',
-    "check lab.zip --sandbox none --roster roster.csv --gradebook marks.csv",
+    "check lab.zip --sandbox none --roster roster.csv",
 ]
 _COMMON = "--labels --rate --order --predictor --command --sandbox --roster --gradebook --json"
 _SETUP = "rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "predictor", "seed"
@@ -74,7 +74,7 @@ def main(words: Sequence[str]) -> int:
     )
 
 
-def _exercise(arguments: argparse.Namespace) -> Exercise:
+def _exercise(arguments: argparse.Namespace) -> Requirements:
     options = {name: OPTIONS[name].read(text) for name, text in given_options(arguments).items()}
     predictor = options.pop("predictor", "last")
     words = [word.strip() for word in arguments.labels.split(",")]
@@ -83,7 +83,7 @@ def _exercise(arguments: argparse.Namespace) -> Exercise:
     ]
     if len(set(map(type, labels))) > 1:
         labels = [*words]
-    return Exercise(
+    return Requirements(
         Setup(**options), predictor, labels, gradebook.allowed(arguments), arguments.timeout
     )
 
@@ -107,7 +107,7 @@ def _words(option: str, line: str) -> list[str]:
     return [_findable(program), *rest]
 
 
-def _report(arguments: argparse.Namespace, checked: CheckedCode, exercise: Exercise) -> int:
+def _report(arguments: argparse.Namespace, checked: CheckedCode, exercise: Requirements) -> int:
     if checked.verdict == "unreadable":
         raise InputError(checked.found)
     if arguments.json:

@@ -13,7 +13,7 @@ COMMANDS = {
     "compare": "compare several learners on the same data",
     "hoeffding": "measure how far the test error is from the training error",
     "lesson": "list the guided lessons, or open one",
-    "check": "run your code, or each student's, and check that it is the perceptron",
+    "check": "run your code, or each student's, and test it",
     "diagnose": "check the weights that your program, or each student's, printed",
     "worksheet": "write an exercise and its answers for each student",
 }

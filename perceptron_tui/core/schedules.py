@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,6 @@ from perceptron_tui.core.models.space import Space
 from perceptron_tui.core.needs import Need, Unmet
 from perceptron_tui.core.orders import MisclassifiedOrder, Order
 from perceptron_tui.support import Bools, Floats, Ints, batches
-
-if TYPE_CHECKING:
-    from perceptron_tui.core.fast.running import RunningScores
 
 LARGE_DATA = 10**6  # cells
 LARGEST_WEIGHT = 1e100  # a run with a larger weight has diverged
@@ -161,12 +158,6 @@ class Learner(ABC):
     def sure_errors(self, states: Floats) -> Ints:
         """Return a quick lower bound on the number of misclassified points for each state."""
         return np.zeros(len(states), int)
-
-    def running_scores(self, features: Floats) -> "RunningScores | None":
-        """These points' scores as they follow the updates. None where that would not pay."""
-        from perceptron_tui.core.fast import running
-
-        return running.where_it_pays(self, features)
 
     def voter(self, features: Floats) -> Voter:
         scores = self.space.scorer(features)

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from perceptron_tui.analysis.predictors import Pocket, Predictors, predictor_state, steps_lasted
+from perceptron_tui.analysis.predictors import (
+    Pocket,
+    Predictors,
+    predictor_state,
+    running_scores,
+    steps_lasted,
+)
 from perceptron_tui.core import Need, numbered_columns
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.estimator import checks
@@ -92,8 +98,9 @@ class Fitted:
     def history(self) -> Floats:
         frame, problem = self.whole_run("history"), self.problem
         log, stop = frame.run.log, frame.updates + 1
-        if running := problem.learner.running_scores(problem.features):
-            right = [running.right_along(log, *cut) for cut in batches(0, stop, running.at_once)]
+        if running := running_scores(problem, problem.features):
+            cuts = batches(0, stop, running.at_once)
+            right = [running.right_along(log.state(a), log.rows[a : b - 1]) for a, b in cuts]
         else:
             at_once = max(2**20 // (len(problem) * len(problem.model.vector_names)), 1)
             right = [

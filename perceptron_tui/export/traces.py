@@ -48,7 +48,7 @@ def write_trace(
         size = table.lines * line_size(replace(table, items=sample), path)
         if size > MAX_TRACE_BYTES:
             raise InputError(
-                f"This trace would take about {size / 10**9:,.1f} GB, and the limit is 1 GB. "
+                f"This trace would take about {size / 10**9:,.1f} GB, over the limit of 1 GB. "
                 "Trace fewer steps with --max-steps, or use --history."
             )
     return write_table(table, path, fragment)

@@ -44,7 +44,7 @@ def test_a_view_says_what_applies(app, setup, keys, said):
     ],
 )
 def test_the_help_describes_this_run(app, setup, said):
-    assert app(setup).press("? end").sees(said)  # at 80 columns, nothing shows beside the page
+    assert app(setup, size=(80, 70)).press("?").sees(said)  # the whole page, and nothing beside it
 
 
 def test_the_delta_rule_can_be_worked_from_the_numbers_on_the_screen(app):

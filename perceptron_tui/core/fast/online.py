@@ -38,7 +38,9 @@ class Scanning(Online):
 
     @cached_property
     def _running(self) -> "RunningScores | None":
-        return self.running_scores(self.space.features)
+        from perceptron_tui.core.fast.running import where_it_pays
+
+        return where_it_pays(self, self.space.features)
 
     def pick_rows(self, state: Floats, draws: Floats, done: int) -> tuple[Floats, list[int]]:
         if (running := self._running) is None:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.core.log import UpdateLog
 from perceptron_tui.core.models.primal import Primal
 from perceptron_tui.core.needs import Need
 from perceptron_tui.core.points import gram, is_sparse
@@ -75,19 +74,18 @@ class RunningScores:
         self._size += space.rule.rate * space.width * space.magnitude
         self._terms += 2
 
-    def ballots_along(self, log: UpdateLog, first: int, stop: int) -> Iterator[Floats]:
-        """The points' predictions, as `Model.ballots`, after each of first..stop-1 updates."""
-        rows = log.rows[first : stop - 1]
-        self.start(log.state(first))
+    def ballots_along(self, state: Floats, rows: Ints) -> Iterator[Floats]:
+        """The points' predictions, as `Model.ballots`, in this state and after each update."""
+        self.start(state)
         yield self._ballots()
         for update in zip(rows.tolist(), self.gram_rows(rows)):
             self.update(*update)
             yield self._ballots()
 
-    def right_along(self, log: UpdateLog, first: int, stop: int) -> Ints:
-        """How many training points are right, after each of first..stop-1 updates."""
+    def right_along(self, state: Floats, rows: Ints) -> Ints:
+        """How many training points are right, in this state and after each update."""
         model, labels = self._space.model, self._learner.labels
-        ballots = self.ballots_along(log, first, stop)
+        ballots = self.ballots_along(state, rows)
         if not model.shape:
             return np.array([np.count_nonzero(labels == cast) for cast in ballots])
         is_own = np.asfortranarray(model.targets(labels) > 0)  # laid out as the ballots are

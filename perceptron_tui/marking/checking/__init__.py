@@ -5,9 +5,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from perceptron_tui.marking.checking.exercise import CheckResult, Exercise, result
+from perceptron_tui.marking.checking.exercise import CheckResult, Requirements, result
 from perceptron_tui.marking.checking.report import unclear_report
-from perceptron_tui.marking.checking.shapes import Shape, Unclear
+from perceptron_tui.marking.checking.shapes import TrainingCode, Unclear
 from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED, allowed_causes
 from perceptron_tui.setup.options import OPTIONS, Setup
 from perceptron_tui.setup.values import init_as_text
@@ -59,8 +59,8 @@ def check(
             )
         given["init"] = init if isinstance(init, str) else init_as_text(init)
         setup = Setup(**{name: OPTIONS[name].read(value) for name, value in given.items()})
-        exercise = Exercise(setup, predictor, labels, allowed_causes(allow or ()), timeout)
+        exercise = Requirements(setup, predictor, labels, allowed_causes(allow or ()), timeout)
         try:
-            return exercise.check(Shape(train))
+            return exercise.check(TrainingCode(train))
         except Unclear as doubt:
             return result(unclear_report([str(doubt)]), "unchecked")

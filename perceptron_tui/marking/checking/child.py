@@ -11,7 +11,13 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from perceptron_tui.marking.checking.shapes import Message, Shape, Unclear, complaint, quietly
+from perceptron_tui.marking.checking.shapes import (
+    Message,
+    TrainingCode,
+    Unclear,
+    complaint,
+    quietly,
+)
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 MEMORY = 2 * 2**30
@@ -52,7 +58,7 @@ def _limit_resources() -> None:
                 resource.setrlimit(kind, (most, most))
 
 
-def _loaded(program: Message) -> tuple[Shape | None, Message]:
+def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
     """Runs the chosen statements. One that fails is passed over, as it may not be needed."""
     file, source = program["file"], program["source"]
     linecache.cache[file] = len(source), None, source.splitlines(True), file
@@ -73,7 +79,7 @@ def _loaded(program: Message) -> tuple[Shape | None, Message]:
                         )
         if not callable(target := getattr(module, program["name"], None)):
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
-        shape = Shape(target)
+        shape = TrainingCode(target)
         shape.guesses += program["guesses"]
         return shape, shape.facts() | {"not_run": failed[:1]}
     except Unclear as doubt:

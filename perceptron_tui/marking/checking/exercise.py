@@ -52,7 +52,7 @@ def result(
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Requirements:
     setup: Setup
     predictor: str
     labels: Sequence[Any]

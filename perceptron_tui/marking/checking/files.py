@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.marking.checking.exercise import CheckResult, Exercise, result
+from perceptron_tui.marking.checking.exercise import CheckResult, Requirements, result
 from perceptron_tui.marking.checking.processes import PythonFile
 from perceptron_tui.marking.checking.programs import (
     SUFFIXES,
@@ -57,7 +57,7 @@ class CheckedCode:
 
 @dataclass(frozen=True)
 class Checker:
-    exercise: Exercise
+    exercise: Requirements
     name: str | None = None  # of what trains, if the marker gives it
     python: Sequence[str] = (sys.executable,)  # with any sandbox before it
 

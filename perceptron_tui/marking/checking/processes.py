@@ -16,7 +16,7 @@ from queue import Empty, Queue
 from typing import IO, Any
 
 from perceptron_tui.marking.checking import child, shapes
-from perceptron_tui.marking.checking.programs import Program
+from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
 from perceptron_tui.support import InputError, exact, printable, shorten, time_limit
 from perceptron_tui.support.shell import shell_line
@@ -106,7 +106,7 @@ class PythonFile:
     """One process serves every call, until it has to be stopped."""
 
     def __init__(
-        self, program: Program, python: Sequence[str], timeout: float, folders: list[str]
+        self, program: SourceFile, python: Sequence[str], timeout: float, folders: list[str]
     ) -> None:
         """`python` starts Python, in any sandbox. The program may import from `folders`."""
         self._python, self._stack = python, ExitStack()

@@ -39,7 +39,7 @@ class NotPython(InputError):
 
 
 @dataclass(frozen=True)
-class Program:
+class SourceFile:
     file: str
     source: str
     name: str  # of what trains
@@ -49,7 +49,7 @@ class Program:
     guesses: list[str]
 
 
-def read_program(file: str, text: str, name: str | None) -> Program:
+def read_program(file: str, text: str, name: str | None) -> SourceFile:
     source = _notebook_code(file, text) if file.lower().endswith(".ipynb") else text
     try:
         body = _parsed(source)
@@ -76,7 +76,7 @@ def read_program(file: str, text: str, name: str | None) -> Program:
     above = {i for i in _needed(body, scripts, last) if i < last}
     is_postponed = "from __future__ import annotations" in source
     flags = __future__.annotations.compiler_flag * is_postponed
-    return Program(file, source, name, sorted({*above, *needed}), sorted(needed), flags, guesses)
+    return SourceFile(file, source, name, sorted({*above, *needed}), sorted(needed), flags, guesses)
 
 
 def _parsed(source: str) -> list[ast.stmt]:

@@ -1,5 +1,6 @@
 """What `check` found, in sentences that suit a terminal, a notebook and a failed assert."""
 
+import re
 import textwrap
 from contextvars import Context
 from dataclasses import replace
@@ -51,7 +52,7 @@ def error_report(train: Trainer | None, failure: CallFailed, hints: list[str]) -
         lines += [line] if line.startswith(" ") else _said(line, ascii=False)
     if train is None or (case := failure.case) is None:
         return "\n".join(lines)
-    if not train.inputs_handled and " raised " in first:
+    if not train.inputs_handled and re.search(r" raised (Value|Type|Index|Attribute)Error", first):
         lines += _said("If it takes its data in another form, check a function that converts them.")
     if train.inputs_handled == {2} and case.inputs != 2:
         zeros = setting("init", [0] * (2 + case.problem.bias))

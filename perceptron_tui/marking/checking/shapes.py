@@ -33,7 +33,7 @@ _ARGUMENTS = {
     "shuffle": (r"shuffle",),
 }
 _WEIGHTS = (
-    r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)",
+    r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)(_init|_start)?",
     r"(\w+_)?theta|beta|\w*weights?_(matrix|array|list|vec)",
 )
 _BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
@@ -62,7 +62,7 @@ class NotWeights(Exception):
     pass
 
 
-class Shape:
+class TrainingCode:
     """A function that trains, a function of one step, or a class with `fit` or `train`."""
 
     def __init__(self, target: Callable[..., Any]) -> None:
@@ -79,7 +79,9 @@ class Shape:
             has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
             self._stages.append(_parameters(getattr(target, self._method))[has_self:])
         self.guesses: list[str] = []
-        self._is_transposed = False
+        self._reshaped = (
+            ""  # "X" or "y", if it wants that to have its points in the other direction
+        )
         self._roles = [_named_roles(stage) for stage in self._stages]
         self._place_the_data()
         self._place_the_rest()
@@ -108,7 +110,8 @@ class Shape:
         is_one_point = not self._method and not re.fullmatch(_TABLE, free[0].name)
         self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
         is_surely_a_step = self._is_a_step and re.search("step|update|rule", self.name)
-        if self._takes("w") and not is_surely_a_step:
+        has_w_and_b = any(roles.get(b) == "b" for b in ("b", "bias"))
+        if self._takes("w") and not (is_surely_a_step or has_w_and_b):
             self._guess("it takes its first weights as an argument")
 
     def _place_the_rest(self) -> None:
@@ -126,22 +129,19 @@ class Shape:
                 raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
 
     def _in_another_form(self) -> Message:
-        """Names cannot always tell what form X has. Gives the facts for any that works."""
+        """Names cannot always tell what form the data have. Gives the facts for any that works."""
         usual, forms = self._is_a_step, {}
         may_step = (self._method or self._takes("w")) and not self._takes("epochs")
         if may_step and "y" in self._roles[-1].values():
-            forms[f"it takes {'every row at once' if usual else 'a row at a time'}"] = (
-                not usual,
-                False,
-            )
-        forms["X has a column for each point"] = False, True
-        for guess, (self._is_a_step, self._is_transposed) in forms.items():
+            forms[f"it takes {'every row at once' if usual else 'a row at a time'}"] = not usual, ""
+        forms |= {"y is a column": (False, "y"), "X has a column for each point": (False, "X")}
+        for guess, (self._is_a_step, self._reshaped) in forms.items():
             with suppress(Exception, SystemExit, TookTooLong):
                 with quietly(), _seeded(0), time_limit(1):
                     self._trained(_TRIAL)
                 self._guess(guess)
                 return self.facts()
-        self._is_a_step, self._is_transposed = usual, False
+        self._is_a_step, self._reshaped = usual, ""
         return {}
 
     def facts(self) -> Message:
@@ -160,15 +160,14 @@ class Shape:
                         and p.kind != p.KEYWORD_ONLY
                         and "=" not in "".join(words)
                     )
+                    value += {"X": ".T", "y": "[:, None]"}[role] if role == self._reshaped else ""
                     words.append(value if is_plain and in_turn else f"{p.name}={value}")
             return f"({', '.join(words)})"
 
         call = self.name + written(0) + (f".{self._method}{written(1)}" if self._method else "")
         return {
             "name": self.name,
-            "call": call.replace("(X", "(X.T", self._is_transposed).replace(
-                "X", "x", self._is_a_step and "X" not in self.name
-            ),
+            "call": call.replace("X", "x", self._is_a_step and "X" not in self.name),
             "is_a_step": self._is_a_step,
             "takes_epochs": self._is_a_step or self._takes("epochs"),
             "has_a_start": bool(self._method) or self._is_a_step or self._takes("epochs"),
@@ -213,8 +212,8 @@ class Shape:
         values["generator"] = np.random.default_rng(request["seed"])
         if self._takes("w") and not self._takes("b") and len(start) > inputs:
             values |= {"w": start, "X": np.column_stack([X, np.ones(len(X))])}
-        if self._is_transposed:
-            values["X"] = values["X"].T.copy()
+        if self._reshaped:
+            values[self._reshaped] = np.atleast_2d(values[self._reshaped]).T.copy()
         if self._is_a_step and not self._method:
             return self._stepped(values), None
         result = model = self._call(self._target, 0, values)

@@ -101,6 +101,7 @@ def counter_trick(X, y, epochs):
         (UntilDone, {}),
         (WithAThreshold, {}),
         (pla, {}),
+        (lambda X, y, epochs: lists(X, y[:, 0], epochs), {}),
         (lambda X, y, epochs: with_a_rate(np.vstack([X, y]).T[:, :-1], y, 1, epochs), {}),
         (lambda X, y, epochs: (0.5, [1], np.array(lists(X, y, epochs))), {}),
         (lambda X, y, epochs, rng: trainer(start=rng.random)(X, y, epochs), {}),
