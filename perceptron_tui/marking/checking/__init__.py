@@ -6,8 +6,9 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from perceptron_tui.marking.checking.exercise import CheckResult, Requirements, result
+from perceptron_tui.marking.checking.names import Unclear
 from perceptron_tui.marking.checking.report import unclear_report
-from perceptron_tui.marking.checking.shapes import TrainingCode, Unclear
+from perceptron_tui.marking.checking.shapes import TrainingCode
 from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED, allowed_causes
 from perceptron_tui.setup.options import OPTIONS, Setup
 from perceptron_tui.setup.values import init_as_text

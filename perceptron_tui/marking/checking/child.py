@@ -11,10 +11,10 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
+from perceptron_tui.marking.checking.names import Unclear
 from perceptron_tui.marking.checking.shapes import (
     Message,
     TrainingCode,
-    Unclear,
     complaint,
     quietly,
 )

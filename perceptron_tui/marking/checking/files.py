@@ -66,7 +66,12 @@ class Checker:
         path, name = file.path, printable(os.path.basename(file.path))
         if not path.lower().endswith(SUFFIXES):
             return CheckedCode(
-                path, result(f"{name} is no .py file or notebook.", "unreadable"), True
+                path,
+                result(
+                    f"{name} is not a .py file or a notebook. For another language, use --command.",
+                    "unreadable",
+                ),
+                True,
             )
         try:
             program = read_program(name, file.decoded(), self.name)
@@ -79,7 +84,13 @@ class Checker:
         with closing(
             PythonFile(program, self.python, self.exercise.timeout, list(folders))
         ) as code:
-            return CheckedCode(path, self.exercise.check(code))
+            try:
+                return CheckedCode(path, self.exercise.check(code))
+            except InputError:
+                raise
+            except (TypeError, ValueError):  # the code wrote into the pipe that carries its replies
+                said = "Not passed (unchecked): its replies could not be read."
+                return CheckedCode(path, result(said, "unchecked"))
 
     def check_all(self, files: Sequence[HandedIn]) -> Work[dict[HandedIn, CheckedCode]]:
         pool, found = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)), {}

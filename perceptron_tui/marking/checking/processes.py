@@ -15,7 +15,7 @@ from dataclasses import asdict
 from queue import Empty, Queue
 from typing import IO, Any
 
-from perceptron_tui.marking.checking import child, shapes
+from perceptron_tui.marking.checking import child, names, shapes
 from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
 from perceptron_tui.support import InputError, exact, printable, shorten, time_limit
@@ -117,7 +117,7 @@ class PythonFile:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         words = [*self._python, "-B", "-c", _BOOTSTRAP]
         self._running = running = self._stack.enter_context(_started(words, folder))
-        modules = [(m.__name__, inspect.getsource(m)) for m in (time_limit, shapes, child)]
+        modules = [(m.__name__, inspect.getsource(m)) for m in (time_limit, names, shapes, child)]
         if "is_ready" not in self._ask(modules, _SECONDS_TO_START):
             raise InputError(
                 f"{shell_line(self._python)} did not start a Python that has numpy, and "

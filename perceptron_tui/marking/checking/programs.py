@@ -10,7 +10,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
-from perceptron_tui.marking.checking.shapes import METHODS
+from perceptron_tui.marking.checking.names import METHODS
 from perceptron_tui.support import InputError, listing, quoted
 
 SUFFIXES = ".py", ".ipynb"

@@ -1,6 +1,6 @@
-"""Calls training code as it was written. Its arguments and its weights are found by their names.
+"""Calls training code as it was written.
 
-A child process is sent this file, so it needs only numpy and `time_limit`.
+A child process is sent this file, so it needs only numpy, `names` and `time_limit`.
 """
 
 import inspect
@@ -12,35 +12,30 @@ import site
 import sysconfig
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
+from perceptron_tui.marking.checking.names import (
+    INPUTS,
+    LABELS,
+    METHODS,
+    TABLE,
+    Unclear,
+    best_name,
+    flattened,
+    is_required,
+    named_roles,
+    parameters_of,
+    weights_held_by,
+)
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
 
-METHODS = "fit", "train", "learn", r"(fit|train|learn)\w*|\w+_(fit|train)", "run"
-# Patterns for names, in small letters. An earlier one wins over a later one.
-_ARGUMENTS = {
-    "epochs": (r".*ep(och|oca|oque).*", r".*(?<!cr)iter.*|.*(passes|rounds|cycles)|max_?it"),
-    "rate": (r"(.*_|l|learn\w*)?rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?step", r"alpha"),
-    "seed": (r"(random_?)?(seed|state)",),
-    "generator": (r"rng|(random_?)?generator",),
-    "shuffle": (r"shuffle",),
-}
-_WEIGHTS = (
-    r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)(_init|_start)?",
-    r"(\w+_)?theta|beta|\w*weights?_(matrix|array|list|vec)",
-)
-_BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
-_INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num))?|size|[nd]",)
-_LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
-_TABLE = r"X|\w*(data|train|matrix|samples|points|inputs)\w*"
-_NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 _TRIAL = {
     "X": [[1.0, 2.0], [-2.0, -1.0], [2.0, 1.0], [-1.0, -3.0]], "y": [1, -1, 1, -1],
     "start": [0.0] * 3, "epochs": 1, "rate": 1.0, "seed": 0, "shuffle": False, "predictor": "last",
@@ -54,10 +49,6 @@ _LIBRARIES = (
 )
 
 
-class Unclear(Exception):
-    """It is not known how to call the code, or where it leaves the weights."""
-
-
 class NotWeights(Exception):
     pass
 
@@ -68,21 +59,19 @@ class TrainingCode:
     def __init__(self, target: Callable[..., Any]) -> None:
         name = getattr(target, "__name__", "")
         self._target, self.name = target, name if name.isidentifier() else "train"
-        self._method, self._stages = "", [_parameters(target)]
+        self._method, self._stages = "", [parameters_of(target)]
         if inspect.isclass(target):
             methods = [
                 name for name in dir(target) if inspect.isroutine(getattr(target, name, None))
             ]
-            self._method = _best(METHODS, [name for name in methods if name[0] != "_"]) or ""
+            self._method = best_name(METHODS, [name for name in methods if name[0] != "_"]) or ""
             if not self._method:
                 raise Unclear(f"{self.name} has no method called fit or train.")
             has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
-            self._stages.append(_parameters(getattr(target, self._method))[has_self:])
+            self._stages.append(parameters_of(getattr(target, self._method))[has_self:])
         self.guesses: list[str] = []
-        self._reshaped = (
-            ""  # "X" or "y", if it wants that to have its points in the other direction
-        )
-        self._roles = [_named_roles(stage) for stage in self._stages]
+        self._reshaped = ""  # "X" or "y", if it wants that one transposed
+        self._roles = [named_roles(stage) for stage in self._stages]
         self._place_the_data()
         self._place_the_rest()
 
@@ -97,17 +86,17 @@ class TrainingCode:
 
     def _place_the_data(self) -> None:
         """They are the first arguments with no other role, of the method or the constructor."""
-        stage = -1 if any(_is_required(p) or p.name == "X" for p in self._free(-1)) else 0
+        stage = -1 if any(is_required(p) or p.name == "X" for p in self._free(-1)) else 0
         free, roles = self._free(stage)[:2], self._roles[stage]
         if not free:
             raise Unclear(f"{self.name} has no arguments for the points and their labels.")
-        free.sort(key=lambda p: bool(re.fullmatch(_LABELS, p.name.lower())))
-        if len(free) == 2 and (_is_required(free[1]) or re.fullmatch(_LABELS, free[1].name)):
+        free.sort(key=lambda p: bool(re.fullmatch(LABELS, p.name.lower())))
+        if len(free) == 2 and (is_required(free[1]) or re.fullmatch(LABELS, free[1].name)):
             roles |= {free[0].name: "X", free[1].name: "y"}
         else:
             roles[free[0].name] = "rows"
             self._guess(f"{free[0].name} takes rows that end with their labels")
-        is_one_point = not self._method and not re.fullmatch(_TABLE, free[0].name)
+        is_one_point = not self._method and not re.fullmatch(TABLE, free[0].name)
         self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
         is_surely_a_step = self._is_a_step and re.search("step|update|rule", self.name)
         has_w_and_b = any(roles.get(b) == "b" for b in ("b", "bias"))
@@ -115,17 +104,17 @@ class TrainingCode:
             self._guess("it takes its first weights as an argument")
 
     def _place_the_rest(self) -> None:
-        if self._method and (name := _best(_INPUTS, [p.name for p in self._free(0)])):
+        if self._method and (name := best_name(INPUTS, [p.name for p in self._free(0)])):
             self._roles[0][name] = "inputs"
         if not (self._is_a_step or self._takes("epochs")):
             for stage in reversed(range(len(self._stages))):
-                counts = [p for p in self._free(stage) if _is_required(p) or _is_count(p.default)]
+                counts = [p for p in self._free(stage) if is_required(p) or _is_count(p.default)]
                 if counts:
                     self._roles[stage][counts[0].name] = "epochs"
                     self._guess(f"{counts[0].name} is the number of epochs")
                     break
         for stage in range(len(self._stages)):
-            if unknown := [p.name for p in self._free(stage) if _is_required(p)]:
+            if unknown := [p.name for p in self._free(stage) if is_required(p)]:
                 raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
 
     def _in_another_form(self) -> Message:
@@ -222,7 +211,7 @@ class TrainingCode:
                 self._call(getattr(model, self._method), 1, values | row)
         elif self._method and (self._takes("epochs") or request["epochs"] != 0):
             result = self._call(getattr(model, self._method), 1, values)
-        if (weights := _held_by(model, inputs, request["predictor"])) is not None:
+        if (weights := weights_held_by(model, inputs, request["predictor"])) is not None:
             if (
                 self._method
                 and request["epochs"] == 0
@@ -245,7 +234,7 @@ class TrainingCode:
             if result is None and has_returned:  # but one that never returns changes w in place
                 raise NotWeights("nothing for one row")
             if result is not None:
-                parts, has_returned = _flattened(result), True
+                parts, has_returned = flattened(result), True
                 values |= {"w": parts[:width], "b": parts[width:].sum()}
         return np.append(values["w"], [values["b"]] * (len(values["start"]) > width))
 
@@ -255,12 +244,12 @@ class TrainingCode:
         for first, used in itertools.product(range(len(parts)), (1, 2)):
             if (
                 np.ndim(parts[first])
-                and len(weights := _flattened(parts[first : first + used])) == size
+                and len(weights := flattened(parts[first : first + used])) == size
             ):
                 if first or used < len(parts):
                     self._guess(f"its result number {first + 1} is the weights")
                 return weights
-        return _flattened(result)
+        return flattened(result)
 
 
 def _each_row(values: Message) -> Iterator[Message]:
@@ -268,74 +257,14 @@ def _each_row(values: Message) -> Iterator[Message]:
         yield from ({"X": x.copy(), "y": y} for x, y in zip(values["X"], values["y"]))
 
 
-def _parameters(function: Any) -> list[Parameter]:
-    found = list(inspect.signature(function).parameters.values())
-    kinds = [p.kind for p in found]
-    if Parameter.VAR_POSITIONAL in kinds and not inspect.isclass(function):
-        place = kinds.index(Parameter.VAR_POSITIONAL)
-        usual = ["X", "y", "epochs"][place:]
-        found[place:place] = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in usual]
-    return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-
-
-def _is_required(parameter: Parameter) -> bool:
-    return parameter.default is parameter.empty
-
-
 def _is_count(value: Any) -> bool:
     return type(value) is int and value > 0
-
-
-def _best(patterns: Sequence[str], names: Sequence[str]) -> str | None:
-    for pattern in patterns:
-        found = [name for name in names if re.fullmatch(pattern, name.lower().strip("_"))]
-        if len(found) > 1:
-            raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
-        if found:
-            return found[0]
-    return None
-
-
-def _named_roles(parameters: list[Parameter]) -> dict[str, str]:
-    names = [p.name for p in parameters]
-    roles = {_best(patterns, names): role for role, patterns in _ARGUMENTS.items()}
-    if weights := _best(_WEIGHTS, [p.name for p in parameters if _is_required(p)]):
-        roles |= {_best(_BIAS[:1], names): "b", weights: "w"}
-    return {name: role for name, role in roles.items() if name}
-
-
-def _flattened(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        return np.concatenate([np.empty(0), *map(_flattened, value)])
-    if value is None or isinstance(value, str | bool) or np.iscomplexobj(value):
-        raise TypeError
-    return np.array(value, dtype=float).ravel()
-
-
-def _held_by(model: Any, inputs: int, predictor: str) -> Any:
-    """The weights in an object's attributes or in a dictionary, with any separate bias last."""
-    is_dict, numbers = isinstance(model, dict), {}
-    for name in map(str, model) if is_dict else dir(model):
-        if _best(_WEIGHTS + _BIAS, [name]) and not re.fullmatch(_NOT_THE_RESULT, name):
-            with suppress(Exception):
-                numbers[name] = _flattened(model[name] if is_dict else getattr(model, name))
-    own = {"pocket": "(best|pocket)_.*", "averaged": "(avg|average|averaged|mean)_.*"}
-
-    def chosen(patterns: Sequence[str], names: list[str]) -> str | None:
-        preferred = [name for name in names if re.fullmatch(own.get(predictor, "[^_]+_?"), name)]
-        return _best(patterns, preferred) or _best(patterns, names)
-
-    w = chosen(_WEIGHTS, [name for name in numbers if len(numbers[name]) in (inputs, inputs + 1)])
-    if w is None or len(numbers[w]) > inputs:
-        return w and numbers[w]
-    b = chosen(_BIAS, [name for name in numbers if len(numbers[name]) == 1 and name != w])
-    return np.append(numbers[w], numbers[b] if b else [])
 
 
 def _positives(model: Any, request: Message) -> list[list[bool]]:
     """Which probes `predict` calls positive, for each way of calling it that works."""
     probes, labels, errors = np.array(request["probes"]), request["labels"], []
-    if sum(map(_is_required, _parameters(model.predict))) > 1:
+    if sum(map(is_required, parameters_of(model.predict))) > 1:
         return []
     ones = np.ones((len(probes), 1))
     for tables in ([probes], [np.hstack([ones, probes]), np.hstack([probes, ones])]):

@@ -208,3 +208,12 @@ def test_a_class_gets_the_same_gradebook_as_printouts_do(cli):
     assert [row["mark"] for row in rows] == ["1", "0", "", "", ""]
     assert "--replace" in cli(line).err
     assert "5 students: 2 passed, 1 failed" in cli(f"{line} --replace --allow rate").out
+
+
+def test_a_garbled_reply_stops_no_other_student(cli):
+    os.mkdir("lab")
+    garbling = """import os\ndef train(X, y): os.write(3, b'{"weights": "w"}\\n')"""
+    Path("lab/a.py").write_text(garbling)
+    Path("lab/b.py").write_text(RIGHT)
+    reports = cli("check lab --sandbox none --json").report["submissions"]
+    assert [report["passed"] for report in reports] == [False, True]
