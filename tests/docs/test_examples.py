@@ -153,6 +153,10 @@ def test_the_exercises_give_the_tables_shown(follow):
         assert Path(figure).stat().st_size > 5000
 
 
+@pytest.mark.skipif(
+    not shutil.which("perceptron-tui", path=os.path.dirname(sys.executable)),
+    reason="it runs the installed command",
+)
 def test_the_example_of_marking_fails_a_wrong_function(monkeypatch):
     monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
     save("wrong.py", faulty_function())

@@ -28,8 +28,9 @@ def is_workbook(content: bytes) -> bool:
 
 def sheet_names(content: bytes) -> list[str]:
     """Those that are visible. There are none if this is not a readable workbook."""
-    with suppress(InputError), _opened(content, "") as book:
-        return _visible(book)
+    if is_workbook(content):
+        with suppress(InputError), _opened(content, "") as book:
+            return _visible(book)
     return []
 
 
