@@ -65,11 +65,8 @@ class Pocket:
         problem, log = self._run.problem, self._run.log
         if running := self._running:
             for first, last in batches(self._examined, stop, running.at_once):
-                yield (
-                    first,
-                    len(problem)
-                    - running.right_along(log.state(first), log.rows[first : last - 1]),
-                )
+                right = running.right_along(log.state(first), log.rows[first : last - 1])
+                yield first, len(problem) - right
             return
         for first, states in log.states(self._examined, stop, _at_once(self._run, len(problem))):
             errors = problem.learner.sure_errors(states)
@@ -165,9 +162,8 @@ class VoteCounter:
         lasted = steps_lasted(self._run, start, stop)
         votes = np.zeros_like(self._votes, order="F")
         if self._running:
-            for n, ballots in zip(
-                lasted, self._running.ballots_along(log.state(first), log.rows[first:last])
-            ):
+            along = self._running.ballots_along(log.state(first), log.rows[first:last])
+            for n, ballots in zip(lasted, along):
                 votes += float(n) * ballots
             return votes
         for update, states in log.states(first, last + 1, last + 1):

@@ -132,14 +132,7 @@ def _check_class(arguments: argparse.Namespace, checker: Checker, path: str) -> 
         piles, unmatched = sort_files(roster.students, gradebook.named_paths([path], files))
         files = [file for pile in piles.values() for file in pile.files]
     found = with_progress(checker.check_all([f for f in files if not f.receipt]), "Checking")
-    book, work = (
-        None,
-        [
-            one
-            for one in found.values()
-            if roster or not one.is_aside or one.path.endswith(SUFFIXES)
-        ],
-    )
+    book, work = None, list(found.values())
     if roster:
         own = {
             s: [found[file] for file in piles[s].files if file in found] for s in roster.students
@@ -147,8 +140,10 @@ def _check_class(arguments: argparse.Namespace, checker: Checker, path: str) -> 
         book = Gradebook(roster, [mark_of(s, piles[s], own[s], allowed) for s in own], unmatched)
         if arguments.gradebook:
             gradebook.write(arguments.gradebook, book)
-    elif not work:
-        raise InputError(f"{path} holds no .py file or notebook. Name another.")
+    else:
+        work = [one for one in work if not one.is_aside or one.path.endswith(SUFFIXES)]
+        if not work:
+            raise InputError(f"{path} holds no .py file or notebook. Name another.")
     output = Output(arguments, arguments.gradebook)
     if arguments.json:
         print_json(gradebook.class_report(work, book))

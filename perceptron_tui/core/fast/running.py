@@ -66,10 +66,10 @@ class RunningScores:
 
     def update(self, row: int, products: Floats) -> None:
         space = self._space
-        c = self._learner.coefficient(space.score(self.state, row), row)
+        c = np.ravel(self._learner.coefficient(space.score(self.state, row), row))
         change = space.rule.rate * np.add(products, space.bias, dtype=float)
         for k in np.flatnonzero(c).tolist():
-            self._sums[k] += np.ravel(c)[k] * change
+            self._sums[k] += c[k] * change
         self.state = self._learner.updated(self.state, row, 0)  # the perceptron ignores the step
         self._size += space.rule.rate * space.width * space.magnitude
         self._terms += 2

@@ -8,6 +8,7 @@ import numpy as np
 from perceptron_tui.marking.checking.cases import Case
 from perceptron_tui.marking.checking.shapes import Message
 from perceptron_tui.support import Bools, Floats, count, flag, printable, shorten
+from perceptron_tui.support.text import exact
 
 _MORE_TIME = 4  # times the timeout, for the hard cases
 
@@ -31,6 +32,11 @@ def setting(name: str, value: Any) -> str:
         return f"{name}={value!r}".replace("'", '"')
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
     return flag(name) if value is True else f"{flag(name)} {text}"
+
+
+def csv_lines(request: Message) -> list[str]:
+    """The points as a command reads them, with the label last."""
+    return [",".join([*map(exact, x), str(y)]) for x, y in zip(request["X"], request["y"])]
 
 
 class Trainer:

@@ -76,8 +76,7 @@ def cases_for(setup: Setup, takes_epochs: bool, predictor: str = "last") -> list
     if takes_epochs:
         return cases
     # From another start, or with an update margin, a few of them take far longer.
-    in_order = replace(setup, order="cyclic")
-    quick = [case for case in cases if converged_run(case, in_order, 2 * MOST_EPOCHS)]
+    quick = [case for case in cases if converged_run(case, setup, 2 * MOST_EPOCHS)]
     if len(quick) < _FEWEST_CASES:
         raise InputError(
             "With these keywords the perceptron takes too long to converge. "

@@ -45,11 +45,11 @@ class Returns:
         self.are_repeatable = len(self.pairs) == len(self.cases)
 
     def add(self, cases: list[Case]) -> None:
-        for case in map(self.started, cases):
+        for case in map(self._started, cases):
             self.pairs.append((case, self.train(case)))
             self.cases.append(case)
 
-    def started(self, case: Case) -> Case:
+    def _started(self, case: Case) -> Case:
         if self.start_kind == "stated":
             return case
         return replace(case, own_start=self.train(replace(case, epochs=0)))

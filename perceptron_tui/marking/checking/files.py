@@ -77,10 +77,11 @@ class Checker:
             program = read_program(name, file.decoded(), self.name)
         except NotPython as error:
             return CheckedCode(path, result(f"Error: {error}", "error"))
+        except SeveralTrain as error:
+            return CheckedCode(path, result(f"Not passed (unchecked): {error}", "unchecked"))
         except InputError as error:
-            verdict = "unchecked" if isinstance(error, SeveralTrain) else "unreadable"
-            said = f"Not passed (unchecked): {error}" if verdict == "unchecked" else str(error)
-            return CheckedCode(path, result(said, verdict), isinstance(error, NothingTrains))
+            is_aside = isinstance(error, NothingTrains)
+            return CheckedCode(path, result(str(error), "unreadable"), is_aside)
         with closing(
             PythonFile(program, self.python, self.exercise.timeout, list(folders))
         ) as code:

@@ -6,7 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from perceptron_tui.marking.checking.cases import TINY_ROWS, Case, Drawing, converged_run
+from perceptron_tui.marking.checking.cases import (
+    MOST_EPOCHS,
+    TINY_ROWS,
+    Case,
+    Drawing,
+    converged_run,
+)
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support.arrays import Floats
 
@@ -27,14 +33,14 @@ def hard_cases(
         "on hundreds of rows": drawing.many_rows(),
         "over hundreds of epochs": drawing.many_epochs() if takes_epochs else [],
     }
-    in_order, found = replace(setup, order="cyclic"), []
+    found = []
     for about, drawn in groups.items():
         cases = [
             replace(case, setup=setup, seed=seed, predictor=predictor, about=about)
             for seed, case in enumerate(drawn)
         ]
         if not takes_epochs:
-            cases = [replace(c, epochs=None) for c in cases if converged_run(c, in_order, 40)]
+            cases = [replace(c, epochs=None) for c in cases if converged_run(c, setup, MOST_EPOCHS)]
         found.append(cases)
     return found
 

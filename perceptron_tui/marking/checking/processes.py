@@ -16,9 +16,10 @@ from queue import Empty, Queue
 from typing import IO, Any
 
 from perceptron_tui.marking.checking import child, names, shapes
+from perceptron_tui.marking.checking.calling import csv_lines
 from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
-from perceptron_tui.support import InputError, exact, printable, shorten, time_limit
+from perceptron_tui.support import InputError, printable, shorten, time_limit
 from perceptron_tui.support.shell import shell_line
 
 _MOST_OUTPUT = 20 * 2**20
@@ -163,16 +164,13 @@ class Command:
         }
 
     def answer(self, request: Message) -> Message:
-        rows = (
-            ",".join([*map(exact, x), str(y)]) + "\n" for x, y in zip(request["X"], request["y"])
-        )
         with _started([*self._words, str(request["epochs"])], None) as running:
             if sys.platform == "linux":
                 import resource
 
                 with suppress(OSError, ValueError):
                     resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (child.MEMORY,) * 2)
-            running.to_send.put("".join(rows).encode())
+            running.to_send.put("".join(f"{line}\n" for line in csv_lines(request)).encode())
             running.to_send.put(b"")
             running.threads[0].join(request["timeout"])
             try:
@@ -189,6 +187,3 @@ class Command:
         if not numbers:
             return {"returned": repr(shorten(last, 60)) if last else "nothing"}
         return {"weights": list(map(float, numbers))}
-
-    def close(self) -> None:
-        pass

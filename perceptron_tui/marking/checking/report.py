@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.calling import CallFailed, Trainer, setting
+from perceptron_tui.marking.checking.calling import CallFailed, Trainer, csv_lines, setting
 from perceptron_tui.marking.checking.cases import MOST_ROWS, Case
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
@@ -249,8 +249,7 @@ def _call(train: Trainer, case: Case) -> list[str]:
     if len(case) > MOST_ROWS:
         return [f"  {call}, on {len(case):,} rows"]
     if facts.get("is_a_command"):
-        rows = [",".join([*map(exact, x), str(y)]) for x, y in zip(case.points, request["y"])]
-        return [f"  {printing(rows)} | {call}"]
+        return [f"  {printing(csv_lines(request))} | {call}"]
     points = ", ".join(vector_text(point).replace(" ", "") for point in case.points)
     code = [f"X = np.array([{points}], dtype=float)", f"y = np.array({request['y']})"]
     code += ["rows = np.column_stack([X, y])"] * ("(rows" in call)
