@@ -5,9 +5,9 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from perceptron_tui.marking.checking.exercise import CheckResult, Requirements, result
+from perceptron_tui.marking.checking.exercise import Requirements
 from perceptron_tui.marking.checking.names import Unclear
-from perceptron_tui.marking.checking.report import unclear_report
+from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter
 from perceptron_tui.marking.checking.shapes import TrainingCode
 from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED, allowed_causes
 from perceptron_tui.setup.options import OPTIONS, Setup
@@ -64,4 +64,4 @@ def check(
         try:
             return exercise.check(TrainingCode(train))
         except Unclear as doubt:
-            return result(unclear_report([str(doubt)]), "unchecked")
+            return needs_an_adapter(str(doubt))

@@ -1,6 +1,7 @@
 """Gives a case to someone's code, wherever it runs, and reads its reply."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,11 +20,18 @@ class Code(Protocol):
     def answer(self, request: Message) -> Message: ...
 
 
+@dataclass
 class CallFailed(Exception):
     """It raised an error, returned something other than weights, or was stopped."""
 
-    def __init__(self, case: Case | None, *lines: str, is_unclear: bool = False) -> None:
-        self.case, self.lines, self.is_unclear = case, lines, is_unclear
+    case: Case | None
+    what: str  # happened, with no full stop
+    advice: Sequence[str] = ()
+    where: Sequence[str] = ()
+    error: str = ""  # the name of the one that it raised
+    keyword: str = ""  # advice about one that might make it work
+    is_unclear: bool = False
+    was_stopped: bool = False
 
 
 def setting(name: str, value: Any) -> str:
@@ -39,27 +47,34 @@ def csv_lines(request: Message) -> list[str]:
     return [",".join([*map(exact, x), str(y)]) for x, y in zip(request["X"], request["y"])]
 
 
+@dataclass
 class Trainer:
-    def __init__(self, code: Code, facts: Message, labels: Sequence[Any], timeout: float) -> None:
-        self.code, self.facts, self.labels, self.timeout = code, facts, list(labels), timeout
-        self.name = _text(facts.get("name", "the file"))
-        self.takes_epochs, self.takes_rate = (
-            bool(facts.get("takes_epochs")),
-            bool(facts.get("takes_rate")),
-        )
-        self.guesses: list[str] = []  # about its arguments and its results
-        self.inputs_handled: set[int] = set()  # by the calls that gave weights
-        if "name" not in facts:
-            raise self._failure(facts, None, 2 * timeout)
+    """The code, called in one of its ways."""
+
+    code: Code
+    way: int
+    facts: Message
+    labels: Sequence[Any]
+    timeout: float
+    inputs_handled: set[int] = field(init=False, default_factory=set)  # in calls that worked
+
+    def __post_init__(self) -> None:
+        self.name = _text(self.facts.get("name", "the file"))
+        self.takes_epochs = bool(self.facts.get("takes_epochs"))
+        self.takes_rate = bool(self.facts.get("takes_rate"))
+        self.has_run = False  # whether any call gave weights, with or without a bias
+        self.guesses = list(map(_text, self.facts.get("guesses", [])))
 
     def request(self, case: Case) -> Message:
         return {
+            "way": self.way,
             "X": case.points.tolist(),
             "y": [self.labels[positive] for positive in (case.labels > 0).tolist()],
-            "labels": self.labels,
+            "labels": list(self.labels),
             "epochs": case.epochs,
             "rate": case.setup.learning_rate * case.rate_factor,
             "inputs": case.inputs,
+            "rows": len(case),
             "seed": case.seed,
             "shuffle": case.setup.order != "cyclic",
             "start": case.problem.learner.start.tolist(),
@@ -79,31 +94,26 @@ class Trainer:
 
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
         reply = self.code.answer(request)
-        self.guesses = [_text(guess) for guess in reply.get("guesses", self.guesses)]
+        self.guesses = list(dict.fromkeys([*self.guesses, *map(_text, reply.get("guesses", []))]))
         if "weights" not in reply:
-            raise self._failure(reply, case, request["timeout"])
+            raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])
+        self.has_run |= len(weights) in (size, case.inputs)
         if len(weights) != size:
-            advice = [self._what_to_return]
-            if len(weights) == case.inputs:
-                advice.append(
-                    f"If it is meant to have no bias, add {setting('no_bias', True)} to check."
-                )
+            no_bias = setting("no_bias", True)
             raise CallFailed(
                 case,
                 f"{self.name} returned {count(len(weights), 'number')} for "
-                f"{count(case.inputs, 'input')}, and {size} were expected.",
-                *(
-                    advice
-                    if case.problem.bias
-                    else [f"With {setting('no_bias', True)}, return only w."]
-                ),
+                f"{count(case.inputs, 'input')}, and {size} were expected",
+                [self._what_to_return if case.problem.bias else f"With {no_bias}, return only w."],
+                keyword=f"If it is meant to have no bias, add {no_bias} to check."
+                * (len(weights) == case.inputs),
             )
         if not np.isfinite(weights).all():
             raise CallFailed(
                 case,
-                f"{self.name} returned a weight that is NaN or infinite.",
-                "Look for a division by 0 or an overflow.",
+                f"{self.name} returned a weight that is NaN or infinite",
+                ["Look for a division by 0 or an overflow."],
             )
         self.inputs_handled.add(case.inputs)
         return weights, reply
@@ -114,33 +124,31 @@ class Trainer:
             return "Print the weights on the last line, with the bias last and no other number."
         return "Return the weights with the bias last, or (w, b)."
 
-    def _failure(self, reply: Message, case: Case | None, seconds: float) -> CallFailed:
+    def failure(self, reply: Message, case: Case | None, seconds: float) -> CallFailed:
         where = [f"  {_text(line, 150).rstrip(': ')}" for line in reply.get("where", []) if line]
         if "unclear" in reply:
-            return CallFailed(case, _text(reply["unclear"]), is_unclear=True)
+            return CallFailed(case, _text(reply["unclear"]).rstrip("."), is_unclear=True)
         if "returned" in reply:
-            return CallFailed(
-                case, f"{self.name} returned {_text(reply['returned'])}.", self._what_to_return
-            )
+            what = f"{self.name} returned {_text(reply['returned'])}"
+            return CallFailed(case, what, [self._what_to_return])
         if "raised" in reply:
-            return CallFailed(case, f"{self.name} raised {_text(reply['raised'])}", *where)
-        if reply.get("stopped") == "time":
-            stopped = f"{self.name} was stopped after {seconds:g} s"
-            if case is None:
-                return CallFailed(case, f"{stopped}, before it had loaded.", *where)
-            if case.about:  # it ended on every small case, so it may only be slow
-                longer = setting("timeout", round(10 * self.timeout))
-                more = f"If it is only slow, add {longer} to check."
-                return CallFailed(case, f"{stopped} {case.about}. {more}", is_unclear=True)
-            why = "These points are separable, so look for a loop that never ends, or a wait."
-            return CallFailed(case, f"{stopped}. {why}", *where)
-        if "stopped" in reply:
-            return CallFailed(
-                case, f"{self.name} was stopped at the limit of {_text(reply['stopped'])}.", *where
-            )
-        return CallFailed(
-            case, f"{self.name} {_text(reply.get('ended', 'gave no answer'))}.", *where
-        )
+            error = _text(reply["raised"]).rstrip(".")
+            return CallFailed(case, f"{self.name} raised {error}", (), where, error.split(":")[0])
+        if "stopped" not in reply:
+            what = f"{self.name} {_text(reply.get('ended', 'gave no answer'))}"
+            return CallFailed(case, what, where=where, was_stopped=True)
+        what, advice = f"{self.name} was stopped after {seconds:g} s", []
+        if reply["stopped"] != "time":
+            what = f"{self.name} was stopped at the limit of {_text(reply['stopped'])}"
+        elif case is None:
+            what += ", before it had loaded"
+        elif case.about:  # it ended on every small case, so it may only be slow
+            longer = setting("timeout", round(10 * self.timeout))
+            what, advice = f"{what} {case.about}", [f"If it is only slow, add {longer} to check."]
+            return CallFailed(case, what, advice, is_unclear=True, was_stopped=True)
+        else:
+            advice = ["These points are separable, so look for a loop that never ends, or a wait."]
+        return CallFailed(case, what, advice, where, was_stopped=True)
 
 
 def _text(sent: object, most: int = 300) -> str:

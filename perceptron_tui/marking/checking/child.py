@@ -81,7 +81,7 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
         shape = TrainingCode(target)
         shape.guesses += program["guesses"]
-        return shape, shape.facts() | {"not_run": failed[:1]}
+        return shape, {"ways": [way | {"not_run": failed[:1]} for way in shape.facts()["ways"]]}
     except Unclear as doubt:
         return None, {"unclear": str(doubt)}
     except TookTooLong as error:

@@ -1,6 +1,7 @@
 """What a function returned on each case, and which readings fit all of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,6 +16,8 @@ from perceptron_tui.marking.diagnose.program import Moment
 from perceptron_tui.support import Floats
 
 _DRIFT = 2e-5  # of the largest weight: more than float32 loses in a few hundred updates
+_FEWEST_COMPARED = 10
+_FAR = 2.0**20
 
 Forms = Callable[[Hypothesis], Iterable[Hypothesis]]
 EpochsRun = Callable[[int | None], int | None]  # from the number that was asked for
@@ -52,14 +55,22 @@ class Returns:
     def _started(self, case: Case) -> Case:
         if self.start_kind == "stated":
             return case
-        return replace(case, own_start=self.train(replace(case, epochs=0)))
+        return replace(case, own_start=_start(self.train, case))
 
     @property
     def never_move(self) -> bool:
         return all(np.array_equal(w, case.start) for case, w in self.pairs)
 
     def explain(self, reading: CodeReading, epochs_run: EpochsRun = as_asked) -> bool:
-        return all(self.fits(reading, case, w, epochs_run) for case, w in self.pairs)
+        """A reading that cannot be followed on enough cases explains nothing."""
+        compared = 0
+        for place, (case, w) in enumerate(self.pairs):
+            compared += endings(reading, case, epochs_run(case.epochs)) is not None
+            if not self.fits(reading, case, w, epochs_run):
+                return False
+            if place == 2 * _FEWEST_COMPARED and compared < _FEWEST_COMPARED:
+                return False
+        return True
 
     def fits(
         self, reading: CodeReading, case: Case, w: Floats, epochs_run: EpochsRun = as_asked
@@ -67,7 +78,11 @@ class Returns:
         w = reading.hypothesis.as_ours(w)
         possible = endings(reading, case, epochs_run(case.epochs))
         if possible is None:
-            return not case.must_converge or (bool(w.any()) and is_settled(reading, case, w))
+            has_no_limit = case.epochs is None and not reading.has_random_order
+            may_be_slow = has_no_limit and case.own_start is not None
+            if reading.predictor == "averaged" or may_be_slow or not case.must_converge:
+                return True
+            return bool(w.any()) and is_settled(reading, case, w)
         step = reading.on(case).rate * np.abs(case.problem.z).max()
 
         def is_near(ending: Moment) -> bool:
@@ -137,21 +152,37 @@ class Returns:
         return 0.0
 
 
+def _start(train: Trainer, case: Case) -> Floats:
+    """What it returns at 0 epochs or, failing that, on points that need no update.
+
+    Two opposite points far from 0 need none with one choice of labels, however far they are.
+    """
+    if train.takes_epochs:
+        with suppress(CallFailed):  # an average of no steps, say
+            return train(replace(case, epochs=0))
+        case = replace(case, epochs=1)
+    pair = _FAR * np.outer([1, -1], 0.5 ** np.arange(case.inputs))
+    unmoved = []
+    for labels in np.array([[1.0, -1.0], [-1.0, 1.0]]):
+        near, far = (train(replace(case, points=k * pair, labels=labels)) for k in (1, 2))
+        unmoved += [near] * np.array_equal(near, far)
+    return unmoved[0] if len(unmoved) == 1 else case.start
+
+
 def _start_kind(train: Trainer, case: Case, base: Hypothesis) -> str:
-    """From what it returns at 0 epochs: "random", "fixed", or else "stated"."""
-    if not train.facts.get("has_a_start", train.takes_epochs):
+    """It is "random", "fixed", or else "stated"."""
+    if train.facts.get("is_a_command"):
         return "stated"
-    case = replace(case, epochs=0)
     try:
-        start = train(case)
+        start = _start(train, case)
         if any(
             np.allclose(h.as_ours(start), case.start, atol=0) for h in layouts(base, case.problem)
         ):
             return "stated"
         # If it does not repeat, or depends on the labels, then it is no start that can be read.
-        if not np.array_equal(start, train(replace(case, labels=-case.labels))):
+        if not np.array_equal(start, _start(train, replace(case, labels=-case.labels))):
             return "stated"
-        others = (train(replace(case, seed=seed)) for seed in range(1, 6))
+        others = (_start(train, replace(case, seed=seed)) for seed in range(1, 6))
         return "fixed" if all(np.array_equal(start, other) for other in others) else "random"
-    except CallFailed:  # an average of no steps, say
+    except CallFailed:
         return "stated"

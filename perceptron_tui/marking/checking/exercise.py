@@ -1,54 +1,36 @@
 """What the code is meant to be, and the whole check of one piece of code against that."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from perceptron_tui.marking.checking.calling import CallFailed, Code, Trainer, setting
-from perceptron_tui.marking.checking.cases import cases_for
+from perceptron_tui.marking.checking.cases import TINY_ROWS, cases_for
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.judging import (
     PREDICTORS,
     Judgement,
     judge,
+    looks_right,
     plain_readings,
     predictor_that_fits,
 )
-from perceptron_tui.marking.checking.report import error_report, hint, report, unclear_report
+from perceptron_tui.marking.checking.report import error_report, hint, report
+from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter, result
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.diagnose.hypothesis import passes
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import InputError, flag, listing, printable
 
 _MOST_INPUTS = 5
-_CONFIRMED = "match", "convention", "bug"  # every result is explained, so any guess was right
-
-
-class CheckResult(str):
-    """The report. It is a string because pytest cuts short any other message of an assert."""
-
-    verdict: str
-    causes: list[str]
-    passed: bool
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-def result(
-    text: str, verdict: str, causes: Iterable[str] = (), passed: bool = False
-) -> CheckResult:
-    found = CheckResult(text)
-    found.verdict, found.causes, found.passed = verdict, list(causes), passed
-    return found
+_CORRECT = "match", "convention"
+_WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
+_TRIAL_SECONDS = 2  # for a call in a way that is only a guess
 
 
 @dataclass(frozen=True)
@@ -78,10 +60,10 @@ class Requirements:
             )
         if self.predictor not in PREDICTORS:
             raise InputError(f"For check, {flag('predictor')} takes {listing(PREDICTORS, 'or')}.")
-        if self.predictor != "last" and (setup.order != "cyclic" or setup.batch):
+        if self.predictor != "last" and setup.batch:
             raise InputError(
-                f"check follows the {self.predictor} weights only one row at a time, in order. "
-                f"Drop {flag('batch' if setup.batch else 'order')}."
+                f"check follows the {self.predictor} weights only one row at a time. "
+                f"Drop {flag('batch')}."
             )
         if np.shape(self.labels) != (2,) or self.labels[0] == self.labels[1]:
             raise InputError(
@@ -92,31 +74,73 @@ class Requirements:
             raise InputError(f"{flag('timeout')} takes a number of seconds above 0.")
 
     def check(self, code: Code) -> CheckResult:
-        try:
-            train = Trainer(code, code.facts(), self.labels, self.timeout)
-        except CallFailed as failure:
-            return _failed(None, failure, [])
-        return self._checked(train)
+        """The likeliest way to call it decides, unless another one shows that it is right."""
+        facts = code.facts()
+        if not facts.get("ways"):
+            nameless = Trainer(code, 0, {}, self.labels, self.timeout)
+            return self._failed(nameless, nameless.failure(facts, None, 2 * self.timeout))[0]
+        first, *others = (
+            Trainer(code, place, way, self.labels, self.timeout)
+            for place, way in enumerate(facts["ways"])
+        )
+        found, is_final = self._checked(first)
+        has_run = first.has_run
+        for train in others:
+            if not is_final and self._is_promising(train, has_run):
+                other, is_final = self._checked(train)
+                if is_final or not has_run:
+                    found, has_run = other, True
+        return found
 
-    def _checked(self, train: Trainer, may_try_again: bool = True) -> CheckResult:
+    def _is_promising(self, train: Trainer, must_look_right: bool) -> bool:
+        quick = replace(train, timeout=min(self.timeout, _TRIAL_SECONDS))
+        cases = cases_for(self.setup, train.takes_epochs, self.predictor)
+        try:
+            returns = Returns(quick, [case for case in cases if len(case) <= TINY_ROWS])
+        except CallFailed:
+            return quick.has_run and not must_look_right
+        return not must_look_right or looks_right(returns)
+
+    def _checked(self, train: Trainer) -> tuple[CheckResult, bool]:
+        """Also whether that is final, so that no other way of calling it need be tried."""
+        if self.predictor == "averaged" and self.setup.order != "cyclic" and not train.takes_epochs:
+            return needs_an_adapter("In a random order, an average needs its epochs given."), False
         try:
             returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
-            at_once = may_try_again and not train.inputs_handled and " raised " in failure.lines[0]
-            if at_once and "name" in (facts := train.code.answer({"timeout": self.timeout + 2})):
-                return self._checked(Trainer(train.code, facts, self.labels, self.timeout), False)
-            return _failed(train, failure, [] if failure.is_unclear else self._hints(train, None))
-        passed = passes(found.verdict, found.causes, self.allowed)
-        is_understood = found.verdict in ("match", "convention") or found.fault
-        if found.fault and found.reading and any("epochs" in guess for guess in train.guesses):
-            return _on_a_guess(train, f"it {found.fault.partition('.')[0]}")
-        hints = [] if is_understood else self._hints(train, returns)
-        if train.guesses and not (hints or is_understood or found.verdict in _CONFIRMED):
-            return _on_a_guess(train, "its weights are not the perceptron's")
-        shown = None if passed or hints else self._small_case(returns, found)
-        text = report(returns, found, self.allowed, shown, hints)
-        return result(text, found.verdict, found.causes, passed)
+            return self._failed(train, failure)
+        is_right = found.verdict in _CORRECT
+        if found.fault and found.reading and train.facts.get("guesses_the_count"):
+            return _on_a_guess(train, f"it {found.fault.partition('.')[0]}"), False
+        if is_right and train.facts.get("unit") == "steps" and "ep" in train.facts["epochs_name"]:
+            fault = "takes only one step for each epoch. Its updates are right"
+            found = Judgement("incomplete", fault=fault)
+        hints = [] if is_right or found.fault else self._hints(train, returns)
+        # A reading that explains every result shows that any guess was right.
+        is_explained = bool(found.fault or found.reading)
+        if train.facts.get("invents_a_value"):
+            is_explained = is_right and "start" not in found.causes
+        if train.guesses and not (hints or is_explained):
+            return _on_a_guess(train, "its weights are not the perceptron's"), False
+        is_shown = not (hints or passes(found.verdict, found.causes, self.allowed))
+        shown = self._small_case(returns, found) if is_shown else None
+        return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
+
+    def _failed(self, train: Trainer, failure: CallFailed) -> tuple[CheckResult, bool]:
+        what, is_a_name = f"{failure.what}.", failure.error in ("NameError", "UnboundLocalError")
+        if failure.error == "NameError" and (not_run := train.facts.get("not_run")):
+            return result("unchecked", printable(str(not_run[0]))), True
+        if failure.is_unclear and failure.was_stopped:
+            return result("unchecked", " ".join([what, *failure.advice])), True
+        if failure.is_unclear:
+            return needs_an_adapter(what), False
+        hints = self._hints(train, None) if failure.case else []
+        if train.guesses and not (hints or is_a_name):
+            return _on_a_guess(train, failure.what, failure.keyword), failure.was_stopped
+        if not train.inputs_handled and _WANTS_OBJECTS in failure.what:
+            return needs_an_adapter(what, "It seems to want data that are not arrays."), False
+        return error_report(train, failure, hints), failure.was_stopped or bool(hints)
 
     def _returns(self, train: Trainer) -> Returns:
         return Returns(train, cases_for(self.setup, train.takes_epochs, self.predictor))
@@ -127,7 +151,7 @@ class Requirements:
             return [hint(None, name)]
         if list(self.labels) == [-1, 1]:
             with suppress(CallFailed):
-                other = self._returns(Trainer(train.code, train.facts, (0, 1), self.timeout))
+                other = self._returns(replace(train, labels=(0, 1)))
                 readings = plain_readings(other, self.setup.order)
                 if any(map(other.explain, readings)):
                     return [hint((0, 1), None)]
@@ -154,21 +178,6 @@ class Requirements:
         return counterexample(returns, min(readings, key=differences)) if readings else None
 
 
-def _failed(train: Trainer | None, failure: CallFailed, hints: list[str]) -> CheckResult:
-    if train and (not_run := train.facts.get("not_run")) and "NameError" in failure.lines[0]:
-        return result(unclear_report([printable(str(not_run[0]))], False), "unchecked")
-    if failure.is_unclear:
-        is_slow = bool(failure.case and failure.case.about)
-        return result(unclear_report(list(failure.lines), not is_slow), "unchecked")
-    if train and train.guesses and not hints and "NameError" not in failure.lines[0]:
-        return _on_a_guess(
-            train,
-            failure.lines[0].rstrip("."),
-            [line for line in failure.lines if "to check" in line],
-        )
-    return result(error_report(train, failure, hints), "error")
-
-
-def _on_a_guess(train: Trainer, outcome: str, advice: Sequence[str] = ()) -> CheckResult:
+def _on_a_guess(train: Trainer, outcome: str, advice: str = "") -> CheckResult:
     doubt = f"If {listing(train.guesses)}, then {outcome}. But that is only a guess."
-    return result(unclear_report([doubt, *advice]), "unchecked")
+    return needs_an_adapter(doubt, advice)

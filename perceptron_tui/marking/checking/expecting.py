@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from perceptron_tui.marking.checking.cases import MOST_EPOCHS, TINY_ROWS, Case
-from perceptron_tui.marking.checking.predicting import predicted
+from perceptron_tui.marking.checking.predicting import predicted, steps
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis
 from perceptron_tui.marking.diagnose.program import Moment, Program
 from perceptron_tui.support import Floats
 
 _EPOCHS_TO_CONVERGE = 30 * MOST_EPOCHS  # some conventions take far longer than the textbook rule
 _EPOCHS_FOR_A_BUG = 20  # most bugs never converge
+_USUAL_LIMITS = 50, 100, 200, 500, 1000
 _MOST_FOLLOWED = 200  # weights at the start of an epoch, in all the orders of one case
 
 
@@ -60,12 +61,16 @@ def _endings(
     (hypothesis, order, predictor), start = reading, np.array(first_weights)
     program = Program(case.problem, hypothesis, start)
     limit = _EPOCHS_FOR_A_BUG if hypothesis.bugs else _EPOCHS_TO_CONVERGE
-    if predictor != "last":
-        return predicted(program, limit if epochs is None else epochs, predictor)
+    # The last weights of a run that converges are also the best.
+    if predictor == "averaged" or (predictor == "pocket" and epochs is not None):
+        return predicted(program, limit if epochs is None else epochs, order, predictor)
     if epochs is None and order not in ("cyclic", "first"):
         order = "misclassified"  # with no epochs to count, any row may cause the next update
     going, ended, followed = [Moment(start, 0 * start)], [], 0
-    for _ in range(limit if epochs is None else epochs):
+    # From a start of its own it may need very many epochs, and so meet a limit that is built in.
+    may_be_slow = epochs is None and case.own_start is not None and not hypothesis.bugs
+    for done in range(limit if epochs is None else epochs):
+        ended += going if may_be_slow and done in _USUAL_LIMITS else []
         followed += len(going)
         if (followed if reading.has_random_order else len(going)) > _MOST_FOLLOWED:
             return None
@@ -77,8 +82,8 @@ def _endings(
         going = _distinct(_epoch(program, going, order))
         if [_key(moment) for moment in going] == [_key(moment) for moment in before]:
             break  # every later epoch would end here too
-    if epochs is None and going and case.own_start is not None and not hypothesis.bugs:
-        return None  # from a start that dwarfs the points, it takes too long to follow
+    if may_be_slow and going:
+        return None
     return _distinct(ended if epochs is None else ended + going)
 
 
@@ -100,28 +105,9 @@ def _epoch_in_any_order(program: Program, moments: list[Moment], order: str) -> 
     rows = frozenset(range(len(program.order)))
     going = [(moment, rows) for moment in moments]
     for _ in rows:
-        steps = (step for moment, left in going for step in _steps(program, moment, left, order))
-        going = list({(_key(moment), left): (moment, left) for moment, left in steps}.values())
+        after = (step for moment, left in going for step in steps(program, moment, left, order))
+        going = list({(_key(moment), left): (moment, left) for moment, left in after}.values())
     return (moment for moment, _ in going)
-
-
-def _steps(
-    program: Program, moment: Moment, left: frozenset[int], order: str
-) -> Iterator[tuple[Moment, frozenset[int]]]:
-    """Each way to take one step, with the rows that may still come in this epoch."""
-    surely, maybe = program.due(moment)
-    seeks_mistakes = order in ("misclassified", "first")
-    if seeks_mistakes and not surely.any():
-        yield moment, left
-    for row in sorted(left):
-        rest = left - {row} if order.startswith("shuffle") else left
-        if maybe[row]:
-            for w in program.results(moment, np.s_[row : row + 1]):
-                yield moment._replace(w=w, updates=moment.updates + 1), rest
-        if not (surely[row] or seeks_mistakes):
-            yield moment, rest
-        if surely[row] and order == "first":
-            return
 
 
 def _key(moment: Moment) -> bytes:

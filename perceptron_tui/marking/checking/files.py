@@ -1,7 +1,6 @@
 """Checks files of code, each in a process of its own."""
 
 import os
-import re
 import sys
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.marking.checking.exercise import CheckResult, Requirements, result
+from perceptron_tui.marking.checking.exercise import Requirements
 from perceptron_tui.marking.checking.processes import PythonFile
 from perceptron_tui.marking.checking.programs import (
     SUFFIXES,
@@ -18,6 +17,7 @@ from perceptron_tui.marking.checking.programs import (
     SeveralTrain,
     read_program,
 )
+from perceptron_tui.marking.checking.results import CheckResult, result
 from perceptron_tui.marking.diagnose.handed_in import HandedIn
 from perceptron_tui.support import InputError, Work, printable
 
@@ -42,8 +42,7 @@ class CheckedCode:
     def reason(self) -> str:
         if self.verdict in ("match", "convention", "bug"):
             return ", ".join(self.causes)
-        said = re.sub(r"^(Error|Failed|Not passed).*?: ", "", " ".join(self.found.split()))
-        return re.split(r"\.(?: |$)| \S+, line \d+: | It was called", said)[0]
+        return self.found.reason
 
     def report(self) -> Report:
         found = self.found
@@ -65,23 +64,17 @@ class Checker:
         """It may import from `folders`. Nothing in it raises, but a sandbox that fails does."""
         path, name = file.path, printable(os.path.basename(file.path))
         if not path.lower().endswith(SUFFIXES):
-            return CheckedCode(
-                path,
-                result(
-                    f"{name} is not a .py file or a notebook. For another language, use --command.",
-                    "unreadable",
-                ),
-                True,
-            )
+            why = f"{name} is not a .py file or a notebook. For another language, use --command."
+            return CheckedCode(path, result("unreadable", why), True)
         try:
             program = read_program(name, file.decoded(), self.name)
         except NotPython as error:
-            return CheckedCode(path, result(f"Error: {error}", "error"))
+            return CheckedCode(path, result("error", str(error)))
         except SeveralTrain as error:
-            return CheckedCode(path, result(f"Not passed (unchecked): {error}", "unchecked"))
+            return CheckedCode(path, result("unchecked", str(error)))
         except InputError as error:
             is_aside = isinstance(error, NothingTrains)
-            return CheckedCode(path, result(str(error), "unreadable"), is_aside)
+            return CheckedCode(path, result("unreadable", str(error)), is_aside)
         with closing(
             PythonFile(program, self.python, self.exercise.timeout, list(folders))
         ) as code:
@@ -89,9 +82,9 @@ class Checker:
                 return CheckedCode(path, self.exercise.check(code))
             except InputError:
                 raise
-            except (TypeError, ValueError):  # the code wrote into the pipe that carries its replies
-                said = "Not passed (unchecked): its replies could not be read."
-                return CheckedCode(path, result(said, "unchecked"))
+            except (TypeError, ValueError, LookupError, AttributeError):
+                # The code wrote into the pipe that carries its replies.
+                return CheckedCode(path, result("unchecked", "its replies could not be read."))
 
     def check_all(self, files: Sequence[HandedIn]) -> Work[dict[HandedIn, CheckedCode]]:
         pool, found = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_AT_ONCE)), {}

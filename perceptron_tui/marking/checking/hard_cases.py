@@ -17,6 +17,7 @@ from perceptron_tui.setup.options import Setup
 from perceptron_tui.support.arrays import Floats
 
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
+_POCKET_RUNS = 100
 _UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32
 
 
@@ -29,7 +30,7 @@ def hard_cases(
         "at another learning rate": drawing.other_rates() if takes_rate else [],
         "on numbers with many decimals": drawing.decimals(),
         "on large numbers": drawing.large_numbers(),
-        "on points that no line separates": drawing.inseparable() if takes_epochs else [],
+        "on points that no line separates": drawing.inseparable(predictor) if takes_epochs else [],
         "on hundreds of rows": drawing.many_rows(),
         "over hundreds of epochs": drawing.many_epochs() if takes_epochs else [],
     }
@@ -62,11 +63,18 @@ class _HardDrawing(Drawing):
         for rows in (3, TINY_ROWS, 8):
             yield self.draw(rows, 3, 3, 2**17, 64)[0]
 
-    def inseparable(self) -> Iterator[Case]:
+    def inseparable(self, predictor: str) -> Iterator[Case]:
         for rows, epochs in [(TINY_ROWS, 2), (TINY_ROWS, 3), (10, 6), (12, 25)]:
             case = self._noisy(rows, 2, epochs)
             case.points[-1], case.labels[-1] = case.points[0], -case.labels[0]
             yield case
+        if predictor == "pocket" and self.setup.order not in ("cyclic", "first"):
+            # Most last weights are the best of some other order, so it takes many runs to tell.
+            for _ in range(_POCKET_RUNS):
+                case = self._noisy(3, 2, 1)
+                case.points[:] = np.outer([1, 2, 3], case.points[0])
+                case.labels[:] = case.labels[0] * np.array([1, -1, 1])
+                yield case
 
     def many_rows(self) -> Iterator[Case]:
         """An epoch with a single mistake shows a program that stops when few are left."""

@@ -105,11 +105,18 @@ def vector_text(values: Floats) -> str:
 
 def predictor_that_fits(returns: Returns) -> str | None:
     """Whether it would be right as the last weights, the pocket or their average."""
-    for name in PREDICTORS if returns.setup.order == "cyclic" and not returns.setup.batch else ():
-        readings = plain_readings(returns, "cyclic")
+    for name in () if returns.setup.batch else PREDICTORS:
+        readings = plain_readings(returns, returns.setup.order)
         if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
             return name
     return None
+
+
+def looks_right(returns: Returns) -> bool:
+    """Whether it is the rule, in any order of the rows."""
+    orders = dict.fromkeys([returns.setup.order, *_likely_orders(returns)])
+    readings = (reading for order in orders for reading in _correct(returns, order))
+    return not returns.never_move and bool(_plainest(returns, readings))
 
 
 def plain_readings(returns: Returns, order: str) -> Iterator[CodeReading]:
@@ -199,7 +206,7 @@ def _own_start_or_order(returns: Returns) -> Judgement | None:
     with suppress(CallFailed):  # a function need not accept inputs that are always 0
         if returns.start_elsewhere():
             return Judgement("unchecked", ("start",))
-    if returns.setup.order == "cyclic" and not returns.setup.batch and returns.predictor == "last":
+    if returns.setup.order == "cyclic" and not returns.setup.batch:
         for order in _likely_orders(returns):
             if found := _plainest(returns, plain_readings(returns, order)):
                 return Judgement("unchecked", ("order", *returns.causes(found[0])), found[0])

@@ -1,31 +1,66 @@
-"""What the names of a program's arguments and attributes say about their roles."""
+"""What the names of a program's methods, arguments and attributes say about their roles."""
 
-import inspect
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
 # Patterns for names, in small letters. An earlier one wins over a later one.
-METHODS = "fit", "train", "learn", r"(fit|train|learn)\w*|\w+_(fit|train)", "run"
-_ARGUMENTS = {
-    "epochs": (r".*ep(och|oca|oque).*", r".*(?<!cr)iter.*|.*(passes|rounds|cycles)|max_?it"),
-    "rate": (r"(.*_|l|learn\w*)?rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?step", r"alpha"),
-    "seed": (r"(random_?)?(seed|state)",),
+METHODS = (
+    "fit",
+    "train",
+    "learn",
+    r"(fit|train|learn|trein|entren|entrain)\w*|\w+_(fit|train|training|learn|learning)",
+    r"run\w*|(\w+_)?(perceptron|pla|pocket)(_\w+)?",
+    r"update\w*",
+)
+HELPERS = (
+    r".*(plot|draw|show|visuali|print|test|split|load|predict|classify|eval|accura|score|generat"
+    r"|activat).*"
+)
+ONE_EPOCH = r"partial_fit|(\w+_)?(epoch|pass|once)"
+ARGUMENTS = {
+    "epochs": (
+        r".*ep(och|oca|oque|ok).*",
+        r".*(?<!cr)iter.*|.*(passes|rounds|cycles|steps|loops|updates)|max_?it|n_?it",
+    ),
+    "rate": (
+        r"(?!.*(ite|gene|sepa)rate).*rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?(step|const\w*|factor)",
+        r"al(ph|f)a|(ta[xs]a|taux)\w*|step",
+    ),
+    "seed": (r"(random_?)?(seed|state)|semilla",),
     "generator": (r"rng|(random_?)?generator",),
     "shuffle": (r"shuffle",),
 }
-_WEIGHTS = (
-    r"(\w+_)?(w|ws|wts?|weights?|weight_?vector|coefs?|coefficients)(_init|_start)?",
-    r"(\w+_)?theta|beta|\w*weights?_(matrix|array|list|vec)",
+WEIGHTS = (
+    r"(?!b(ias)?_)(\w+_)?(w|wts?|weights?|weight_?vector|coefs?|coefficients)(_init|_start)?",
+    r"(\w+_)?theta|beta|omega|ws|param(eter)?s|pesos?|poids|(?!bias)\w*wei(gh|gt|ht)\w*|w_?(0|vec\w*)",
 )
-_BIAS = r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0)", r"threshold|theta"
-INPUTS = (r"\w*(features?|inputs?|dim|dimensions?)(_?(size|dim|count|length|num))?|size|[nd]",)
-LABELS = r"y|ys|y_\w+|\w+_y|\w*(labels?|targets?)"
-TABLE = r"X|\w*(data|train|matrix|samples|points|inputs)\w*"
+BIAS = (
+    r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",
+    r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0|sesgo)(_init|_start|_term)?",
+    r"threshold|theta|offset|umbral|limiar",
+)
+LABELS = (
+    r"ys?\d?|y_?(train|data|true|list|set|vec\w*)|y_\w+|\w+_y|\w*(label|lable|target|output|desired"
+    r"|expected|answer|etiqueta|salida|saida|rotulo)\w*|(\w+_)?(class|classes|results?)"
+)
+TABLE = r"X|[xX]_\w+|\w+_([xX]|list|set)|\w*(data|train|matrix|samples|points|inputs|examples)\w*"
+INPUTS = (
+    r"\w*(features?|inputs?|dims?|dimensions?|attributes|entradas)(_?(size|dim|count|length|len|n"
+    r"|num|number|shape))?|size|[nd]|(n|num|number)_?(of_)?weights"
+)
+# Arguments that must be given, although they are no part of the exercise.
+EXTRAS = {
+    "rows": r"(n|num)_?(samples|rows|points|examples)",
+    "activation": r"\w*(activat|ativa|act_?f|step_?f|transfer)\w*",
+    "no": r"(is_|do_)?(verbose|debug|plot|show|print|draw|visuali)\w*",
+    "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
+    "y": LABELS,
+    "X": TABLE,
+}
 _NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 
 
@@ -33,36 +68,18 @@ class Unclear(Exception):
     """It is not known how to call the code, or where it leaves the weights."""
 
 
-def parameters_of(function: Any) -> list[Parameter]:
-    found = list(inspect.signature(function).parameters.values())
-    kinds = [p.kind for p in found]
-    if Parameter.VAR_POSITIONAL in kinds and not inspect.isclass(function):
-        place = kinds.index(Parameter.VAR_POSITIONAL)
-        usual = ["X", "y", "epochs"][place:]
-        found[place:place] = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in usual]
-    return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-
-
-def is_required(parameter: Parameter) -> bool:
-    return parameter.default is parameter.empty
+def fits(pattern: str, name: str) -> bool:
+    return any(re.fullmatch(pattern, form) for form in (name, name.lower().strip("_")))
 
 
 def best_name(patterns: Sequence[str], names: Sequence[str]) -> str | None:
     for pattern in patterns:
-        found = [name for name in names if re.fullmatch(pattern, name.lower().strip("_"))]
+        found = [name for name in names if fits(pattern, name)]
         if len(found) > 1:
             raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
         if found:
             return found[0]
     return None
-
-
-def named_roles(parameters: list[Parameter]) -> dict[str, str]:
-    names = [p.name for p in parameters]
-    roles = {best_name(patterns, names): role for role, patterns in _ARGUMENTS.items()}
-    if weights := best_name(_WEIGHTS, [p.name for p in parameters if is_required(p)]):
-        roles |= {best_name(_BIAS[:1], names): "b", weights: "w"}
-    return {name: role for name, role in roles.items() if name}
 
 
 def flattened(value: Any) -> Any:
@@ -77,17 +94,23 @@ def weights_held_by(model: Any, inputs: int, predictor: str) -> Any:
     """The weights in an object's attributes or in a dictionary, with any separate bias last."""
     is_dict, numbers = isinstance(model, dict), {}
     for name in map(str, model) if is_dict else dir(model):
-        if best_name(_WEIGHTS + _BIAS, [name]) and not re.fullmatch(_NOT_THE_RESULT, name):
+        is_wanted = fits("|".join([*WEIGHTS, *BIAS, r"w_?\d"]), name)
+        if is_wanted and not re.fullmatch(_NOT_THE_RESULT, name):
             with suppress(Exception):
                 numbers[name] = flattened(model[name] if is_dict else getattr(model, name))
     own = {"pocket": "(best|pocket)_.*", "averaged": "(avg|average|averaged|mean)_.*"}
 
-    def chosen(patterns: Sequence[str], names: list[str]) -> str | None:
+    def chosen(patterns: Sequence[str], *sizes: int) -> str | None:
+        names = [name for name in numbers if len(numbers[name]) in sizes]
         preferred = [name for name in names if re.fullmatch(own.get(predictor, "[^_]+_?"), name)]
-        return best_name(patterns, preferred) or best_name(patterns, names)
+        found = (best_name([one], some) for one in patterns for some in (preferred, names))
+        return next(filter(None, found), None)
 
-    w = chosen(_WEIGHTS, [name for name in numbers if len(numbers[name]) in (inputs, inputs + 1)])
-    if w is None or len(numbers[w]) > inputs:
-        return w and numbers[w]
-    b = chosen(_BIAS, [name for name in numbers if len(numbers[name]) == 1 and name != w])
-    return np.append(numbers[w], numbers[b] if b else [])
+    if one_by_one := [name for name in sorted(numbers) if fits(r"w(eight)?_?[1-9]", name)]:
+        w = np.concatenate([numbers.pop(name) for name in one_by_one])
+    elif found := chosen(WEIGHTS, inputs, inputs + 1):
+        w = numbers.pop(found)
+    else:
+        return None
+    b = chosen(BIAS, 1) if len(w) == inputs else None
+    return np.append(w, numbers[b] if b else [])

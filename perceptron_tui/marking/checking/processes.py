@@ -15,7 +15,7 @@ from dataclasses import asdict
 from queue import Empty, Queue
 from typing import IO, Any
 
-from perceptron_tui.marking.checking import child, names, shapes
+from perceptron_tui.marking.checking import child, names, shapes, signatures, ways
 from perceptron_tui.marking.checking.calling import csv_lines
 from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
@@ -32,6 +32,7 @@ _BOOTSTRAP = (
     "types.ModuleType(name)))) for name, text in json.loads(sys.stdin.buffer.readline())]; "
     f"sys.modules['{child.__name__}'].serve()"
 )
+_SENT = time_limit, names, signatures, ways, shapes, child
 _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -118,7 +119,7 @@ class PythonFile:
         folder = self._stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         words = [*self._python, "-B", "-c", _BOOTSTRAP]
         self._running = running = self._stack.enter_context(_started(words, folder))
-        modules = [(m.__name__, inspect.getsource(m)) for m in (time_limit, names, shapes, child)]
+        modules = [(m.__name__, inspect.getsource(m)) for m in _SENT]
         if "is_ready" not in self._ask(modules, _SECONDS_TO_START):
             raise InputError(
                 f"{shell_line(self._python)} did not start a Python that has numpy, and "
@@ -127,7 +128,7 @@ class PythonFile:
         return self._ask(self._program, self._program["timeout"])
 
     def answer(self, request: Message) -> Message:
-        if self._running is None and "name" not in (facts := self.facts()):
+        if self._running is None and "ways" not in (facts := self.facts()):
             return facts
         return self._ask(request, request["timeout"])
 
@@ -155,13 +156,9 @@ class Command:
         self._words = list(words)
 
     def facts(self) -> Message:
-        line = shell_line(self._words)
-        return {
-            "name": "the program",
-            "call": f"{line} {{epochs}}",
-            "takes_epochs": True,
-            "is_a_command": True,
-        }
+        call = f"{shell_line(self._words)} {{epochs}}"
+        way = {"name": "the program", "call": call, "takes_epochs": True, "is_a_command": True}
+        return {"ways": [way]}
 
     def answer(self, request: Message) -> Message:
         with _started([*self._words, str(request["epochs"])], None) as running:

@@ -10,7 +10,7 @@ import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
-from perceptron_tui.marking.checking.names import METHODS
+from perceptron_tui.marking.checking.names import HELPERS, METHODS, TABLE, fits
 from perceptron_tui.support import InputError, listing, quoted
 
 SUFFIXES = ".py", ".ipynb"
@@ -18,11 +18,10 @@ Definition = ast.FunctionDef | ast.ClassDef
 
 # The first pattern that any function fits is used. A class that trains ranks with the first.
 _FUNCTIONS = (
-    r"(?!.*(step|update)).*(train|fit|learn|perceptron|pocket).*|pla",
+    r"(?!.*(step|update)).*(train|fit|learn|perceptron|pocket|trein|entren).*|(.*_)?pla(_.*)?",
     r".*(step|update).*",
     r".*",
 )
-_HELPERS = r".*(plot|draw|show|visuali|test|split|load|predict|eval|accura|score|generat|activat).*"
 _UNREADABLE = SyntaxError, ValueError, RecursionError, MemoryError
 
 
@@ -110,16 +109,18 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     classes: list[str] = []
     for node in (node for node in body if isinstance(node, ast.ClassDef)):
         methods = {part.name for part in node.body if isinstance(part, ast.FunctionDef)}
-        if any(re.fullmatch("|".join(METHODS), name) for name in methods) or any(
-            ast.unparse(base) in classes for base in node.bases
+        if (
+            any(fits("|".join(METHODS[:-1]), name) for name in methods)
+            or any(ast.unparse(base) in classes for base in node.bases)
+            or (fits(r".*per[cs]eptron.*|pla", node.name) and len(methods) > 1)
         ):
             classes.append(node.name)
     functions = [
         node.name
         for node in body
         if isinstance(node, ast.FunctionDef)
-        and (len(node.args.args) > 1 or node.args.vararg)
-        and not re.fullmatch(_HELPERS, node.name.lower())
+        and (len(node.args.args) > 1 or node.args.vararg or _trains_on_a_table(node))
+        and not fits(HELPERS, node.name)
     ]
     for pattern in _FUNCTIONS:
         named = [name for name in functions if re.fullmatch(pattern, name.lower())]
@@ -141,6 +142,10 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     raise NothingTrains(
         f"{file} has no function or class that trains. Put the loop in train(X, y, epochs)."
     )
+
+
+def _trains_on_a_table(node: ast.FunctionDef) -> bool:
+    return fits(_FUNCTIONS[0], node.name) and any(fits(TABLE, a.arg) for a in node.args.args)
 
 
 def _needed(body: list[ast.stmt], wanted: list[int], last: int) -> set[int]:

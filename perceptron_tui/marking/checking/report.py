@@ -1,7 +1,6 @@
 """What `check` found, in sentences that suit a terminal, a notebook and a failed assert."""
 
 import re
-import textwrap
 from contextvars import Context
 from dataclasses import replace
 from typing import Any
@@ -13,17 +12,17 @@ from perceptron_tui.marking.checking.cases import MOST_ROWS, Case
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.judging import Judgement, vector_text
+from perceptron_tui.marking.checking.results import CheckResult, result, said
 from perceptron_tui.marking.checking.shrinking import Counterexample
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, passes
 from perceptron_tui.marking.diagnose.sentences import meaning
-from perceptron_tui.render.cells import Theme
 from perceptron_tui.setup.arguments import PROGRAM, option_words
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats, count, exact, listing, printable
 from perceptron_tui.support.shell import printing, shell_line
 
-_WIDTH = 76  # pytest puts "E   " before each line
 _MOST_LISTED = 4
+_ERRORS_OF_FORM = "ValueError", "TypeError", "IndexError"
 _ORDERS = {
     "first": "it always goes back to the first point that is a mistake",
     "shuffle": "it visits the points in an order of its own",
@@ -31,36 +30,21 @@ _ORDERS = {
     "random": "it picks each point at random",
 }
 _KINDS = {"last": "the perceptron", "averaged": "the averaged perceptron", "pocket": "the pocket"}
-_ADAPTER = """
-  def train(X, y, epochs):
-      ...  # call your code here
-      return w, b
-"""
 
 
-def unclear_report(doubts: list[str], needs_an_adapter: bool = True) -> str:
-    lines = _said(f"Not passed (unchecked): {' '.join(doubts)}", ascii=False)
-    if needs_an_adapter:
-        lines += ["Add a function like this one, and check that:", _ADAPTER.rstrip()]
-    return "\n".join(lines)
-
-
-def error_report(train: Trainer | None, failure: CallFailed, hints: list[str]) -> str:
-    first, *rest = failure.lines
-    lines = _said(f"Error: {first}", ascii=False)
-    for line in (*rest, *hints):
-        lines += [line] if line.startswith(" ") else _said(line, ascii=False)
-    if train is None or (case := failure.case) is None:
-        return "\n".join(lines)
-    if not train.inputs_handled and re.search(r" raised (Value|Type|Index|Attribute)Error", first):
-        lines += _said("If it takes its data in another form, check a function that converts them.")
-    if train.inputs_handled == {2} and case.inputs != 2:
+def error_report(train: Trainer, failure: CallFailed, hints: list[str]) -> CheckResult:
+    advice, case = [*failure.advice, failure.keyword, *hints], failure.case
+    if failure.error in _ERRORS_OF_FORM and not train.inputs_handled:
+        advice.append("If it takes its data in another form, check a function that converts them.")
+    if case and train.inputs_handled == {2} and case.inputs != 2:
         zeros = setting("init", [0] * (2 + case.problem.bias))
-        lines += _said(
+        advice.append(
             f"It worked with 2 inputs, and this call has {case.inputs}. Take the number "
             f"from the data. If it is meant for 2 inputs only, add {zeros} to check."
         )
-    return "\n".join([*lines, "", "It was called like this:", *_call(train, case)])
+    lines = [*failure.where, *(line for text in advice for line in said(text, ascii=False))]
+    lines += ["", "It was called like this:", *_call(train, case)] if case else []
+    return result("error", f"{failure.what}.", lines)
 
 
 def hint(labels: tuple[Any, ...] | None, predictor: str | None) -> str:
@@ -82,53 +66,46 @@ def report(
     allowed: frozenset[str],
     shown: Counterexample | None,
     hints: list[str],
-) -> str:
-    passed = passes(found.verdict, found.causes, allowed)
-    lines = _said(_headline(returns, found, passed))
+) -> CheckResult:
+    passed, lines = passes(found.verdict, found.causes, allowed), []
     if found.reading:
         # Beside a bug, the small case lists the harmless differences.
         for cause in found.reading.hypothesis.bugs or found.causes:
-            lines += _said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
+            lines += said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
     for sentence in [] if passed else hints or _ways_out(returns, found, allowed):
-        lines += _said(sentence)
-    return "\n".join([*lines, *(_small_case(returns, shown) if shown else [])])
-
-
-def _said(sentence: str, indent: str = "", ascii: bool = True) -> list[str]:
-    """It is ASCII because a grader's log, or a pipe on Windows, may not take anything else."""
-    text = Theme(ascii=ascii).text(sentence)
-    return textwrap.wrap(
-        text,
-        _WIDTH,
-        initial_indent=indent,
-        subsequent_indent=2 * indent,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
+        lines += said(sentence)
+    if passed and returns.train.guesses:
+        call = re.sub("[{}]", "", printable(str(returns.train.facts.get("call"))))
+        lines += said(f"It was called as {call}.", ascii=False)
+    if name := returns.train.facts.get("activation_name"):
+        lines += said(f"Its {printable(name)} was a step function from check, and not your own.")
+    lines += _small_case(returns, shown) if shown else []
+    return result(found.verdict, _headline(returns, found, passed), lines, found.causes, passed)
 
 
 def _headline(returns: Returns, found: Judgement, passed: bool) -> str:
     name, sets = returns.train.name, count(len(returns.cases), "data set")
     kind = _KINDS[returns.predictor]
     if passed and found.reading and found.reading.has_random_order:
-        fit = "On tiny data sets each result is one that some order gives, and larger ones end "
         differs = ", with the allowed differences below" if found.causes else ""
-        return f"Passed ({found.verdict}): {name} fits the perceptron{differs}. {fit}separated."
+        larger = "" if returns.predictor == "averaged" else ", and larger ones end separated"
+        fit = f"On tiny data sets each result is one that some order gives{larger}."
+        return f"{name} fits {kind}{differs}. {fit}"
     if passed:
         differs = ", with these allowed differences:" if found.causes else "."
-        return f"Passed ({found.verdict}): {name} gives {kind}'s weights on {sets}{differs}"
+        return f"{name} gives {kind}'s weights on {sets}{differs}"
     if found.verdict == "convention":
-        return f"Not passed (convention): {name} is correct only if you meant this:"
+        return f"{name} is correct only if you meant this:"
     if found.fault:
         also = ", with these differences:" if found.reading and found.causes else "."
-        return f"Failed ({found.verdict}): {name} {found.fault}{also}"
+        return f"{name} {found.fault}{also}"
     if found.verdict == "bug":
-        return f"Failed (bug): this explains what {name} returned on all {sets}:"
+        return f"this explains what {name} returned on all {sets}:"
     if found.verdict == "unchecked":
-        return f"Not passed (unchecked): {name} {_why_unchecked(found)}"
+        return f"{name} {_why_unchecked(found)}"
     if found.verdict == "incomplete":
-        return f"Failed (incomplete): {name} never changes the weights."
-    return f"Failed (unexplained): {name} is not {kind}, and no known bug explains it."
+        return f"{name} never changes the weights."
+    return f"{name} is not {kind}, and no known bug explains it."
 
 
 def _why_unchecked(found: Judgement) -> str:
@@ -161,8 +138,7 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
         if found.causes:
             return [
                 "Start every weight and the bias at 0. A random start can be checked too, if it "
-                "comes from np.random or random with no generator of its own, and the epochs "
-                "are an argument."
+                "comes from np.random or random with no generator of its own."
             ]
         return [
             "Start every weight and the bias at 0 inside the function, and keep nothing between "
@@ -176,7 +152,7 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
     if found.verdict != "convention" or found.reading is None:
         return []
     hypothesis, sentences = found.reading.hypothesis, []
-    if hypothesis.rate == 2 * returns.base.rate and returns.train.labels == [-1, 1]:
+    if hypothesis.rate == 2 * returns.base.rate and list(returns.train.labels) == [-1, 1]:
         sentences.append(
             "With labels -1 and 1, y - prediction is 2 or -2, so an update that uses it doubles "
             "the rate."
@@ -208,17 +184,17 @@ def _small_case(returns: Returns, shown: Counterexample) -> list[str]:
     lines.append(f"  You return      {vector_text(shown.returned)}")
     expected = [vector_text(_as_theirs(w, hypothesis)) for w in shown.expected]
     if not expected:
-        lines += _said("These points are separable, and those weights do not separate them.", "  ")
+        lines += said("These points are separable, and those weights do not separate them.", "  ")
     elif len(expected) == 1:
         in_any_order = " in any order" * shown.reading.has_random_order
         lines.append(f"  The rule gives  {expected[0]}{in_any_order}")
     else:
         why = "the order" if shown.reading.has_random_order else "ties and when it stops"
         gives = listing(expected, "or", _MOST_LISTED)
-        lines += _said(f"The rule gives  {gives}, depending on {why}", "  ")
+        lines += said(f"The rule gives  {gives}, depending on {why}", "  ")
     if assumed := hypothesis.causes(returns.base):
         conventions = "; ".join(_meaning(cause, shown.reading) for cause in assumed)
-        lines += _said(
+        lines += said(
             f"To come closest to your results, the rule was run like this: {conventions}."
         )
     elif case.problem.bias:
@@ -240,20 +216,18 @@ def _as_theirs(w: Floats, hypothesis: Hypothesis) -> Floats:
 def _call(train: Trainer, case: Case) -> list[str]:
     request, facts = train.request(case), train.facts
     call = printable(str(facts.get("call", "")))
-    for role in ("epochs", "rate", "inputs", "seed", "shuffle"):
+    for role in ("epochs", "rate", "inputs", "rows", "seed", "shuffle"):
         call = call.replace(f"{{{role}}}", str(request[role]))
     if case.epochs:
-        call += (
-            f"  # {'on each row, for ' * bool(facts.get('is_a_step'))}{count(case.epochs, 'epoch')}"
-        )
+        each = {"row": "on each row, for ", "epoch": "again and again, for "}
+        call += f"  # {each.get(facts.get('unit', ''), '')}{count(case.epochs, 'epoch')}"
     if len(case) > MOST_ROWS:
         return [f"  {call}, on {len(case):,} rows"]
     if facts.get("is_a_command"):
         return [f"  {printing(csv_lines(request))} | {call}"]
     points = ", ".join(vector_text(point).replace(" ", "") for point in case.points)
     code = [f"X = np.array([{points}], dtype=float)", f"y = np.array({request['y']})"]
-    code += ["rows = np.column_stack([X, y])"] * ("(rows" in call)
-    return [line for text in (*code, call) for line in _said(text, "  ", ascii=False)]
+    return [line for text in (*code, call) for line in said(text, "  ", ascii=False)]
 
 
 def _command(shown: Counterexample) -> str:

@@ -1,45 +1,30 @@
 """Calls training code as it was written.
 
-A child process is sent this file, so it needs only numpy, `names` and `time_limit`.
+A child process is sent this file, so it needs only numpy and the other modules that are sent.
 """
 
+import importlib
 import inspect
 import itertools
 import os
 import random
-import re
 import site
 import sysconfig
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from inspect import Parameter
 from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.names import (
-    INPUTS,
-    LABELS,
-    METHODS,
-    TABLE,
-    Unclear,
-    best_name,
-    flattened,
-    is_required,
-    named_roles,
-    parameters_of,
-    weights_held_by,
-)
+from perceptron_tui.marking.checking.names import Unclear, flattened, weights_held_by
+from perceptron_tui.marking.checking.signatures import Signatures, is_required, parameters_of
+from perceptron_tui.marking.checking.ways import Way, call_as_text, ways_to_call
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
 
-_TRIAL = {
-    "X": [[1.0, 2.0], [-2.0, -1.0], [2.0, 1.0], [-1.0, -3.0]], "y": [1, -1, 1, -1],
-    "start": [0.0] * 3, "epochs": 1, "rate": 1.0, "seed": 0, "shuffle": False, "predictor": "last",
-}  # fmt: skip
 _LIBRARIES = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
@@ -54,230 +39,178 @@ class NotWeights(Exception):
 
 
 class TrainingCode:
-    """A function that trains, a function of one step, or a class with `fit` or `train`."""
+    """A function that trains, a function of one step, or a class."""
 
     def __init__(self, target: Callable[..., Any]) -> None:
-        name = getattr(target, "__name__", "")
-        self._target, self.name = target, name if name.isidentifier() else "train"
-        self._method, self._stages = "", [parameters_of(target)]
-        if inspect.isclass(target):
-            methods = [
-                name for name in dir(target) if inspect.isroutine(getattr(target, name, None))
-            ]
-            self._method = best_name(METHODS, [name for name in methods if name[0] != "_"]) or ""
-            if not self._method:
-                raise Unclear(f"{self.name} has no method called fit or train.")
-            has_self = inspect.isfunction(inspect.getattr_static(target, self._method))
-            self._stages.append(parameters_of(getattr(target, self._method))[has_self:])
-        self.guesses: list[str] = []
-        self._reshaped = ""  # "X" or "y", if it wants that one transposed
-        self._roles = [named_roles(stage) for stage in self._stages]
-        self._place_the_data()
-        self._place_the_rest()
-
-    def _free(self, stage: int) -> list[Parameter]:
-        return [p for p in self._stages[stage] if p.name not in self._roles[stage]]
-
-    def _guess(self, guess: str) -> None:
-        self.guesses += [guess] * (guess not in self.guesses)
-
-    def _takes(self, role: str) -> bool:
-        return any(role in roles.values() for roles in self._roles)
-
-    def _place_the_data(self) -> None:
-        """They are the first arguments with no other role, of the method or the constructor."""
-        stage = -1 if any(is_required(p) or p.name == "X" for p in self._free(-1)) else 0
-        free, roles = self._free(stage)[:2], self._roles[stage]
-        if not free:
-            raise Unclear(f"{self.name} has no arguments for the points and their labels.")
-        free.sort(key=lambda p: bool(re.fullmatch(LABELS, p.name.lower())))
-        if len(free) == 2 and (is_required(free[1]) or re.fullmatch(LABELS, free[1].name)):
-            roles |= {free[0].name: "X", free[1].name: "y"}
-        else:
-            roles[free[0].name] = "rows"
-            self._guess(f"{free[0].name} takes rows that end with their labels")
-        is_one_point = not self._method and not re.fullmatch(TABLE, free[0].name)
-        self._is_a_step = self._takes("w") and is_one_point and not self._takes("epochs")
-        is_surely_a_step = self._is_a_step and re.search("step|update|rule", self.name)
-        has_w_and_b = any(roles.get(b) == "b" for b in ("b", "bias"))
-        if self._takes("w") and not (is_surely_a_step or has_w_and_b):
-            self._guess("it takes its first weights as an argument")
-
-    def _place_the_rest(self) -> None:
-        if self._method and (name := best_name(INPUTS, [p.name for p in self._free(0)])):
-            self._roles[0][name] = "inputs"
-        if not (self._is_a_step or self._takes("epochs")):
-            for stage in reversed(range(len(self._stages))):
-                counts = [p for p in self._free(stage) if is_required(p) or _is_count(p.default)]
-                if counts:
-                    self._roles[stage][counts[0].name] = "epochs"
-                    self._guess(f"{counts[0].name} is the number of epochs")
-                    break
-        for stage in range(len(self._stages)):
-            if unknown := [p.name for p in self._free(stage) if is_required(p)]:
-                raise Unclear(f"It is not clear what {self.name} wants as {unknown[0]}.")
-
-    def _in_another_form(self) -> Message:
-        """Names cannot always tell what form the data have. Gives the facts for any that works."""
-        usual, forms = self._is_a_step, {}
-        may_step = (self._method or self._takes("w")) and not self._takes("epochs")
-        if may_step and "y" in self._roles[-1].values():
-            forms[f"it takes {'every row at once' if usual else 'a row at a time'}"] = not usual, ""
-        forms |= {"y is a column": (False, "y"), "X has a column for each point": (False, "X")}
-        for guess, (self._is_a_step, self._reshaped) in forms.items():
-            with suppress(Exception, SystemExit, TookTooLong):
-                with quietly(), _seeded(0), time_limit(1):
-                    self._trained(_TRIAL)
-                self._guess(guess)
-                return self.facts()
-        self._is_a_step, self._reshaped = usual, ""
-        return {}
+        self._signatures = Signatures(target)
+        self._ways = ways_to_call(self._signatures)
+        self.guesses = self._signatures.guesses
 
     def facts(self) -> Message:
-        """`call` shows how it is called, with braces around what varies."""
-
-        def written(stage: int) -> str:
-            words: list[str] = []
-            for place, p in enumerate(self._stages[stage]):
-                if role := self._roles[stage].get(p.name):
-                    value = (
-                        role if role in ("X", "y", "rows", "w", "b", "generator") else f"{{{role}}}"
-                    )
-                    is_plain = value == role or (role == "epochs" and not self._method)
-                    in_turn = (
-                        place == len(words)
-                        and p.kind != p.KEYWORD_ONLY
-                        and "=" not in "".join(words)
-                    )
-                    value += {"X": ".T", "y": "[:, None]"}[role] if role == self._reshaped else ""
-                    words.append(value if is_plain and in_turn else f"{p.name}={value}")
-            return f"({', '.join(words)})"
-
-        call = self.name + written(0) + (f".{self._method}{written(1)}" if self._method else "")
-        return {
-            "name": self.name,
-            "call": call.replace("X", "x", self._is_a_step and "X" not in self.name),
-            "is_a_step": self._is_a_step,
-            "takes_epochs": self._is_a_step or self._takes("epochs"),
-            "has_a_start": bool(self._method) or self._is_a_step or self._takes("epochs"),
-            "takes_rate": self._takes("rate"),
-            "has_predict": bool(self._method) and callable(getattr(self._target, "predict", None)),
-        }
+        """What is known of each way to call it. The likeliest is first."""
+        code = self._signatures
+        ways = [
+            {
+                "name": code.name,
+                "call": call_as_text(code, way),
+                "unit": way.unit,
+                "guesses": [*self.guesses, *way.guesses],
+                "epochs_name": code.takes("epochs"),
+                "guesses_the_count": way.unit == "steps" or "epochs" in code.guessed_roles,
+                "takes_epochs": way.unit != "run" or bool(code.takes("epochs")),
+                "takes_rate": bool(code.takes("rate")),
+                "activation_name": code.takes("activation"),
+                "invents_a_value": bool(code.takes("zero")),
+                "has_predict": code.is_a_class and callable(getattr(code.target, "predict", None)),
+            }
+            for way in self._ways
+        ]
+        return {"ways": ways}
 
     def answer(self, request: Message) -> Message:
-        """Train as the request says. Whatever happens becomes weights or a complaint.
-
-        A request with no points asks it to find another form of X that works.
-        """
-        if "X" not in request:
-            return self._in_another_form()
-        reply: Message = {}
+        """Train as the request says. Whatever happens becomes weights or a complaint."""
+        call = _Call(self._signatures, self._ways[request["way"]], request)
         try:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
-                weights, model = self._trained(request)
-                reply["weights"] = weights.tolist()
-                if "probes" in request:
-                    reply["positives"] = _positives(model, request)
+                reply = {"weights": call.trained().tolist()}
+                reply |= {"positives": call.positives()} if "probes" in request else {}
         except Unclear as doubt:
             reply = {"unclear": str(doubt)}
         except NotWeights as error:
             reply = {"returned": str(error)}
         except (Exception, SystemExit, TookTooLong) as error:
             reply = complaint(error)
-        return reply | {"guesses": self.guesses}
+        return reply | {"guesses": call.guesses}
+
+
+class _Call:
+    """One run of the code, on the data of one request."""
+
+    def __init__(self, code: Signatures, way: Way, request: Message) -> None:
+        self.code, self.way, self.request = code, way, request
+        self.guesses: list[str] = []
+        self.model: Any = None
+        X, start = np.array(request["X"]), np.array(request["start"])
+        self.inputs, self.size = X.shape[1], len(start)
+        self.values: Message = request | {
+            "X": X,
+            "y": np.array(request["y"]),
+            "w": start[: self.inputs],
+            "b": start[self.inputs :].sum(),
+            "rows": len(X),
+            "generator": np.random.default_rng(request["seed"]),
+            "activation": lambda score: np.array(request["labels"])[1 * (np.array(score) > 0)],
+            "np": np,
+        }
+        if code.takes("w") and not code.takes("b") and way.bias != "apart":
+            self.values["w"] = start
+            if way.bias == "column" and self.size > self.inputs:
+                self.values["X"] = np.column_stack([X, np.ones(len(X))])
+                self.guesses += ["X ends with a column of ones"] * (way.unit != "row")
+
+    def trained(self) -> Any:
+        if self.code.is_a_class:
+            result = self.model = self._call(self.code.target, 0, self.values)
+            for portion in self._portions() if self.code.method else ():
+                result = self._call(getattr(self.model, self.code.method), 1, portion)
+        elif self.way.unit in ("row", "epoch"):
+            return self._stepped()
+        else:
+            result = self.model = self._call(self.code.target, 0, self.values)
+        weights = weights_held_by(self.model, self.inputs, self.request["predictor"])
+        if weights is None:
+            return self._returned(result)
+        has_an_idle_bias = self.size == self.inputs == len(weights) - 1 and not weights[-1]
+        return weights[:-1] if has_an_idle_bias else weights
+
+    def _portions(self) -> Iterator[Message]:
+        """The values for each call of what trains."""
+        if self.way.unit not in ("row", "epoch"):
+            yield self.values
+            return
+        for _ in range(self.request["epochs"]):
+            X, y = self.values["X"].copy(), self.values["y"].copy()
+            for points, labels in zip(X, y) if self.way.unit == "row" else [(X, y)]:
+                yield self.values | {"X": points, "y": labels}
+
+    def _argument(self, role: str, values: Message) -> Any:
+        written = self.way.written.get(role, role)
+        libraries = {"pd": importlib.import_module("pandas")} if "pd." in written else {}
+        return eval(written, values | libraries)
 
     def _call(self, function: Any, stage: int, values: Message) -> Any:
-        given = {name: values[role] for name, role in self._roles[stage].items()}
-        signature = inspect.Signature(self._stages[stage])
-        bound = inspect.BoundArguments(signature, given)
+        roles = self.code.roles[stage]
+        given = {name: self._argument(role, values) for name, role in roles.items()}
+        bound = inspect.BoundArguments(inspect.Signature(self.code.stages[stage]), given)
         return function(*bound.args, **bound.kwargs)
 
-    def _trained(self, request: Message) -> tuple[Any, Any]:
-        """The weights, and any object that holds them."""
-        X, y, start = np.array(request["X"]), np.array(request["y"]), np.array(request["start"])
-        inputs = X.shape[1]
-        values = request | {"X": X, "y": y, "rows": np.column_stack([X, y]), "inputs": inputs}
-        values |= {"w": start[:inputs], "b": start[inputs:].sum()}
-        values["generator"] = np.random.default_rng(request["seed"])
-        if self._takes("w") and not self._takes("b") and len(start) > inputs:
-            values |= {"w": start, "X": np.column_stack([X, np.ones(len(X))])}
-        if self._reshaped:
-            values[self._reshaped] = np.atleast_2d(values[self._reshaped]).T.copy()
-        if self._is_a_step and not self._method:
-            return self._stepped(values), None
-        result = model = self._call(self._target, 0, values)
-        if self._is_a_step:
-            for row in _each_row(values):
-                self._call(getattr(model, self._method), 1, values | row)
-        elif self._method and (self._takes("epochs") or request["epochs"] != 0):
-            result = self._call(getattr(model, self._method), 1, values)
-        if (weights := weights_held_by(model, inputs, request["predictor"])) is not None:
-            if (
-                self._method
-                and request["epochs"] == 0
-                and weights.any()
-                and not self.facts()["takes_epochs"]
-            ):
-                self._guess("it starts from the weights that its constructor sets")
-            return weights, model
-        with suppress(TypeError, ValueError, RuntimeError):
-            return self._among(result, len(start)), model
-        if self._method:
-            names = ", ".join(list(getattr(model, "__dict__", {}))[:8]) or "none"
-            raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
-        raise NotWeights("nothing" if result is None else repr(result)[:60])
-
-    def _stepped(self, values: Message) -> Any:
-        width, has_returned = len(values["w"]), False
-        for row in _each_row(values):
-            result = self._call(self._target, 0, values | row)
+    def _stepped(self) -> Any:
+        width, has_returned = len(self.values["w"]), False
+        for portion in self._portions():
+            result = self._call(self.code.target, 0, portion)
             if result is None and has_returned:  # but one that never returns changes w in place
                 raise NotWeights("nothing for one row")
             if result is not None:
-                parts, has_returned = flattened(result), True
-                values |= {"w": parts[:width], "b": parts[width:].sum()}
-        return np.append(values["w"], [values["b"]] * (len(values["start"]) > width))
+                parts, has_returned = self._among(result), True
+                self.values |= {"w": parts[:width], "b": parts[width:].sum()}
+        return np.append(self.values["w"], [self.values["b"]] * (self.size > width))
 
-    def _among(self, result: Any, size: int) -> Any:
+    def _returned(self, result: Any) -> Any:
+        weights = None
+        with suppress(TypeError, ValueError, RuntimeError):
+            weights = self._among(result)
+        is_complete = weights is not None and len(weights) == self.size
+        given = self.values["w"]
+        if not is_complete and self.code.takes("w") and len(given) == self.size:
+            self.guesses.append("it changes those weights in place")
+            return given
+        if weights is not None and (is_complete or not self.code.is_a_class):
+            return weights
+        if self.code.is_a_class:
+            names = ", ".join(list(getattr(self.model, "__dict__", {}))[:8]) or "none"
+            raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
+        raise NotWeights("nothing" if result is None else repr(result)[:60])
+
+    def _among(self, result: Any) -> Any:
         """Many programs return their errors or their history beside the weights."""
         parts = result if isinstance(result, tuple) else ()
-        for first, used in itertools.product(range(len(parts)), (1, 2)):
-            if (
-                np.ndim(parts[first])
-                and len(weights := flattened(parts[first : first + used])) == size
-            ):
-                if first or used < len(parts):
-                    self._guess(f"its result number {first + 1} is the weights")
-                return weights
-        return flattened(result)
-
-
-def _each_row(values: Message) -> Iterator[Message]:
-    for _ in range(values["epochs"]):
-        yield from ({"X": x.copy(), "y": y} for x, y in zip(values["X"], values["y"]))
-
-
-def _is_count(value: Any) -> bool:
-    return type(value) is int and value > 0
-
-
-def _positives(model: Any, request: Message) -> list[list[bool]]:
-    """Which probes `predict` calls positive, for each way of calling it that works."""
-    probes, labels, errors = np.array(request["probes"]), request["labels"], []
-    if sum(map(is_required, parameters_of(model.predict))) > 1:
-        return []
-    ones = np.ones((len(probes), 1))
-    for tables in ([probes], [np.hstack([ones, probes]), np.hstack([probes, ones])]):
         found = []
-        for calls in (calls for table in tables for calls in ([table], table)):
-            try:
-                answers = np.ravel([model.predict(x.copy()) for x in calls]).reshape(len(probes))
-                found.append([a == labels[1] if a in labels else a > 0 for a in answers.tolist()])
-            except Exception as error:
-                errors.append(error)
-        if found:
-            return found
-    raise errors[0]
+        for first, used in itertools.product(range(len(parts)), (1, 2)):
+            with suppress(TypeError, ValueError):
+                weights = flattened(parts[first : first + used])
+                is_a_vector = np.ndim(parts[first]) or (used == len(parts) == 2)
+                if is_a_vector and len(weights) == self.size and first + used <= len(parts):
+                    found.append((not isinstance(parts[first], np.ndarray), first, used, weights))
+        if not found:
+            return flattened(result)
+        # Errors are usually a list, which can be as long as the weights by chance.
+        is_a_list, first, _, weights = min(found, key=lambda one: one[:3])
+        if sum(other[0] == is_a_list for other in found) > 1:
+            self.guesses.append(f"its result number {first + 1} is the weights")
+        return weights
+
+    def positives(self) -> list[list[bool]]:
+        """Which probes `predict` calls positive, for each way of calling it that works."""
+        probes, labels, errors = np.array(self.request["probes"]), self.request["labels"], []
+        if sum(map(is_required, parameters_of(self.model.predict))) > 1:
+            return []
+        ones = np.ones((len(probes), 1))
+        with_ones = [np.hstack([ones, probes]), np.hstack([probes, ones])]
+        with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.code.takes("table"))
+        for tables in ([probes, *with_a_label], with_ones):
+            found = []
+            for table in tables:
+                as_trained = [self._argument("X", self.values | {"X": table})]
+                for calls in (as_trained, [table], table, table.tolist()):
+                    try:
+                        answers = [self.model.predict(x.copy()) for x in calls]
+                        flat = np.ravel(answers).reshape(len(probes)).tolist()
+                        found.append([a == labels[1] if a in labels else a > 0 for a in flat])
+                    except Exception as error:
+                        errors.append(error)
+            if found:
+                return found
+        raise errors[0]
 
 
 def complaint(error: BaseException) -> Message:

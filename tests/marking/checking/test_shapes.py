@@ -2,6 +2,7 @@
 
 import functools
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -91,9 +92,120 @@ def counter_trick(X, y, epochs):
     return w - u / c
 
 
+def on_lists(X, y, epochs):
+    """With an array, [1] + x would add 1 to each input, and zip would hide that."""
+    w = [0] * (len(X[0]) + 1)
+    for x, label in [*zip(X, y)] * epochs:
+        if label * sum(a * b for a, b in zip(w, [1] + x)) <= 0:  # noqa: RUF005
+            for i, value in enumerate([1] + x):  # noqa: RUF005
+                w[i] += label * value
+    return w
+
+
+def on_pairs(examples, max_epochs):
+    return lists([x for x, _ in examples], [label for _, label in examples], max_epochs)
+
+
+def on_columns(X, y, epochs):
+    return lists(X.T, y[0, :], epochs)
+
+
+def on_a_data_frame(data, epochs):
+    return lists(data.iloc[:, :-1].to_numpy(), data.iloc[:, -1].to_numpy(), epochs)
+
+
+def with_the_bias_first(X, y, weights, epochs):
+    for x, label in [*zip(X, y)] * epochs:
+        if label * (weights[0] + weights[1:] @ x) <= 0:
+            weights += label * np.append(1, x)
+
+
+def train_one_epoch(w, X, y):
+    for x, label in zip(X, y):
+        w = appended_step(w, x, label)
+    return w
+
+
+def counts_updates(X, y, max_iter):
+    z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+    for _ in range(max_iter):
+        if len(wrong := np.flatnonzero(z @ w <= 0)):
+            w += z[np.random.choice(wrong)]
+    return w
+
+
+def random_until_done(X, y, limit=None):
+    z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.random.randn(X.shape[1] + 1)
+    for _ in range(100):
+        if (z @ w > 0).all():
+            break
+        w = train_one_epoch(w, z, np.ones(len(z)))
+    return w
+
+
+def shuffled(keep):
+    def train(X, y, epochs):
+        z, seen = y[:, None] * np.c_[X, np.ones(len(X))], [np.zeros(X.shape[1] + 1)]
+        for _ in range(epochs):
+            for row in np.random.permutation(z):
+                seen.append(appended_step(seen[-1], row, 1))
+        return keep(np.array(seen[1:]), z)
+
+    return train
+
+
+KEPT = {
+    "last": lambda seen, z: seen[-1],
+    "averaged": lambda seen, z: seen.mean(axis=0),
+    "pocket": lambda seen, z: seen[(seen @ z.T <= 0).sum(axis=1).argmin()],
+}
+
+
+class TrainsAtOnce:
+    def __init__(self, points, labels):
+        self.w = pla(np.zeros(points.shape[1] + 1), np.c_[points, np.ones(len(points))], labels)
+
+    def classify(self, x):
+        return np.sign(self.w @ [*x, 1])
+
+
+class OddlyNamed:
+    def adjust(self, X, y, n_iter, verbose):
+        *self.pesos, self.bias_weight = lists(X, y, n_iter)
+        self.bias = 1
+
+
+class TakesItsStep:
+    def __init__(self, input_num, activator, bias):
+        self.activator, self.weights, self.bias = activator, np.zeros(input_num), bias
+
+    def partial_fit(self, X, y):
+        for x, label in zip(X, y):
+            if self.activator(x @ self.weights + self.bias) != label:
+                self.weights, self.bias = self.weights + label * x, self.bias + label
+
+
+class TwoInputs:
+    def fit(self, X, y, epochs):
+        self.w1, self.w2, self.w0 = lists(X, y, epochs)
+
+
 @pytest.mark.parametrize(
     ("code", "keywords"),
     [
+        (on_lists, {}),
+        (on_pairs, {}),
+        (on_columns, {}),
+        (on_a_data_frame, {}),
+        (with_the_bias_first, {}),
+        (train_one_epoch, {}),
+        (counts_updates, {"order": "misclassified"}),
+        (random_until_done, {}),
+        (TrainsAtOnce, {}),
+        (OddlyNamed, {}),
+        (TakesItsStep, {}),
+        (TwoInputs, {"init": [0, 0, 0]}),
+        (lambda X, y, c, epochs: with_a_rate(X, y, c, epochs), {}),
         (Sized, {}),
         (HoldsItsData, {}),
         (Returns, {}),
@@ -138,6 +250,8 @@ class Hidden:
         (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
         (dict.fromkeys, "guess"),
+        (lambda points, labels, epochs: points[0].features, "data that are not arrays"),
+        (lambda X, y, epochs, bias: (lists(X, y, epochs)[:-1], bias), "bias can be 0"),
     ],
 )
 def test_a_guess_gives_no_verdict(code, words):
@@ -159,6 +273,39 @@ def test_right_code_of_another_kind_is_told_its_keywords(code, keywords):
     result = check(code)
     assert not result and f"add {keywords} to check" in said(result)
     assert eval(f"check(code, {keywords})")
+
+
+@pytest.mark.parametrize(("kept", "asked"), list(product(KEPT, KEPT)))
+def test_in_a_random_order_each_kind_passes_only_as_itself(kept, asked):
+    result = check(shuffled(KEPT[kept]), order="shuffle", predictor=asked)
+    assert result.passed == (kept == asked), result
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_last_weights_are_not_the_pocket_of_another_order(seed):
+    assert not check(counts_updates, order="misclassified", predictor="pocket", seed=seed)
+
+
+@pytest.mark.parametrize("train", [lambda X, y: lists(X, y, 200), lambda X, y: (X[0], 1)])
+def test_an_average_that_cannot_be_followed_never_passes(train):
+    assert check(train, order="shuffle", predictor="averaged").verdict == "unchecked"
+
+
+def test_a_pass_that_began_as_a_guess_shows_the_call():
+    assert "It was called as on_lists(X.tolist(), y.tolist(), epochs)." in said(check(on_lists))
+    assert "activator was a step function from check" in said(check(TakesItsStep))
+
+
+def test_an_epoch_of_one_step_is_not_an_epoch():
+    result = check(lambda X, y, epochs: counts_updates(X, y, epochs), order="misclassified")
+    assert result.verdict == "incomplete" and "one step for each epoch" in said(result)
+
+
+def test_one_pass_through_the_rows_is_not_repeated_unless_its_name_says_so():
+    class Mine(TakesItsStep):
+        fit = TakesItsStep.partial_fit
+
+    assert not check(Mine)
 
 
 @pytest.mark.parametrize("predictor", ["averaged", "pocket"])

@@ -1,0 +1,173 @@
+"""Finds which method of a class trains, and what each argument is for."""
+
+import inspect
+import re
+from collections.abc import Callable
+from inspect import Parameter
+from typing import Any
+
+from perceptron_tui.marking.checking.names import (
+    ARGUMENTS,
+    BIAS,
+    EXTRAS,
+    HELPERS,
+    INPUTS,
+    LABELS,
+    METHODS,
+    ONE_EPOCH,
+    TABLE,
+    WEIGHTS,
+    Unclear,
+    best_name,
+    fits,
+)
+
+
+class Signatures:
+    """Those of a function, or of a constructor and then a method. Each is called a stage."""
+
+    def __init__(self, target: Callable[..., Any]) -> None:
+        name = getattr(target, "__name__", "")
+        self.target, self.name = target, name if name.isidentifier() else "train"
+        self.is_a_class = inspect.isclass(target)
+        self.guesses: list[str] = []
+        self.guessed_roles: list[str] = []
+        self.method = self._training_method() if self.is_a_class else ""
+        self.stages = [parameters_of(target)]
+        if self.method:
+            has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
+            self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
+        self.roles = [_named_roles(stage) for stage in self.stages]
+        self.unit = self._unit(self._place_the_data())
+        self._place_the_rest()
+
+    def takes(self, role: str) -> str | None:
+        """The name of the argument that has this role."""
+        return next((n for roles in self.roles for n in roles if roles[n] == role), None)
+
+    def names_used(self) -> set[str]:
+        parts = vars(self.target).values() if self.is_a_class else [self.target]
+        return {name for part in parts if inspect.isfunction(part) for name in _uses(part)}
+
+    def _training_method(self) -> str:
+        """It is empty if the constructor trains."""
+        members = {name: getattr(self.target, name, None) for name in dir(self.target)}
+        methods = [
+            name
+            for name, member in members.items()
+            if inspect.isroutine(member) and name[0] != "_" and not fits(HELPERS, name)
+        ]
+        in_constructor = _uses(members["__init__"])
+        if method := best_name(METHODS, methods):
+            takes_data = len(list(filter(is_required, parameters_of(self.target)))) > 1
+            return "" if takes_data and method in in_constructor else method
+        called = self.names_used()
+        others = [name for name in methods if name not in called and not fits("[gs]et.*", name)]
+        if len(others) > 1:
+            raise Unclear(f"{self.name} has no method called fit or train.")
+        self.guesses.append(f"{others[0] if others else 'the constructor'} is what trains")
+        return others[0] if others else ""
+
+    def _free(self, stage: int) -> list[Parameter]:
+        return [p for p in self.stages[stage] if p.name not in self.roles[stage]]
+
+    def _place_the_data(self) -> str:
+        """They are the first arguments with no other role. Gives the name of the points."""
+
+        def has_the_data(stage: int) -> tuple[bool, bool]:
+            free = self._free(stage)
+            has_labels = any(is_required(p) and fits(LABELS, p.name) for p in free[:2])
+            return has_labels, any(is_required(p) or p.name == "X" for p in free)
+
+        stage = max(-1, 0, key=has_the_data)
+        free = [p for p in self._free(stage) if not fits(r"(n|num|no)_\w+", p.name)][:2]
+        if not free:
+            raise Unclear(f"{self.name} has no arguments for the points and their labels.")
+        points, *labels = sorted(free, key=lambda p: fits(LABELS, p.name))
+        if labels and (is_required(labels[0]) or fits(LABELS, labels[0].name)):
+            self.roles[stage] |= {points.name: "X", labels[0].name: "y"}
+            if not fits(f"{LABELS}|[dt]", labels[0].name):
+                self.guesses.append(f"{labels[0].name} holds the labels")
+        else:
+            self.roles[stage][points.name] = "table"
+        return points.name
+
+    def _unit(self, points: str) -> str:
+        """What one call is meant to go through: a "row", an "epoch" or the whole "run"."""
+        unit = "run"
+        if not self.takes("epochs") and (self.method or self.takes("w")):
+            if fits(ONE_EPOCH, self.method or self.name):
+                unit = "epoch"
+            elif not self.is_a_class and not re.fullmatch(TABLE, points):
+                unit = "row"
+        for role, plain, meaning in (("w", WEIGHTS[0], "weights"), ("b", "b|.*bias.*", "bias")):
+            if (name := self.takes(role)) and not fits(plain, name):
+                self.guesses.append(f"{name} holds the first {meaning}")
+        if unit == "row" and not re.search("step|update|rule", self.name):
+            self.guesses += ["it takes a row at a time"]
+        return unit
+
+    def _place_the_rest(self) -> None:
+        sizes = [p.name for p in self._free(0) if self.is_a_class or is_required(p)]
+        if name := best_name([INPUTS], sizes):
+            self.roles[0][name] = "inputs"
+        for stage in range(len(self.stages)):
+            for p in filter(is_required, self._free(stage)):
+                role = next((role for role in EXTRAS if fits(EXTRAS[role], p.name)), None)
+                if role and not (p.name == "threshold" and self._lacks_epochs):
+                    self.roles[stage][p.name] = role
+                    self.guesses += [f"{p.name} can be {role} again"] * (role in ("X", "y"))
+        free = [(stage, p) for stage in range(len(self.stages))[::-1] for p in self._free(stage)]
+        unknown = [(stage, p) for stage, p in free if is_required(p)]
+        counts = [(stage, p) for stage, p in free if _is_count(p.default) and _may_count(p.name)]
+        if self._lacks_epochs and unknown + counts:
+            self._guess(*(unknown + counts)[0], "epochs", "the number of epochs")
+        elif len(unknown) == 1 and not self.takes("rate"):
+            self._guess(*unknown[0], "rate", "the learning rate")
+        for stage, p in unknown:
+            if p.name not in self.roles[stage]:
+                raise Unclear(f"It is not clear what {self.name} wants as {p.name}.")
+
+    @property
+    def _lacks_epochs(self) -> bool:
+        return self.unit == "run" and not self.takes("epochs")
+
+    def _guess(self, stage: int, parameter: Parameter, role: str, meaning: str) -> None:
+        self.roles[stage][parameter.name] = role
+        self.guessed_roles.append(role)
+        self.guesses.append(f"{parameter.name} is {meaning}")
+
+
+def parameters_of(function: Any) -> list[Parameter]:
+    found = list(inspect.signature(function).parameters.values())
+    kinds = [p.kind for p in found]
+    if Parameter.VAR_POSITIONAL in kinds and not inspect.isclass(function):
+        place = kinds.index(Parameter.VAR_POSITIONAL)
+        usual = ["X", "y", "epochs"][place:]
+        found[place:place] = [Parameter(name, Parameter.POSITIONAL_OR_KEYWORD) for name in usual]
+    return [p for p in found if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
+def is_required(parameter: Parameter) -> bool:
+    return parameter.default is parameter.empty
+
+
+def _named_roles(parameters: list[Parameter]) -> dict[str, str]:
+    names = [p.name for p in parameters]
+    roles = {best_name(patterns, names): role for role, patterns in ARGUMENTS.items()}
+    required = [p.name for p in parameters if is_required(p) and not fits(INPUTS, p.name)]
+    if weights := best_name(WEIGHTS, required):
+        roles |= {best_name(BIAS[:2], [n for n in names if n != weights]): "b", weights: "w"}
+    return {name: role for name, role in roles.items() if name}
+
+
+def _uses(function: Any) -> tuple[str, ...]:
+    return function.__code__.co_names if inspect.isfunction(function) else ()
+
+
+def _is_count(value: Any) -> bool:
+    return type(value) is int and value > 0
+
+
+def _may_count(name: str) -> bool:
+    return not fits(r"b|bias|verbose|\w*classes", name)

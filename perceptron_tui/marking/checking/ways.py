@@ -1,0 +1,87 @@
+"""Names do not say in what form code wants its data, so there are several ways to call it."""
+
+from itertools import product
+from typing import NamedTuple
+
+from perceptron_tui.marking.checking.signatures import Signatures
+
+# Each guess gives the Python for some arguments. A report shows the same text that is run.
+_FORMS = {
+    "": {},
+    "it takes lists": {"X": "X.tolist()", "y": "y.tolist()", "w": "w.tolist()"},
+    "y is a column": {"y": "y[:, None]"},
+    "y and w are columns": {"y": "y[:, None]", "w": "w[:, None]"},
+    "X has a column for each point": {"X": "X.T"},
+    "X and y have a column for each point": {"X": "X.T", "y": "y[None]"},
+    "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
+}
+_TABLES = {
+    "it takes rows that end with their labels": {"table": "np.c_[X, y]"},
+    "it takes lists that end with their labels": {"table": "np.c_[X, y].tolist()"},
+    "it takes pairs of a point and a label": {"table": "list(zip(X, y))"},
+    "it takes pairs of a list and a label": {"table": "list(zip(X.tolist(), y.tolist()))"},
+    "it takes the points and the labels as one pair": {"table": "(X, y)"},
+    "it takes pairs of a label and a point": {"table": "list(zip(y, X))"},
+    "it takes rows that start with their labels": {"table": "np.c_[y, X]"},
+    "it takes a pandas table": {"table": "pd.DataFrame(np.c_[X, y])"},
+}
+_ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
+_BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
+_VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
+
+
+class Way(NamedTuple):
+    guesses: list[str]
+    written: dict[str, str]  # an argument's Python, by its role, if that is more than the role
+    unit: str  # a call goes through a "row", an "epoch", a "run", or a run counted in "steps"
+    bias: str  # where it is, for code that takes w and no b: for a "column" of ones, or not
+
+
+def ways_to_call(code: Signatures) -> list[Way]:
+    """The likeliest is first."""
+    forms = _TABLES if code.takes("table") else _FORMS
+    if not _ONLY_IN_PANDAS & code.names_used():
+        forms = {guess: form for guess, form in forms.items() if "pandas" not in guess}
+    biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
+    units, zeros = _units(code), {"": "0"}
+    if name := code.takes("zero"):  # an argument called bias can also be the constant input
+        zeros = {f"{name} can be {value}": value for value in ("0", "1", "-1")}
+    ways = []
+    for guesses in product(zeros, biases, units, forms):
+        zero, bias, unit, form = guesses
+        written = forms[form] | {"zero": zeros[zero], "no": "False"}
+        if units[unit] == "steps":
+            written["epochs"] = "epochs * len(y)"
+        ways.append(Way([*filter(None, guesses)], written, units[unit], biases[bias]))
+    return ways
+
+
+def _units(code: Signatures) -> dict[str, str]:
+    if count := code.takes("epochs"):
+        return {"": "run", f"{count} counts single steps": "steps"}
+    if code.unit == "row":
+        return {"": "row", "it takes every row at once": "run"}
+    if (code.method or code.takes("w")) and "y" in code.roles[-1].values():
+        return {"": code.unit, "it takes a row at a time": "row"}
+    return {"": code.unit}
+
+
+def call_as_text(code: Signatures, way: Way) -> str:
+    """It has braces around what varies from call to call."""
+
+    def arguments(stage: int) -> str:
+        words: list[str] = []
+        for place, p in enumerate(code.stages[stage]):
+            if not (role := code.roles[stage].get(p.name)):
+                continue
+            value = way.written.get(role, role)
+            value = value.replace(role, f"{{{role}}}") if role in _VARYING else value
+            value = value.replace("X", "x") if way.unit == "row" else value
+            is_plain = role in ("X", "y", "table", "w", "b") or (
+                role == "epochs" and not code.is_a_class
+            )
+            in_turn = place == len(words) and p.kind != p.KEYWORD_ONLY and "=" not in "".join(words)
+            words.append(value if is_plain and in_turn else f"{p.name}={value}")
+        return f"({', '.join(words)})"
+
+    return code.name + arguments(0) + (f".{code.method}{arguments(1)}" if code.method else "")
