@@ -6,6 +6,7 @@ from itertools import groupby
 
 import pytest
 
+from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.marking.diagnose.hypothesis import BUGS, CONVENTIONS
@@ -17,6 +18,8 @@ from tests.docs.manual import PAGES, page
 
 COMMON = ("--help", "--help-all", "--json", "--ascii", "--theme")
 SETUP = {option.flag: option.about for option in OPTIONS.values()}
+# A command that shares options with an earlier one names them, and does not explain them again.
+LIKE = {"lesson": ("simulator", "[the app](#the-app)"), "diagnose": ("check", "[`check`](#check)")}
 KEY_NAMES = {"escape": "esc", "left": "←", "right": "→", "up": "↑", "down": "↓"}
 
 
@@ -77,6 +80,11 @@ def test_the_setup_options(generate):
 
 
 def test_the_commands(generate, parsers):
+    by_name = dict(zip(("simulator", *COMMANDS), parsers))
+
+    def listed(flags):
+        return ", ".join(map(code, flags))
+
     def typed(action):
         value = "" if action.nargs == 0 else action.metavar or action.dest.upper()
         return code(", ".join(action.option_strings), value)
@@ -87,18 +95,22 @@ def test_the_commands(generate, parsers):
 
     def section(parser):
         name = parser.prog.removeprefix("perceptron-tui").strip()
+        usage = parser.format_usage().splitlines()[0].removeprefix("usage: ")
         takes = [flag for flag, action in parser.actions.items() if SETUP.get(flag) == action.help]
+        assert ("DATA" in usage) == (len(takes) == len(SETUP))  # the page says this once
         shared = {parser.actions[flag] for flag in (*COMMON, *takes)}
         own = [a for a in parser.actions.values() if a not in shared and a.metavar != "DATA"]
-        which = "all the" if len(takes) == len(SETUP) else "these"
-        listed = "" if len(takes) == len(SETUP) else f": {', '.join(map(code, takes))}"
-        parts = [
-            f"## `{name}`" if name else "## The app",
-            f"`{parser.format_usage().splitlines()[0].removeprefix('usage: ')}`",
-            parser.description.splitlines()[0],
-            options(own),
-            f"It takes {which} [setup options](options.md){listed}." if takes else "",
-        ]
+        also = []
+        if name in LIKE:
+            other, link = LIKE[name]
+            explained = {(typed(a), a.help) for a in by_name[other].actions.values()}
+            again = [a for a in own if (typed(a), a.help) in explained]
+            own = [a for a in own if a not in again]
+            also.append(f"Like {link}, it takes {listed(a.option_strings[-1] for a in again)}.")
+        if takes and "DATA" not in usage:
+            also.append(f"It takes these [setup options](options.md): {listed(takes)}.")
+        heading = f"## `{name}`" if name else "## The app"
+        parts = [heading, code(usage), parser.description.splitlines()[0], options(own), *also]
         return "\n\n".join(filter(None, parts))
 
     common = options(parsers[0].actions[flag] for flag in COMMON)
@@ -158,3 +170,8 @@ def test_the_manual_gives_every_data_set_cause_and_print_statement(cli):
         assert f"`{cause}`" in page("reference/diagnose.md")
     for language, statement in PRINT_STATEMENTS.items():
         assert f"| {language} | `{statement}` |" in page("how-to/check-my-code.md")
+
+
+def test_the_manual_gives_every_keyword_of_the_class():
+    for keyword in Perceptron().get_params():
+        assert f"`{keyword}`" in page("reference/python.md")
