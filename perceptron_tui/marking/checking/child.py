@@ -79,8 +79,7 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
                         )
         if not callable(target := getattr(module, program["name"], None)):
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
-        shape = TrainingCode(target)
-        shape.guesses += program["guesses"]
+        shape = TrainingCode(target, program["is_a_guess"])
         return shape, {"ways": [way | {"not_run": failed[:1]} for way in shape.facts()["ways"]]}
     except Unclear as doubt:
         return None, {"unclear": str(doubt)}

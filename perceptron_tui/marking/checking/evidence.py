@@ -1,23 +1,22 @@
 """What a function returned on each case, and which readings fit all of it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from perceptron_tui.core import TIES
-from perceptron_tui.marking.checking.calling import CallFailed, Trainer
+from perceptron_tui.marking.checking.calling import Trainer
 from perceptron_tui.marking.checking.cases import TINY_ROWS, Case, with_unused_inputs
 from perceptron_tui.marking.checking.expecting import CodeReading, endings, is_settled
+from perceptron_tui.marking.checking.starts import find_start
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, layouts
 from perceptron_tui.marking.diagnose.program import Moment
 from perceptron_tui.support import Floats
 
 _DRIFT = 2e-5  # of the largest weight: more than float32 loses in a few hundred updates
 _FEWEST_COMPARED = 10
-_FAR = 2.0**20
 
 Forms = Callable[[Hypothesis], Iterable[Hypothesis]]
 EpochsRun = Callable[[int | None], int | None]  # from the number that was asked for
@@ -34,7 +33,7 @@ class Returns:
             self.setup.tie, self.setup.learning_rate, any_order=False, batch=self.setup.batch
         )
         train(cases[0])  # if this fails, it says more than a failure at 0 epochs would
-        self.start_kind = _start_kind(train, cases[0], self.base)
+        self.start_kind, self._read_start = find_start(train, cases[0], self.base)
         self.cases: list[Case] = []
         self.pairs: list[tuple[Case, Floats]] = []
         self.add(cases)
@@ -53,9 +52,7 @@ class Returns:
             self.cases.append(case)
 
     def _started(self, case: Case) -> Case:
-        if self.start_kind == "stated":
-            return case
-        return replace(case, own_start=_start(self.train, case))
+        return replace(case, own_start=self._read_start(case)) if self._read_start else case
 
     @property
     def never_move(self) -> bool:
@@ -115,7 +112,7 @@ class Returns:
         return max(readings, key=lambda r: self.share_fitted(r) - len(self.causes(r)) / 10)
 
     def share_fitted(self, reading: CodeReading) -> float:
-        tiny = [(case, w) for case, w in self.pairs if len(case) <= TINY_ROWS]
+        tiny = [(c, w) for c, w in self.pairs if len(c) <= TINY_ROWS and not c.has_fractions]
         return sum(self.fits(reading, case, w) for case, w in tiny) / len(tiny)
 
     def causes(self, reading: CodeReading) -> tuple[str, ...]:
@@ -139,7 +136,8 @@ class Returns:
         changes = np.abs(np.concatenate([w - case.start for case, w in whole]))
         changes = changes[changes > 1e-5 * changes.max()]
         smallest = [float(f"{changes.min():.5g}")] if len(changes) else []
-        return list(dict.fromkeys([self.base.rate, *smallest, *(2 * rate for rate in smallest)]))
+        doubled = [2 * rate for rate in smallest + [self.base.rate] * self.base.batch]
+        return list(dict.fromkeys([self.base.rate, *smallest, *doubled]))
 
     @cached_property
     def _rounding(self) -> float:
@@ -150,39 +148,3 @@ class Returns:
             if is_rounded and 10.0**-places <= self.base.rate / 50:
                 return 0.5 * 10.0**-places
         return 0.0
-
-
-def _start(train: Trainer, case: Case) -> Floats:
-    """What it returns at 0 epochs or, failing that, on points that need no update.
-
-    Two opposite points far from 0 need none with one choice of labels, however far they are.
-    """
-    if train.takes_epochs:
-        with suppress(CallFailed):  # an average of no steps, say
-            return train(replace(case, epochs=0))
-        case = replace(case, epochs=1)
-    pair = _FAR * np.outer([1, -1], 0.5 ** np.arange(case.inputs))
-    unmoved = []
-    for labels in np.array([[1.0, -1.0], [-1.0, 1.0]]):
-        near, far = (train(replace(case, points=k * pair, labels=labels)) for k in (1, 2))
-        unmoved += [near] * np.array_equal(near, far)
-    return unmoved[0] if len(unmoved) == 1 else case.start
-
-
-def _start_kind(train: Trainer, case: Case, base: Hypothesis) -> str:
-    """It is "random", "fixed", or else "stated"."""
-    if train.facts.get("is_a_command"):
-        return "stated"
-    try:
-        start = _start(train, case)
-        if any(
-            np.allclose(h.as_ours(start), case.start, atol=0) for h in layouts(base, case.problem)
-        ):
-            return "stated"
-        # If it does not repeat, or depends on the labels, then it is no start that can be read.
-        if not np.array_equal(start, _start(train, replace(case, labels=-case.labels))):
-            return "stated"
-        others = (_start(train, replace(case, seed=seed)) for seed in range(1, 6))
-        return "fixed" if all(np.array_equal(start, other) for other in others) else "random"
-    except CallFailed:
-        return "stated"

@@ -111,7 +111,7 @@ class Requirements:
         except CallFailed as failure:
             return self._failed(train, failure)
         is_right = found.verdict in _CORRECT
-        if found.fault and found.reading and train.facts.get("guesses_the_count"):
+        if found.fault and found.reading and train.facts.get("may_miscount"):
             return _on_a_guess(train, f"it {found.fault.partition('.')[0]}"), False
         if is_right and train.facts.get("unit") == "steps" and "ep" in train.facts["epochs_name"]:
             fault = "takes only one step for each epoch. Its updates are right"

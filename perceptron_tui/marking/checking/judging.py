@@ -114,7 +114,8 @@ def predictor_that_fits(returns: Returns) -> str | None:
 
 def looks_right(returns: Returns) -> bool:
     """Whether it is the rule, in any order of the rows."""
-    orders = dict.fromkeys([returns.setup.order, *_likely_orders(returns)])
+    asked = returns.setup.order
+    orders = [asked, *["first", "shuffle", "misclassified", "random"] * (asked == "cyclic")]
     readings = (reading for order in orders for reading in _correct(returns, order))
     return not returns.never_move and bool(_plainest(returns, readings))
 
@@ -125,7 +126,12 @@ def plain_readings(returns: Returns, order: str) -> Iterator[CodeReading]:
 
 def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
     problem = returns.cases[0].problem
-    return returns.readings(order, lambda base: variants(base, problem, _THRESHOLDS))
+
+    def forms(base: Hypothesis) -> Iterator[Hypothesis]:
+        yield from variants(base, problem, _THRESHOLDS)
+        yield from (base._replace(batch=True, batch_mean=of) for of in ("mistakes", "rows"))
+
+    return returns.readings(order, forms)
 
 
 def _plainest(returns: Returns, readings: Iterable[CodeReading]) -> list[CodeReading]:

@@ -7,10 +7,11 @@ import json
 import re
 import symtable
 import warnings
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from perceptron_tui.marking.checking.names import HELPERS, METHODS, TABLE, fits
+from perceptron_tui.marking.checking.names import ARGUMENTS, HELPERS, METHODS, TABLE, WEIGHTS, fits
 from perceptron_tui.support import InputError, listing, quoted
 
 SUFFIXES = ".py", ".ipynb"
@@ -45,7 +46,7 @@ class SourceFile:
     statements: list[int]  # the places of those to run, among the file's own
     needed: list[int]  # those of them that `name` depends on
     flags: int  # of the compiler
-    guesses: list[str]
+    is_a_guess: bool  # that `name` is what trains
 
 
 def read_program(file: str, text: str, name: str | None) -> SourceFile:
@@ -57,10 +58,7 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
         raise NotPython(
             f"{file}{line} is not valid Python: {getattr(error, 'msg', error)}."
         ) from None
-    guesses = []
-    if name is None:
-        name, is_sure = _what_trains(file, body)
-        guesses = [f"{name} is what trains"] * (not is_sure)
+    name, is_sure = _what_trains(file, body) if name is None else (name, True)
     if not (places := [i for i, statement in enumerate(body) if name in _bound_by(statement)]):
         found = listing((s.name for s in body if isinstance(s, Definition)), "or", most=8)
         raise NothingTrains(
@@ -75,7 +73,8 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
     above = {i for i in _needed(body, scripts, last) if i < last}
     is_postponed = "from __future__ import annotations" in source
     flags = __future__.annotations.compiler_flag * is_postponed
-    return SourceFile(file, source, name, sorted({*above, *needed}), sorted(needed), flags, guesses)
+    statements = sorted({*above, *needed})
+    return SourceFile(file, source, name, statements, sorted(needed), flags, not is_sure)
 
 
 def _parsed(source: str) -> list[ast.stmt]:
@@ -115,25 +114,24 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
             or (fits(r".*per[cs]eptron.*|pla", node.name) and len(methods) > 1)
         ):
             classes.append(node.name)
-    functions = [
-        node.name
+    functions = {
+        node.name: node
         for node in body
         if isinstance(node, ast.FunctionDef)
         and (len(node.args.args) > 1 or node.args.vararg or _trains_on_a_table(node))
         and not fits(HELPERS, node.name)
-    ]
+    }
     for pattern in _FUNCTIONS:
-        named = [name for name in functions if re.fullmatch(pattern, name.lower())]
+        named = [name for name in functions if fits(pattern, name)]
         found = list(dict.fromkeys([*classes, *named]))
-        # One that calls another, to train and then test, is probably not the one that is meant.
-        calls = {
-            s.name: _globals_of(s)
-            for s in body
-            if isinstance(s, ast.FunctionDef) and s.name in found
-        }
-        inner = [name for name in found if not calls.get(name, set()) & (set(found) - {name})]
-        if len(inner) == 1:
-            return inner[0], len(found) == 1 and pattern != _FUNCTIONS[-1]
+        calls = {name: _globals_of(functions[name]) - {name} for name in named}
+        if whole := [*classes, *(name for name in named if _makes_a_whole_run(functions[name]))]:
+            # One that calls another, to train and then test, is probably not the one that is meant.
+            likely = {name for name in whole if not calls.get(name, set()) & set(whole)}
+        else:  # one that another calls is only a part of it
+            likely = set(named).difference(*calls.values())
+        if len(likely) == 1:
+            return likely.pop(), len(found) == 1 and pattern != _FUNCTIONS[-1]
         if found:
             raise SeveralTrain(
                 f"{file} has {listing(found, most=8)}, and it is not clear which to check. "
@@ -142,6 +140,16 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     raise NothingTrains(
         f"{file} has no function or class that trains. Put the loop in train(X, y, epochs)."
     )
+
+
+def _makes_a_whole_run(node: ast.FunctionDef) -> bool:
+    """It has a loop, and takes the epochs or else makes its own weights."""
+
+    def takes(patterns: Sequence[str]) -> bool:
+        return any(fits("|".join(patterns), argument.arg) for argument in node.args.args)
+
+    has_a_loop = any(isinstance(part, ast.For | ast.While) for part in ast.walk(node))
+    return has_a_loop and (takes(ARGUMENTS["epochs"]) or not takes(WEIGHTS))
 
 
 def _trains_on_a_table(node: ast.FunctionDef) -> bool:

@@ -124,6 +124,8 @@ def _meaning(cause: str, reading: CodeReading) -> str:
         return "the bias comes first, not last"
     if cause == "tie" and not hypothesis.half_step_at_ties:
         return f"a score of exactly 0 is treated as with {setting('tie', hypothesis.tie)}"
+    if cause == "resets":  # the final weights cannot tell the two apart
+        return "only one epoch counts. Either each resets the weights, or the loop ends after one"
     if cause == "skips-row":
         which = "first" if hypothesis.skips_row == 1 else "last"
         return f"the {which} row is never visited. Check the loop's range"

@@ -41,10 +41,9 @@ class NotWeights(Exception):
 class TrainingCode:
     """A function that trains, a function of one step, or a class."""
 
-    def __init__(self, target: Callable[..., Any]) -> None:
-        self._signatures = Signatures(target)
+    def __init__(self, target: Callable[..., Any], is_a_guess: bool = False) -> None:
+        self._signatures = Signatures(target, is_a_guess)
         self._ways = ways_to_call(self._signatures)
-        self.guesses = self._signatures.guesses
 
     def facts(self) -> Message:
         """What is known of each way to call it. The likeliest is first."""
@@ -54,9 +53,9 @@ class TrainingCode:
                 "name": code.name,
                 "call": call_as_text(code, way),
                 "unit": way.unit,
-                "guesses": [*self.guesses, *way.guesses],
+                "guesses": [*code.guesses, *way.guesses],
                 "epochs_name": code.takes("epochs"),
-                "guesses_the_count": way.unit == "steps" or "epochs" in code.guessed_roles,
+                "may_miscount": way.unit == "steps" or code.may_miscount,
                 "takes_epochs": way.unit != "run" or bool(code.takes("epochs")),
                 "takes_rate": bool(code.takes("rate")),
                 "activation_name": code.takes("activation"),

@@ -26,12 +26,12 @@ from perceptron_tui.marking.checking.names import (
 class Signatures:
     """Those of a function, or of a constructor and then a method. Each is called a stage."""
 
-    def __init__(self, target: Callable[..., Any]) -> None:
+    def __init__(self, target: Callable[..., Any], is_a_guess: bool) -> None:
         name = getattr(target, "__name__", "")
         self.target, self.name = target, name if name.isidentifier() else "train"
         self.is_a_class = inspect.isclass(target)
-        self.guesses: list[str] = []
-        self.guessed_roles: list[str] = []
+        self.guesses = [f"{self.name} is what trains"] * is_a_guess
+        self.may_miscount = is_a_guess  # a wrong guess could then look like too few epochs
         self.method = self._training_method() if self.is_a_class else ""
         self.stages = [parameters_of(target)]
         if self.method:
@@ -65,6 +65,7 @@ class Signatures:
         others = [name for name in methods if name not in called and not fits("[gs]et.*", name)]
         if len(others) > 1:
             raise Unclear(f"{self.name} has no method called fit or train.")
+        self.may_miscount = True
         self.guesses.append(f"{others[0] if others else 'the constructor'} is what trains")
         return others[0] if others else ""
 
@@ -103,8 +104,6 @@ class Signatures:
         for role, plain, meaning in (("w", WEIGHTS[0], "weights"), ("b", "b|.*bias.*", "bias")):
             if (name := self.takes(role)) and not fits(plain, name):
                 self.guesses.append(f"{name} holds the first {meaning}")
-        if unit == "row" and not re.search("step|update|rule", self.name):
-            self.guesses += ["it takes a row at a time"]
         return unit
 
     def _place_the_rest(self) -> None:
@@ -134,7 +133,7 @@ class Signatures:
 
     def _guess(self, stage: int, parameter: Parameter, role: str, meaning: str) -> None:
         self.roles[stage][parameter.name] = role
-        self.guessed_roles.append(role)
+        self.may_miscount |= role == "epochs"
         self.guesses.append(f"{parameter.name} is {meaning}")
 
 

@@ -3,6 +3,7 @@
 from itertools import product
 from typing import NamedTuple
 
+from perceptron_tui.marking.checking.names import fits
 from perceptron_tui.marking.checking.signatures import Signatures
 
 # Each guess gives the Python for some arguments. A report shows the same text that is run.
@@ -60,7 +61,8 @@ def _units(code: Signatures) -> dict[str, str]:
     if count := code.takes("epochs"):
         return {"": "run", f"{count} counts single steps": "steps"}
     if code.unit == "row":
-        return {"": "row", "it takes every row at once": "run"}
+        guess = "" if fits(".*(step|update|rule).*", code.name) else "it takes a row at a time"
+        return {guess: "row", "it takes every row at once": "run"}
     if (code.method or code.takes("w")) and "y" in code.roles[-1].values():
         return {"": code.unit, "it takes a row at a time": "row"}
     return {"": code.unit}

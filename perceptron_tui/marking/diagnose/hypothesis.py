@@ -30,6 +30,7 @@ class Hypothesis(NamedTuple):
     swapped_labels: bool = False
     half_step_at_ties: bool = False  # as w ← w + (y - sign(score))·x takes
     batch: bool = False
+    batch_mean: str = ""  # a batch's sum is divided by the number of "mistakes" or of "rows"
     threshold: float = 0.0
     bias_steps_by_1: bool = False
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
@@ -105,6 +106,7 @@ CONVENTIONS = {
     "own_start": "start",
     "swapped_labels": "swapped-labels",
     "batch": "batch",
+    "batch_mean": "batch-mean",
     "threshold": "threshold",
     "bias_steps_by_1": "bias-rate",
     "decay": "decaying-rate",

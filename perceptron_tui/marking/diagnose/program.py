@@ -41,7 +41,7 @@ class Program:
         order = problem.order
         self.order = order.sequence if isinstance(order, FixedOrder) else np.arange(len(problem))
         # Sums of small binary fractions are exact, so that a tie is a tie in every program.
-        is_exact = not hypothesis.decay and not any(
+        is_exact = not (hypothesis.decay or hypothesis.batch_mean) and not any(
             (values * 1024 % 1).any() for values in (self.z, self.changes, start)
         )
         self._slip = 0.0 if is_exact else 1e-6
@@ -135,7 +135,8 @@ class Program:
             for due in self._batches(surely, maybe):
                 rows = self.order[due[self.order]]
                 if len(rows):
-                    total = self.changes[rows].sum(axis=0)
+                    divisor = {"mistakes": len(rows), "rows": n}.get(self.hypothesis.batch_mean, 1)
+                    total = self.changes[rows].sum(axis=0) / divisor
                     yield Moment(w + total, uncertainty, step + n, updates + 1, int(rows[0]))
             if surely[self.order].any():
                 return

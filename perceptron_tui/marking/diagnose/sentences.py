@@ -31,6 +31,7 @@ _CAUSES = {
     "negated-bias": "the bias is kept as a threshold, with the opposite sign",
     "swapped-labels": "the other class is taken as +1",
     "batch": "each update adds up a whole epoch's mistakes, as --batch does",
+    "batch-mean": "each update is divided by the number of {h.batch_mean}",
     "threshold": "the score is compared with a constant near {h.threshold:g}, not with 0",
     "bias-rate": "the bias moves by 1, whatever the rate",
     "decaying-rate": "the rate is η/k at the kth {h.decay}",

@@ -166,6 +166,20 @@ def in_a_batch(X, y, epochs):
     return w
 
 
+@pytest.mark.parametrize(("of", "divisor"), [("rows", len), ("mistakes", np.sum)])
+def test_the_mean_of_a_batch_is_a_convention(of, divisor):
+    def train(X, y, epochs):
+        z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+        for _ in range(epochs):
+            if (is_wrong := z @ w <= 0).any():
+                w += z[is_wrong].sum(axis=0) / divisor(is_wrong)
+        return w
+
+    result = check(train, batch=True)
+    assert (result.passed, result.causes) == (False, ["batch-mean"]) and of in result
+    assert check(train, batch=True, allow="batch-mean")
+
+
 def picking(choose):
     def train(X, y):
         z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)

@@ -66,6 +66,19 @@ def test_advice_names_the_commands_own_options(cli):
         RIGHT.replace("    return", "    import os; os.write(1, b'{}\\n'); print(w)\n    return"),
         f"{RIGHT}\ndef predict(X, w): pass\ndef train_test_split(X, y): pass",
         RIGHT.replace("with_a_rate", "train") + "def perceptron(a, b): return train(a, b)[0] @ a",
+        f"{RIGHT}\ndef perceptron_output(x, w, b):\n    return np.sign(w @ x + b)".replace(
+            "with_a_rate", "train"
+        ),
+        "import numpy as np\n"
+        "def pla_pass(X, y, w):\n"
+        "    for z in y[:, None] * np.c_[X, np.ones(len(X))]:\n"
+        "        w = w + z * (w @ z <= 0)\n"
+        "    return w\n"
+        "def pla(X, y, epochs):\n"
+        "    w = np.zeros(X.shape[1] + 1)\n"
+        "    for _ in range(epochs):\n"
+        "        w = pla_pass(X, y, w)\n"
+        "    return w\n",
         f"\ufeff# Zoë\n{RIGHT}".replace("\n", "\r\n"),
     ],
 )
@@ -84,6 +97,11 @@ def test_it_lists_what_trains_and_takes_a_name(cli):
     both = RIGHT.replace("with_a_rate", "train") + WRONG.replace("with_a_rate", "fit")
     assert "train and fit" in checked(cli, both).report["report"]
     assert [cli(f"check mine.py:{name}").status for name in ("train", "fit", "other")] == [0, 1, 2]
+
+
+def test_a_function_that_was_only_guessed_is_not_said_to_stop_early(cli):
+    source = RIGHT.replace("with_a_rate", "sweep").replace("range(n_iter)", "range(1)")
+    assert checked(cli, source.replace(", n_iter=10", "")).report["verdict"] == "unchecked"
 
 
 def test_a_missing_library_is_no_fault_of_the_code(cli):
