@@ -10,8 +10,8 @@ from perceptron_tui.cli.commands import COMMANDS, without_collecting
 from perceptron_tui.core.fast.compiled import loop_in_use
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.support import InputError
-from perceptron_tui.support.files.pipes import guarded
 from perceptron_tui.support.files.reading import release_all
+from perceptron_tui.support.files.writing import guarded
 
 
 def dispatch(words: list[str]) -> int:

@@ -1,8 +1,8 @@
-"""A question about a file, with the options that answer it."""
+"""A question about a file, with the options that answer it; and refusals that readers share."""
 
 from collections.abc import Mapping
 
-from perceptron_tui.support import flag, printable
+from perceptron_tui.support import InputError, flag, printable
 from perceptron_tui.support.errors import UnclearFile
 from perceptron_tui.support.shell import shell_line
 
@@ -26,3 +26,14 @@ def typed(options: Options) -> str:
         else flag(name)
         for name, value in options.items()
     )
+
+
+def several_tables(name: str, line: int) -> InputError:
+    return InputError(
+        f"{name} holds more than one table: another seems to begin at line {line}. "
+        "Save each in a file of its own."
+    )
+
+
+def free_text(name: str) -> InputError:
+    return UnclearFile(f"{name} holds free text.", "To read it as words, name it with --text.")

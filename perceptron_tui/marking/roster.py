@@ -10,8 +10,8 @@ from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.lines import comment_like, filled_lines, split_line, split_lines
 from perceptron_tui.data.formats.numerals import is_number
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.packing import unpacked
 from perceptron_tui.data.formats.reading import text_of
-from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.data.formats.workbook import is_workbook, sheet_rows
 from perceptron_tui.support import InputError, count, listing, quoted
 from perceptron_tui.support.files.reading import display_name, read_bytes

@@ -20,8 +20,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.packing import unpacked
 from perceptron_tui.data.formats.reading import read_table
-from perceptron_tui.data.formats.sizing import unpacked
 from perceptron_tui.support import InputError
 from perceptron_tui.support.shell import shell_line
 from tests.helpers import opened

@@ -10,7 +10,7 @@ import pytest
 
 from perceptron_tui.analysis import findings
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.data.formats import delimited, sizing
+from perceptron_tui.data.formats import delimited, packing
 from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.table import compact
 from perceptron_tui.data.tables import extraction
@@ -118,8 +118,8 @@ def npy_header(*shape):
 def test_a_gzip_file_is_refused_before_its_end_is_unpacked(monkeypatch, start, repeated, said):
     monkeypatch.setattr(limits, "MAX_CELLS", 1000)
     monkeypatch.setattr(limits, "MAX_ROWS", 500)
-    monkeypatch.setattr(sizing, "_PIECE", 256)
-    monkeypatch.setattr(sizing, "_MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(packing, "_PIECE", 256)
+    monkeypatch.setattr(packing, "_MAX_LINE_BYTES", 1000)
     with_a_damaged_end = gzip.compress(start + repeated * 200_000)[:-8]
     with pytest.raises(InputError, match=said):
         read_table(with_a_damaged_end, "file")

@@ -1,9 +1,11 @@
-"""numpy's .npy and .npz, and MATLAB's .mat. Nothing is ever unpickled."""
+"""Files of arrays: numpy's .npy and .npz, MATLAB's .mat, and IDX. Nothing is ever unpickled."""
 
 import io
 import math
 import re
+import struct
 import zipfile
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -24,6 +26,8 @@ from perceptron_tui.support.limits import check_cells, check_shape
 Arrays = dict[str, NDArray[Any]]
 _LABELS = re.compile("(?i)^[yt]$|label|class|target|species|group|grp")
 _MANY = 8
+_IDX_TYPES = {0x08: "u1", 0x09: "i1", 0x0B: ">i2", 0x0C: ">i4", 0x0D: ">f4", 0x0E: ">f8"}
+_MAX_DIMENSIONS = 8
 
 
 class SeveralArrays(UnclearFile):
@@ -191,15 +195,65 @@ def table_of_array(array: Any, name: str, transpose: bool = False) -> Table:
         notes.append(f"Flattened each {'×'.join(map(str, array.shape[1:]))} block into one row.")
     array = array.reshape(len(array), -1)
     check_shape(name, *array.shape)
-    lines = np.arange(1, len(array) + 1)
     if array.dtype.kind in "biuf":
         with np.errstate(all="ignore"):  # what is not finite is reported with its place
             numbers = array if array.dtype == np.uint8 else array.astype(float, copy=False)
-            table = table_of_numbers(name, None, numbers, lines, notes)
+            table = table_of_numbers(name, numbers, notes)
     elif array.dtype.kind in "US":
         cells = np.char.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array
-        rows = zip(lines.tolist(), cells.tolist())
+        rows = enumerate(cells.tolist(), 1)
         table = table_of_rows(name, None, rows, array.shape[1], POINT, notes)
     else:
         raise InputError(f"{name} holds neither real numbers nor text. Save it as plain floats.")
     return replace(table, line_word="row")
+
+
+def is_idx(content: bytes) -> bool:
+    return len(content) >= 4 and content.startswith(b"\0\0") and content[2] in _IDX_TYPES
+
+
+def _idx_header(head: bytes, name: str) -> tuple[np.dtype[Any], tuple[int, ...], int]:
+    """The array's type, its shape, and where it begins. A shape over the limits is refused."""
+    dimensions = head[3]
+    start = 4 + 4 * dimensions
+    if not 1 <= dimensions <= _MAX_DIMENSIONS or len(head) < start:
+        raise InputError(f"{name} is an IDX file with a damaged header. Fetch it again.")
+    shape = struct.unpack_from(f">{dimensions}I", head, 4)
+    if 0 in shape:
+        raise InputError(f"{name} is an IDX file that holds no values. Fetch it again.")
+    check_shape(name, shape[0], math.prod(shape[1:]))
+    return np.dtype(_IDX_TYPES[head[2]]), shape, start
+
+
+def idx_size(head: bytes, name: str) -> int:
+    """The length of the file that begins with these bytes, as its header promises."""
+    dtype, shape, start = _idx_header(head, name)
+    return start + math.prod(shape) * dtype.itemsize
+
+
+def check_idx(head: bytes, pieces: Iterable[bytes], name: str) -> None:
+    promised, size = idx_size(head, name), 0
+    for piece in pieces:
+        if (size := size + len(piece)) > promised:
+            break
+    if size != promised:
+        fault = "is cut short" if size < promised else "is too long"
+        values = "×".join(f"{length:,}" for length in _idx_header(head, name)[1])
+        raise InputError(
+            f"{name} {fault}: its IDX header promises {values} values, in a file of "
+            f"{promised:,} bytes. Fetch it again."
+        )
+
+
+def read_idx(content: bytes, name: str, transpose: bool) -> Table:
+    """IDX, the format of MNIST, is a short header with a type and a shape, and then one array."""
+    check_idx(content, [content], name)
+    dtype, shape, start = _idx_header(content, name)
+    array = np.frombuffer(content, dtype, offset=start).reshape(shape)
+    table = table_of_array(array, name, transpose)
+    if array.ndim != 3:
+        return table
+    # A pixel is never an id, whatever its values look like.
+    pixels = [replace(column, is_marked_input=True) for column in table.columns]
+    height, width = shape[:2] if transpose else shape[1:]
+    return replace(table, columns=pixels, image=(width, height), notes=())

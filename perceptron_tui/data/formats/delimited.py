@@ -1,18 +1,19 @@
 """Text with one row a line, separated by commas, semicolons, tabs, bars or whitespace."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import islice
+from functools import cache, partial
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from perceptron_tui.data.doubt import free_text, several_tables
 from perceptron_tui.data.formats.grid import table_of_grid
-from perceptron_tui.data.formats.heading import Heading, filled_width, find_heading
+from perceptron_tui.data.formats.heading import filled_width, find_heading
 from perceptron_tui.data.formats.lines import (
     WHITESPACE,
     Lines,
@@ -26,6 +27,7 @@ from perceptron_tui.data.formats.lines import (
 from perceptron_tui.data.formats.numerals import (
     POINT,
     choose_numerals,
+    has_an_alphabet,
     is_missing,
     is_number,
     is_word,
@@ -33,17 +35,19 @@ from perceptron_tui.data.formats.numerals import (
 from perceptron_tui.data.formats.table import (
     CELLS_AT_ONCE,
     LABEL_HEADERS,
+    Block,
     Row,
     Table,
     UnevenRow,
+    block_of_rows,
     compact,
     convert_cells,
-    table_of_numbers,
+    table_of_blocks,
     table_of_rows,
     with_bit_strings,
 )
-from perceptron_tui.data.formats.uneven import explain_uneven
 from perceptron_tui.support import InputError, batches, count
+from perceptron_tui.support.errors import UnclearFile
 from perceptron_tui.support.limits import MAX_COLUMNS, check_shape
 
 _SEPARATORS = ("\t", ";", "|", ",", WHITESPACE)
@@ -94,20 +98,21 @@ def read_delimited(text: str, name: str, transpose: bool) -> Table:
         return (_tabs_merged(row, heading.width) for row in body) if separator == "\t" else body
 
     try:
-        table = None
+        blocks = None
         if heading.rows < len(sample):
             start = lines.numbers.index(sample[heading.rows][0])
-            table = _mostly_numbers(
-                name, lines, start, separator, heading, notes, partial(rows, above=0)
-            )
-        if table is None:
+            rows_of = partial(rows, above=0)
+            blocks = _mostly_numbers(name, lines, start, separator, heading.width, rows_of)
+        if blocks:
+            table = table_of_blocks(name, heading.header, blocks, notes)
+        else:
             numerals = POINT
             if may_have_commas:
                 numerals, said = choose_numerals(rows(), name, separator == ";")
                 notes += said
             table = table_of_rows(name, heading.header, rows(), heading.width, numerals, notes)
     except UnevenRow as error:
-        raise explain_uneven(name, rows(), heading.width) or error from None
+        raise _explain_uneven(name, rows(), heading.width) or error from None
     table = with_bit_strings(table, sample[heading.rows :])
     is_commented = header is not None
     return replace(table, names_are_guessed=is_commented, may_have_header=heading.may_be_header)
@@ -118,69 +123,50 @@ def _mostly_numbers(
     lines: Lines,
     start: int,
     separator: str,
-    heading: Heading,
-    notes: list[str],
+    width: int,
     rows_of: Callable[[Lines], Iterator[Row]],
-) -> Table | None:
+) -> list[Block] | None:
     """The quick way. A typo slows only its own block, and words only their own column.
 
     None if the file is short and not all numbers, or if its blocks cannot be read one by one.
     """
-    numbers, size = lines.numbers, CELLS_AT_ONCE // heading.width
-    blocks: list[NDArray[Any]] = []
-    kept: list[Sequence[int]] = []  # the lines of each block
-    words: dict[int, NDArray[Any]] = defaultdict(lambda: np.full(len(numbers) - start, "", object))
-    filled, is_checked = 0, False
+    length, size = len(lines.texts), CELLS_AT_ONCE // width
+    blocks: list[Block] = []
+    stand_alone = cache(lambda: length > size and _stand_alone(lines.texts[start:], separator))
     # A block at a time, so that the app and Ctrl+C are not kept waiting, and pixels stay small.
-    for first, stop in batches(start, len(numbers), size):
-        part = Lines(numbers[first:stop], lines.texts[first:stop])
-        with_words = [j for j, cells in words.items() if any(cells[max(filled - size, 0) : filled])]
-        found = _quick_block(part.texts, separator, heading.width, with_words)
-        if found is None:
-            if not is_checked and (
-                len(numbers) <= size or not _stand_alone(lines.texts[start:], separator)
-            ):
-                return None
-            is_checked = True
-            if not (rows := list(rows_of(part))):
-                continue
-            columns = table_of_rows(name, None, rows, heading.width, POINT).columns
-            said = {j: c.words for j, c in enumerate(columns) if c.words is not None}
-            found = np.array([column.stored for column in columns]), said
-            part = Lines([line for line, _ in rows], [])
-        blocks.append(found[0])
-        kept.append(part.numbers)
-        for j, cells in found[1].items():
-            words[j][filled : filled + len(cells)] = cells
-        filled += len(part.numbers)
-    row_lines = np.concatenate([_as_array(some) for some in kept])
-    table = table_of_numbers(name, heading.header, np.hstack(blocks).T, row_lines, notes)
-    for j, cells in words.items():
-        table.columns[j] = replace(table.columns[j], words=cells[:filled])
-    return table
+    for first, stop in batches(start, length, size):
+        part = Lines(lines.numbers[first:stop], lines.texts[first:stop])
+        if block := _quick_block(part, separator, width, list(blocks[-1].words) if blocks else []):
+            blocks.append(block)
+        elif not stand_alone():
+            return None
+        elif rows := list(rows_of(part)):
+            blocks.append(block_of_rows(name, rows, width))
+    return blocks
 
 
-def _quick_block(
-    texts: list[str], separator: str, width: int, with_words: list[int]
-) -> tuple[NDArray[Any], dict[int, Any]] | None:
-    """A row of numbers for each column, and any words. None unless the other columns are clean."""
+def _quick_block(lines: Lines, separator: str, width: int, with_words: list[int]) -> Block | None:
+    """None unless the columns without words are clean."""
+    texts = lines.texts
     if len(with_words) == width or (with_words and '"' in "".join(texts)):
         return None
     cells: dict[int, list[str]] = {j: [] for j in with_words}
     keep: dict[Any, Any] = {j: partial(_set_aside, cells[j]) for j in with_words}
     delimiter = None if separator == WHITESPACE else separator
     try:
-        block = np.loadtxt(
+        numbers = np.loadtxt(
             texts, delimiter=delimiter, comments=None, ndmin=2, converters=keep, encoding="utf-8"
         )
     except ValueError:
         return None
-    if block.shape != (len(texts), width):
+    if numbers.shape != (len(texts), width):
         return None
     words = {}
     for j in with_words:
-        block[:, j], words[j] = convert_cells(cells[j], POINT)
-    return np.ascontiguousarray(compact(block).T), words
+        numbers[:, j], found = convert_cells(cells[j], POINT)
+        if found:
+            words[j] = found
+    return Block(_as_array(lines.numbers), np.ascontiguousarray(compact(numbers).T), words)
 
 
 def _set_aside(cells: list[str], cell: str) -> float:
@@ -282,3 +268,28 @@ def _choose_separator(texts: list[str]) -> str:
         return handicap * (0.01 + numeric) * (even + len(rows)) / len(texts)
 
     return max(_SEPARATORS, key=merit)
+
+
+def _explain_uneven(name: str, rows: Iterable[Row], width: int) -> InputError | None:
+    """Says what a file is when its lines differ. None if only a line or two are at fault."""
+    some = list(islice(rows, 100_000))
+    odd = [row for row in some if len(row[1]) != width]
+    words = [word for _, cells in some[:200] for word in " ".join(cells).split()]
+    if (
+        sum(map(is_word, words)) > 0.6 * len(words)
+        and 4 * len(odd) > len(some) > 2
+        and has_an_alphabet(words)
+    ):
+        return free_text(name)
+    if 0 < len(odd) <= 3 and odd == some[: len(odd)]:
+        line, cells = odd[-1]
+        return UnclearFile(
+            f"{name}, line {line}: {count(len(cells), 'field')} where {width} were expected.",
+            "Give every line the same fields, with NA for a missing value.",
+        )
+    runs = [list(run) for _, run in groupby(some, key=lambda row: len(row[1]))]
+    for before, run in zip(runs, runs[1:]):  # noqa: RUF007
+        is_titled = not any(map(is_number, run[0][1])) and run is not runs[-1]
+        if len(before) > 1 and (len(run) > 2 or is_titled):
+            return several_tables(name, run[0][0])
+    return None

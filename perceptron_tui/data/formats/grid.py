@@ -1,6 +1,6 @@
 """A table from rows of cells, such as a sheet's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
 
@@ -9,7 +9,6 @@ from perceptron_tui.data.formats.numerals import choose_numerals
 from perceptron_tui.data.formats.table import (
     Row,
     Table,
-    TextFinder,
     as_written,
     table_of_rows,
     with_bit_strings,
@@ -24,9 +23,9 @@ def table_of_grid(
     notes: list[str],
     transpose: bool,
     separator: str = "",
-    find_text: TextFinder | None = None,
+    find_text: Callable[[Sequence[str] | None, int], int] | None = None,
 ) -> Table:
-    """Rows may stop at their last filled cell."""
+    """Rows may stop at their last filled cell. `find_text` takes the header and the width."""
     rows = _transposed(name, rows, notes) if transpose else iter(rows)
     sample = list(islice(rows, 60))
     if not sample:

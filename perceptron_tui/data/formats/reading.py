@@ -7,16 +7,15 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.data.formats import arrays
 from perceptron_tui.data.formats.arff import is_arff, read_arff
+from perceptron_tui.data.formats.arrays import is_arrays, is_idx, read_arrays, read_idx
 from perceptron_tui.data.formats.delimited import read_delimited
 from perceptron_tui.data.formats.grid import table_of_grid
-from perceptron_tui.data.formats.idx import is_idx, read_idx
 from perceptron_tui.data.formats.libsvm import is_libsvm, read_libsvm
 from perceptron_tui.data.formats.matlab import refuse_octave_text
 from perceptron_tui.data.formats.numerals import UNSAVED
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.sizing import unpacked
+from perceptron_tui.data.formats.packing import unpacked
 from perceptron_tui.data.formats.table import Table, text_column
 from perceptron_tui.data.formats.texts import WantedText, read_texts
 from perceptron_tui.data.formats.workbook import is_workbook, sheet_rows
@@ -42,9 +41,9 @@ def _read(content: bytes, name: str, options: ReadOptions, wanted: WantedText | 
     if is_idx(content):
         takes("an IDX file", "transpose")
         return read_idx(content, name, options.transpose)
-    if arrays.is_arrays(content):
+    if is_arrays(content):
         takes("a file of arrays", "arrays", "transpose")
-        return arrays.read_arrays(content, name, options)
+        return read_arrays(content, name, options)
     if is_workbook(content):
         takes("a workbook", "sheet", "skip_rows", "transpose")
         rows, notes = sheet_rows(content, name, options)

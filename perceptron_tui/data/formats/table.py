@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,9 +30,6 @@ from perceptron_tui.support.text import listing, quoted, suggestion
 Row = tuple[int, list[str]]  # a line's number in the file, and its cells
 
 Converter = Callable[[Sequence[str], Numerals], tuple[Floats, list[str]]]  # numbers, and any words
-TextFinder = Callable[
-    [Sequence[str] | None, int], int
-]  # from a header and a width, the text's place
 LABEL_HEADERS = {"label", "class", "y", "target"}
 
 CELLS_AT_ONCE = 200_000
@@ -248,13 +245,38 @@ def compact(numbers: Floats) -> NDArray[Any]:
     return small if np.array_equal(small, numbers) else numbers
 
 
-def table_of_numbers(
-    name: str, header: Sequence[str] | None, numbers: Floats, lines: Ints, notes: Iterable[str] = ()
+class Block(NamedTuple):
+    """Some rows of a table. Rows are converted a block at a time, and never all held as strings."""
+
+    lines: Ints
+    numbers: NDArray[Any]  # a row for each column
+    words: dict[int, list[str]]  # for each column that has any
+
+
+def table_of_blocks(
+    name: str, header: Sequence[str] | None, blocks: Iterable[Block], notes: Iterable[str]
 ) -> Table:
-    check_shape(name, *numbers.shape)
+    kept, length = [], 0
+    for block in blocks:
+        kept.append(block)
+        length += len(block.lines)
+        check_shape(name, length, len(block.numbers))
+    if not kept:
+        raise InputError(f"{name} has no rows of data. Each point needs a line of its own.")
+    columns = []
+    for j, values in enumerate(np.hstack([block.numbers for block in kept])):
+        words = None
+        if any(j in block.words for block in kept):
+            parts = (block.words.get(j) or [""] * len(block.lines) for block in kept)
+            words = np.fromiter(chain.from_iterable(parts), object, length)
+        columns.append(_column(j, header, values, words))
+    return Table(name, columns, np.concatenate([block.lines for block in kept]), tuple(notes))
+
+
+def table_of_numbers(name: str, numbers: Floats, notes: Iterable[str] = ()) -> Table:
     by_column = np.ascontiguousarray(numbers.T)
-    columns = [_column(j, header, values) for j, values in enumerate(by_column)]
-    return Table(name, columns, lines, tuple(notes))
+    columns = [Column(j, None, values) for j, values in enumerate(by_column, 1)]
+    return Table(name, columns, np.arange(1, len(numbers) + 1), tuple(notes))
 
 
 def table_of_rows(
@@ -266,32 +288,26 @@ def table_of_rows(
     notes: Iterable[str] = (),
     converters: Mapping[int, Converter] | None = None,
 ) -> Table:
-    """Convert rows a batch at a time, so that the cells are never all held as strings."""
-    lines: list[int] = []
-    numbers: list[Floats] = []
-    words: dict[int, list[tuple[int, list[str]]]] = {}
     rows = iter(rows)
-    while batch := list(islice(rows, CELLS_AT_ONCE // width + 1)):
-        check_shape(name, len(lines) + len(batch), width)
-        block = np.empty((width, len(batch)))
-        for j, cells in enumerate(zip(*(_fitted(row, width, name) for row in batch))):
-            convert = (converters or {}).get(j, convert_cells)
-            block[j], texts = convert(cells, numerals)
-            if texts:
-                words.setdefault(j, []).append((len(lines), texts))
-        numbers.append(compact(block))
-        lines += [line for line, _ in batch]
-    if not lines:
-        raise InputError(f"{name} has no rows of data. Each point needs a line of its own.")
-    columns = []
-    for j, values in enumerate(np.hstack(numbers)):
-        column_words = None
-        if j in words:
-            column_words = np.full(len(lines), "", dtype=object)
-            for first, texts in words[j]:
-                column_words[first : first + len(texts)] = texts
-        columns.append(_column(j, header, values, column_words))
-    return Table(name, columns, np.array(lines), tuple(notes))
+    batches = iter(lambda: list(islice(rows, CELLS_AT_ONCE // width + 1)), [])
+    blocks = (block_of_rows(name, batch, width, numerals, converters) for batch in batches)
+    return table_of_blocks(name, header, blocks, notes)
+
+
+def block_of_rows(
+    name: str,
+    rows: list[Row],
+    width: int,
+    numerals: Numerals = POINT,
+    converters: Mapping[int, Converter] | None = None,
+) -> Block:
+    check_shape(name, len(rows), width)
+    numbers, words = np.empty((width, len(rows))), {}
+    for j, cells in enumerate(zip(*(_fitted(row, width, name) for row in rows))):
+        numbers[j], texts = (converters or {}).get(j, convert_cells)(cells, numerals)
+        if texts:
+            words[j] = texts
+    return Block(np.array([line for line, _ in rows]), compact(numbers), words)
 
 
 class UnevenRow(InputError):

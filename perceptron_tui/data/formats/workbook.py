@@ -1,25 +1,31 @@
 """Workbooks (.xlsx, .xls and .ods), through python-calamine."""
 
 import io
+import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import reduce
 from itertools import islice, zip_longest
 from typing import Any
+from xml.etree import ElementTree
 
 from perceptron_tui.data.formats.heading import filled_width
 from perceptron_tui.data.formats.numerals import UNSAVED, is_number
 from perceptron_tui.data.formats.options import ReadOptions
-from perceptron_tui.data.formats.sheet_xml import unsaved_formulas
 from perceptron_tui.data.formats.table import Row
 from perceptron_tui.support import InputError, exact, listing, quoted
 from perceptron_tui.support.files.reading import check_size
-from perceptron_tui.support.limits import check_shape
+from perceptron_tui.support.limits import check_cells, check_shape
 
 Grid = list[list[str]]
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MOST_TOTALS = 3  # rows below a table
+_FILLED = re.compile(rb"""\br=["']([A-Z]+)(\d+)["'][^<>/]*>""")
+_FORMULA = rb"<@c\b([^<>]*)>\s*<@f\b[^<>]*(?:/>|>[^<]*</@f>)\s*(?:<@(v|is)\b[^<>]*>([^<]*))?"
+_IS_TEXT = re.compile(rb"""\bt=["']str""")
+_NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad=["'](1|true)""")
 
 
 def is_workbook(content: bytes) -> bool:
@@ -93,11 +99,9 @@ def _read_sheet(
     book: Any, content: bytes, title: str, name: str, transpose: bool
 ) -> tuple[Grid, list[str]]:
     archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(_ZIP) else None
-    parts = archive.namelist() if archive else []
-    unsaved = (
-        unsaved_formulas(archive, title, name) if archive and "xl/workbook.xml" in parts else []
-    )
-    has_merges = not archive or "xl/workbook.xml" in parts  # calamine cannot tell for .ods
+    is_xlsx = archive is not None and "xl/workbook.xml" in archive.namelist()
+    unsaved = _unsaved_formulas(archive, title, name) if archive and is_xlsx else []
+    has_merges = is_xlsx or archive is None  # calamine cannot tell for .ods
     sheet = book.get_sheet_by_name(title, load_merged_cells=has_merges)
     values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     grid = [list(map(_text, row)) for row in values]
@@ -157,9 +161,8 @@ def _put(grid: Grid, i: int, j: int, text: str) -> None:
 
 
 def _cell_name(i: int, j: int) -> str:
-    return (
-        _cell_name(i, j // 26 - 1).rstrip("0123456789") if j >= 26 else ""
-    ) + f"{j % 26 + 65:c}{i + 1}"
+    first_letters = _cell_name(i, j // 26 - 1).rstrip("0123456789") if j >= 26 else ""
+    return f"{first_letters}{j % 26 + 65:c}{i + 1}"
 
 
 def _likeness_to_data(grid: Grid) -> int:
@@ -175,3 +178,54 @@ def _likeness_to_data(grid: Grid) -> int:
     if len(brief) > 2 and len({cells[-1] for cells in brief}) < len(brief):
         return 2
     return min(len(rows), 1)
+
+
+def _unsaved_formulas(archive: zipfile.ZipFile, title: str, name: str) -> list[tuple[int, int]]:
+    """The row and column, from 0, of each formula that was never calculated.
+
+    python-calamine does not tell, so this looks at the XML of an .xlsx file itself.
+    """
+    book = archive.read("xl/workbook.xml")
+    xml = archive.read(_path(archive, book, title))
+    _check_size(xml, name)
+    unsaved, zeros, calculated = [], [], set()
+    for place, tag, value, is_text in _formulas(xml):
+        if value == b"0":
+            zeros.append(place)
+        elif value.strip() or tag == b"is" or (tag and is_text):
+            calculated.add(place[1])
+        else:
+            unsaved.append(place)
+    # XlsxWriter saves 0 for each formula, and asks the next program to calculate them all.
+    if _NEVER_CALCULATED.search(book):
+        unsaved += [place for place in zeros if place[1] not in calculated]
+    return unsaved
+
+
+def _path(archive: zipfile.ZipFile, book: bytes, title: str) -> str:
+    sheets = ElementTree.fromstring(book).iterfind(".//{*}sheet")
+    sheet = next(sheet for sheet in sheets if sheet.get("name") == title)
+    key = next(value for name, value in sheet.items() if name.endswith("}id"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    target = next(link.attrib["Target"] for link in links if link.get("Id") == key)
+    return "xl/" + target.lstrip("/").removeprefix("xl/")
+
+
+def _check_size(xml: bytes, name: str) -> None:
+    """calamine sets memory aside for every cell up to the farthest that is filled."""
+    last_rows = {found[1]: found[2] for found in _FILLED.finditer(xml)}
+    places = [_place(*cell) for cell in last_rows.items()] or [(0, 0)]
+    check_cells(name, max(row for row, _ in places) * max(column for _, column in places))
+
+
+def _formulas(xml: bytes) -> Iterator[tuple[tuple[int, int], bytes, bytes, bool]]:
+    found = re.search(rb"<(\w+:)?sheetData", xml)
+    prefix = (found and found[1]) or b""  # some programs write <x:c> for <c>
+    if b"<%bf" % prefix in xml:
+        for attributes, tag, value in re.findall(_FORMULA.replace(b"@", prefix), xml):
+            [cell] = _FILLED.findall(attributes + b">")
+            yield _place(*cell), tag, value, bool(_IS_TEXT.search(attributes))
+
+
+def _place(letters: bytes, line: bytes) -> tuple[int, int]:
+    return int(line) - 1, reduce(lambda j, letter: 26 * j + letter - 64, letters, 0) - 1

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from perceptron_tui.data.doubt import several_tables
 from perceptron_tui.data.formats.lines import split_line
 from perceptron_tui.data.formats.numerals import POINT, resembles_number
 from perceptron_tui.data.formats.table import Column, Table, column_place
-from perceptron_tui.data.formats.uneven import several_tables
 from perceptron_tui.support import (
     InputError,
     exact,

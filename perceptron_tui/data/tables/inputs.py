@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from perceptron_tui.data.doubt import free_text
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.categories import (
     categories_of,
     holds_several_numbers,

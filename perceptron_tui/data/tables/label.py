@@ -4,9 +4,8 @@ import re
 
 import numpy as np
 
-from perceptron_tui.data.doubt import Doubt
+from perceptron_tui.data.doubt import Doubt, free_text
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.arrangement import blocks_of_rows
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (

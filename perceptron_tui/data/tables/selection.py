@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from perceptron_tui.data.dataset import checked_classes
+from perceptron_tui.data.doubt import free_text
 from perceptron_tui.data.formats.table import Column, Table
-from perceptron_tui.data.formats.uneven import free_text
 from perceptron_tui.data.tables.arrangement import check_header_is_on_top, check_not_side_by_side
 from perceptron_tui.data.tables.categories import is_free_text
 from perceptron_tui.data.tables.choice import (

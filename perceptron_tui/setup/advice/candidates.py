@@ -18,8 +18,7 @@ from perceptron_tui.data.formats.lines import WHITESPACE, split_line
 from perceptron_tui.data.formats.numerals import has_an_alphabet
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.data.formats.text_fields import fields_before_text, find_shape
-from perceptron_tui.data.formats.texts import WantedText, read_texts
+from perceptron_tui.data.formats.texts import WantedText, fields_before_text, find_shape, read_texts
 from perceptron_tui.data.formats.workbook import sheet_names
 from perceptron_tui.data.tables.categories import holds_several_numbers, is_free_text
 from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, column_name, find_columns

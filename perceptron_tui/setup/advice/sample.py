@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.data.formats.arrays import Arrays, is_arrays, load_arrays
-from perceptron_tui.data.formats.sizing import first_bytes, unpacked
+from perceptron_tui.data.formats.packing import first_bytes, unpacked
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.data.loading import load_table
 from perceptron_tui.setup.options import READ_OPTIONS, Setup

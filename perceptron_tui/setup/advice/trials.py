@@ -134,7 +134,7 @@ def _attempt(setup: Setup, sample: Sample, file_option: str | None = None) -> st
 
 def _with_made_up_labels(table: Table) -> Table:
     labels = (np.arange(len(table)) % 2.0).reshape(-1, 1)
-    return with_labels(table, table_of_numbers("FILE", None, labels, table.lines), "FILE")
+    return with_labels(table, table_of_numbers("FILE", labels), "FILE")
 
 
 def _described(dataset: Dataset, is_whole: bool) -> str:

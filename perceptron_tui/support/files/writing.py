@@ -1,22 +1,26 @@
-"""Writes files completely or not at all, and never over an input or a write-protected file."""
+"""Writes files completely or not at all, and never over an input or a write-protected file.
 
+A stream that fails, because of a broken pipe or a full disk, is handled here too.
+"""
+
+import errno
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, cast
 
 from perceptron_tui.support.errors import InputError
-from perceptron_tui.support.files.pipes import guarded
 from perceptron_tui.support.files.reading import is_input, lock_advice
 
 _STANDARD_OUTPUT = ("-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1")
 _OPEN_ALREADY = ("/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 _FORMATS = (".csv", ".tsv", ".json", ".xlsx", ".xls", ".arff", ".svm", ".md", ".tex", ".svg", ".py")
 _drafts: dict[Path, TextIO | None] = {}
+_READER_HAS_GONE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 def is_standard_output(path: str | None) -> bool:
@@ -106,3 +110,41 @@ def remove_drafts() -> None:
         if file is not None and not file.closed:
             os.close(file.fileno())  # Windows cannot delete a file that is open
         draft.unlink(missing_ok=True)
+
+
+class _Guarded:
+    def __init__(self, stream: TextIO, name: str | None) -> None:
+        self._stream, self._name, self._is_gone = stream, name, False
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        self._attempt(lambda: self._stream.write(text))
+        return len(text)
+
+    def flush(self) -> None:
+        self._attempt(self._stream.flush)
+
+    def _attempt(self, action: Callable[[], object]) -> None:
+        if self._is_gone:
+            return
+        try:
+            action()
+        except OSError as error:
+            self._is_gone = True
+            # What is left in its buffer would fail again when it is closed.
+            with suppress(OSError), open(os.devnull, "w") as nowhere:
+                os.dup2(nowhere.fileno(), self._stream.fileno())
+            if self._name is not None and error.errno not in _READER_HAS_GONE:
+                why = error.strerror or "it is closed"
+                raise InputError(f"Cannot write {self._name}: {why}. Send it elsewhere.") from None
+
+
+def guarded(stream: TextIO | None, name: str | None) -> TextIO:
+    """Wrap a stream so that output is silently dropped once its reader exits, as `head` does.
+
+    Any other failure is an InputError, unless there is no `name` to report it by.
+    """
+    # Writing to a file that is open for reading fails, as it should for a closed stream.
+    return cast(TextIO, _Guarded(stream or open(os.devnull), name))
