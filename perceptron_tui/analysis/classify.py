@@ -8,8 +8,7 @@ from perceptron_tui.analysis.predictors import Predictors
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.core import NO_CLASS, is_sparse
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.loading import table_like
-from perceptron_tui.data.tables.matching import points_like
+from perceptron_tui.data.tables.matching import points_like, table_like
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Bools, Floats, InputError, Work
 

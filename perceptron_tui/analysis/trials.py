@@ -7,10 +7,9 @@ import numpy as np
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.analysis.sweep import SharedFindings, run_each
-from perceptron_tui.data.loading import draw_sample
 from perceptron_tui.setup.arguments import command_for
+from perceptron_tui.setup.loading import draw_sample, request_of
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.source import generator_of
 from perceptron_tui.support import Work, finish
 from perceptron_tui.support.streams import Stream, uniforms

@@ -9,7 +9,7 @@ from perceptron_tui.core import is_sparse, sparse_points
 from perceptron_tui.core.points import side_by_side
 from perceptron_tui.data.dataset import Dataset, with_some_input
 from perceptron_tui.data.filling import filled, with_gaps_filled
-from perceptron_tui.data.tables.layout import BOOLEANS, Field
+from perceptron_tui.data.tables.layout import BOOLEANS, Field, lit
 from perceptron_tui.support import (
     Bools,
     Floats,
@@ -92,7 +92,7 @@ def _narrowed(
 ) -> tuple[Field, Floats, list[str]]:
     """The inputs of one column of categories, if its first `rows` were all that it had."""
     assert field.categories is not None
-    column = name.removesuffix(f"={field.lit[0]}")
+    column = name.removesuffix(f"={lit(field.categories)[0]}")
     holds = dict(zip(field.categories, np.hstack([1 - block, block]).T[-len(field.categories) :]))
     seen = tuple(value for value, cells in holds.items() if (cells[:rows] == 1).any())
     if unseen := [quoted(value) for value in holds if value not in seen]:
@@ -100,9 +100,8 @@ def _narrowed(
             f"No training row has {listing(unseen, 'or', 4)} in {printable(column)}, so its "
             "inputs are 0."
         )
-    field = replace(field, categories=seen)
-    inputs = np.reshape([holds[value] for value in field.lit], (-1, len(block))).T
-    return field, inputs, [f"{column}={value}" for value in field.lit]
+    inputs = np.reshape([holds[value] for value in lit(seen)], (-1, len(block))).T
+    return replace(field, categories=seen), inputs, [f"{column}={value}" for value in lit(seen)]
 
 
 def _with_training_terms(train: Dataset, test: Dataset) -> tuple[Dataset, Dataset]:

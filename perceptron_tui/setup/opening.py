@@ -10,9 +10,9 @@ from typing import Any
 from perceptron_tui.core import Need
 from perceptron_tui.data.builtin.catalogue import BUILTIN, generator
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.loading import load, load_table, read_data
 from perceptron_tui.setup.advice.suggestions import OptionNeeded
 from perceptron_tui.setup.advice.trials import with_advice
+from perceptron_tui.setup.loading import load, load_table, read_data
 from perceptron_tui.setup.options import (
     LEARNING_OPTIONS,
     OPTIONS,
@@ -21,9 +21,15 @@ from perceptron_tui.setup.options import (
     Setup,
 )
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.saved import is_saved_run, open_saved_run
-from perceptron_tui.setup.source import Cursor, check_options_apply, load_source, with_side_files
+from perceptron_tui.setup.source import (
+    Cursor,
+    check_options_apply,
+    load_order,
+    load_source,
+    load_test,
+    with_side_files,
+)
 from perceptron_tui.support import InputError, flag, listing
 from perceptron_tui.support.files.reading import STANDARD_INPUT
 
@@ -63,13 +69,13 @@ def open_data(
     check_options_apply(setup)
     piped, table = None if os.path.isfile(data) and data != STANDARD_INPUT else content, None
     try:
-        table = None if content is None else load_table(request_of(setup), content)
+        table = None if content is None else load_table(setup, content)
         content = piped  # a large file and its points need not be held together
-        dataset, table = load(request_of(setup), table)
+        dataset, table = load(setup, table)
     except InputError as error:
         raise with_advice(error, setup, table, content, piped) from None
     try:
-        source = with_side_files(Source(dataset, table=table), setup)
+        source = with_side_files(setup, dataset, table)
     except OptionNeeded as question:
         question.piped = piped
         raise
@@ -114,11 +120,9 @@ def change_setup(problem: Problem, setup: Setup) -> Cursor:
     elif shaping or ("seed" in changed and generator(setup.data)):
         return begin(setup, load_source(setup, source.table))
     if "test" in changed or "test_label_file" in changed:
-        source = with_side_files(replace(source, test=None), replace(setup, order_file=None))
+        source = replace(source, test=load_test(setup, source.dataset))
     if "order_file" in changed:
-        source = with_side_files(
-            replace(source, order_rows=None), replace(setup, test=None, test_label_file=None)
-        )
+        source = replace(source, order_rows=load_order(setup.order_file))
     return begin(setup, source)
 
 
@@ -128,9 +132,8 @@ def change_what_fits(problem: Problem, texts: Mapping[str, Any]) -> Cursor:
     errors = []
     for dropped in (names for n in range(len(spare) + 1) for names in combinations(spare, n)):
         try:
-            return change_setup(
-                problem, problem.setup.with_texts(dict.fromkeys(dropped) | {**texts})
-            )
+            setup = problem.setup.with_texts({**dict.fromkeys(dropped), **texts})
+            return change_setup(problem, setup)
         except InputError as error:
             errors.append(error)
     raise errors[-1]

@@ -1,12 +1,27 @@
 """Loads what a setup refers to: its data, its test points and its order file."""
 
-from dataclasses import replace
+import re
+from contextlib import suppress
+
+import numpy as np
 
 from perceptron_tui.core import cursor
 from perceptron_tui.data.builtin.catalogue import BUILTIN, Generated, Shipped, generator
-from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.loading import load, load_order
-from perceptron_tui.setup.advice.held_out import load_test
+from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.doubt import Doubt
+from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.tables.choice import as_argument
+from perceptron_tui.data.tables.layout import Layout
+from perceptron_tui.data.tables.matching import (
+    extract_like,
+    layout_of,
+    points_like,
+    table_like,
+    with_label_file,
+)
+from perceptron_tui.setup.advice.sample import can_read_again, part_of_table
+from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion, readings_of
+from perceptron_tui.setup.loading import load
 from perceptron_tui.setup.options import (
     CLASS_OPTIONS,
     DATA_OPTIONS,
@@ -18,9 +33,8 @@ from perceptron_tui.setup.options import (
     Setup,
 )
 from perceptron_tui.setup.problem import Problem, Source
-from perceptron_tui.setup.request import request_of
-from perceptron_tui.support import InputError, listing
-from perceptron_tui.support.files.reading import display_name
+from perceptron_tui.support import InputError, Ints, count, listing, printable, quoted
+from perceptron_tui.support.files.reading import display_name, read_text
 
 Cursor = cursor.Cursor[Problem]
 
@@ -28,16 +42,84 @@ Cursor = cursor.Cursor[Problem]
 def load_source(setup: Setup, table: Table | None = None) -> Source:
     """`table` is the setup's file, if it has been read already."""
     check_options_apply(setup)
-    dataset, table = load(request_of(setup), table)
-    return with_side_files(Source(dataset, table=table), setup)
+    return with_side_files(setup, *load(setup, table))
 
 
-def with_side_files(source: Source, setup: Setup) -> Source:
-    if setup.test is not None:
-        source = replace(source, test=load_test(source.dataset, setup.test, setup.test_label_file))
-    if setup.order_file is not None:
-        source = replace(source, order_rows=load_order(setup.order_file))
-    return source
+def with_side_files(setup: Setup, dataset: Dataset, table: Table | None) -> Source:
+    return Source(dataset, load_test(setup, dataset), load_order(setup.order_file), table)
+
+
+def load_test(setup: Setup, training: Dataset) -> Dataset | None:
+    """If the test points have no labels, the error says what can be done with them."""
+    path, label_file, table = setup.test, setup.test_label_file, None
+    if path is None:
+        return None
+    try:
+        table = table_like(training, path, labelled=label_file is None)
+        return extract_like(with_label_file(table, label_file) if label_file else table, training)
+    except InputError as error:
+        answers = []
+        with suppress(InputError):
+            if label_file is None and training.texts is not None and can_read_again(path):
+                table = table_like(training, path)  # without labels, a text is a whole line
+            if label_file is None and table is not None:
+                answers = _without_labels(table, training, path)
+        if not answers and isinstance(error, Doubt):
+            raise OptionNeeded(error.fact, readings_of(error)) from None
+        if not answers:
+            raise
+        raise OptionNeeded(str(error), answers) from None
+
+
+def _without_labels(table: Table, training: Dataset, path: str) -> list[Suggestion]:
+    layout = layout_of(training)
+    label = _label_column(table, layout)
+    # A column of ? or of one unknown value only holds the label's place.
+    if label is not None and (
+        not label.has_at_most(1) or {*label.categories} & {*(layout.labels or ())}
+    ):
+        return []
+    part = part_of_table(table)
+    points_like(part, training)  # it raises an error if these cannot be classified either
+    gives = f"{count(len(table), 'point')}{'' if part is table else '; only a sample was tried'}"
+    classify = Suggestion(
+        f"{printable(table.name)} has no labels",
+        {"test": None},
+        gives=gives,
+        instead=f"use run with --classify {as_argument(path)} in place of --test",
+    )
+    labels = Suggestion("its labels are in another file", file_option="test_label_file")
+    return [classify, labels] if label is None else [classify]
+
+
+def _label_column(table: Table, layout: Layout) -> Column | None:
+    if table.label_number is not None:
+        return table.columns[table.label_number - 1]
+    named = {column.header.casefold(): column for column in table.columns if column.header}
+    if named and layout.label.header and layout.names_required:
+        return named.get(layout.label.header.casefold())
+    if len(table.columns) < layout.width:
+        return None
+    return table.columns[min(layout.label.number or layout.width, layout.width) - 1]
+
+
+def load_order(path: str | None) -> Ints | None:
+    if path is None:
+        return None
+    words = re.findall(r"[^\s,;\[\]()]+", re.sub(r"#.*", "", read_text(path)))
+    rows = []
+    for word in words or [""]:
+        try:
+            row = float(word)
+        except ValueError:
+            row = -1.0
+        if not (0 <= row < 2**31 and row.is_integer()):
+            raise InputError(
+                f"--order-file {path}: {quoted(word)} is not a row number. "
+                "List whole numbers, separated by commas or whitespace."
+            )
+        rows.append(int(row))
+    return np.array(rows) - (0 not in rows)
 
 
 def applicable_options(data: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from textual import events
 
-from perceptron_tui.data.typed import as_text, read_points
+from perceptron_tui.data.editor import as_text, read_points
 from perceptron_tui.support import InputError
 from tests.helpers import opened
 

@@ -5,7 +5,7 @@ import numpy as np
 from perceptron_tui.data.formats.numerals import has_an_alphabet, is_number
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.choice import category
-from perceptron_tui.data.tables.layout import BOOLEANS, Field
+from perceptron_tui.data.tables.layout import BOOLEANS, lit
 from perceptron_tui.support import Floats, InputError, listing, quoted
 
 MAX_CATEGORIES = 100
@@ -32,11 +32,8 @@ def _first_words(column: Column) -> list[str]:
 
 def is_categorical(column: Column) -> bool:
     """Text whose values recur. Names and remarks do not."""
-    if (
-        (column.is_numeric and not _is_mixed(column))
-        or column.is_id
-        or not column.has_at_most(MAX_CATEGORIES)
-    ):
+    holds_numbers = column.is_numeric and not _is_mixed(column)
+    if holds_numbers or column.is_id or not column.has_at_most(MAX_CATEGORIES):
         return False
     values, rows = len(column.categories), len(column.values)
     return 0 < values < max(rows, 4) and not _is_wordy(column)
@@ -59,13 +56,13 @@ def categories_of(table: Table, column: Column) -> tuple[str, ...]:
 
 def input_names(column: Column, categories: tuple[str, ...]) -> list[str]:
     name = column.header or f"col{column.number}"
-    return [name] if categories == BOOLEANS else [f"{name}={value}" for value in _lit(categories)]
+    return [name] if categories == BOOLEANS else [f"{name}={value}" for value in lit(categories)]
 
 
 def one_hot(table: Table, column: Column, categories: tuple[str, ...]) -> tuple[Floats, list[str]]:
     """The inputs, NaN where the cell is missing; and a note on any value that is not listed."""
     own = {value: category(column, value) for value in categories}
-    inputs = np.column_stack([column.holds([own[value] or ""]) for value in _lit(categories)])
+    inputs = np.column_stack([column.holds([own[value] or ""]) for value in lit(categories)])
     notes = []
     if new := [value for value in column.categories if value not in own.values()]:
         if len(categories) == 2:  # 0 would mean the first of the two
@@ -77,7 +74,3 @@ def one_hot(table: Table, column: Column, categories: tuple[str, ...]) -> tuple[
         values = listing(map(quoted, new), most=4)
         notes.append(f"No training point has {values} in {column.title}, so its inputs are all 0.")
     return np.where(column.is_missing[:, None], np.nan, inputs), notes
-
-
-def _lit(categories: tuple[str, ...]) -> tuple[str, ...]:
-    return Field(None, None, categories).lit

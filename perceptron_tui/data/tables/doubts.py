@@ -10,7 +10,7 @@ import numpy as np
 from perceptron_tui.data.doubt import Doubt, Options
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.tables.categories import is_categorical, is_free_text
-from perceptron_tui.data.tables.choice import Choice, find_columns
+from perceptron_tui.data.tables.choice import Choice
 from perceptron_tui.support import count, listing, shorten
 from perceptron_tui.support.arrays import Ints
 
@@ -35,6 +35,7 @@ class Chosen:
     choice: Choice
     label: Column
     inputs: list[Column]
+    asked: list[Column]  # those that --one-hot names
 
     def doubts(self) -> Iterator[Doubt]:
         """--label settles the label, and --columns the inputs."""
@@ -54,17 +55,12 @@ class Chosen:
         """A few rows always open by the convention, but may have been typed label first."""
         first, last = self.table.columns[0], self.table.columns[-1]
         is_unnamed = not (first.header or self.choice.label or self.choice.columns)
-        if (
-            is_unnamed
-            and len(self.table) < MANY_ROWS
-            and self.label is last
-            and first in self.inputs
-        ):
-            is_alike = _has_two_values(first) and first.categories == last.categories
-            return ["If the label is column 1, add --label 1."] * (
-                is_alike and not self._is_a_truth_table()
-            )
-        return []
+        is_usual = self.label is last and first in self.inputs
+        if not (is_unnamed and is_usual and len(self.table) < MANY_ROWS):
+            return []
+        is_alike = _has_two_values(first) and first.categories == last.categories
+        is_in_doubt = is_alike and not self._is_a_truth_table()
+        return ["If the label is column 1, add --label 1."] if is_in_doubt else []
 
     def _without(self, *left_out: Column) -> Options:
         """The options that keep the label and all the other inputs."""
@@ -129,9 +125,8 @@ class Chosen:
 
     def _giveaways(self) -> Iterator[Doubt]:
         """Inputs that would tell the class, so that any data would seem separable."""
-        named = self.choice.one_hot not in (None, "all")
-        asked = find_columns(self.table, self.choice.one_hot or "", "--one-hot") if named else []
-        suspects = {c: why for c in self.inputs if c not in asked and (why := self._suspicion(c))}
+        unasked = (column for column in self.inputs if column not in self.asked)
+        suspects = {column: why for column in unasked if (why := self._suspicion(column))}
         if not suspects:
             return
         facts = listing((f"{column.title} {why}" for column, why in suspects.items()), most=4)

@@ -1,14 +1,13 @@
 """Takes the selected rows and columns out of a table, as a Dataset."""
 
 import math
-from collections.abc import Sequence
 from functools import reduce
 from itertools import compress
 from operator import or_
 
 import numpy as np
 
-from perceptron_tui.core import numbered_columns
+from perceptron_tui.core import numbered_columns, sparse_points
 from perceptron_tui.core.points import rows_with_gaps
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.formats.table import Table
@@ -16,7 +15,6 @@ from perceptron_tui.data.tables.categories import input_names, one_hot
 from perceptron_tui.data.tables.choice import check_numbers
 from perceptron_tui.data.tables.layout import Field, Layout
 from perceptron_tui.data.tables.selection import Selection
-from perceptron_tui.data.tables.wide import wide_points
 from perceptron_tui.support import (
     Bools,
     Floats,
@@ -38,7 +36,7 @@ def extract(table: Table, selection: Selection, need_both_classes: bool = True) 
     label = selection.label
     table.check_formulas([label])
     blocks, names, unseen = _input_blocks(table, selection)
-    wide = None if table.matrix is None else wide_points(table)
+    wide = None if table.matrix is None else _wide_points(table)
     has_gap = _rows_with_gaps(blocks) if wide is None else rows_with_gaps(wide)
     labels, classes, other = _labels(selection)
     is_filled = selection.missing == "fill"
@@ -109,12 +107,12 @@ def _labels(selection: Selection) -> tuple[Floats, tuple[str, ...], Bools]:
     return np.where(positive, 1.0, -1.0), classes, other
 
 
-def inputs_of(table: Table, selection: Selection) -> tuple[Floats, Sequence[str], list[str]]:
-    """The points, the inputs' names, and any notes."""
+def inputs_of(table: Table, selection: Selection) -> tuple[Floats, list[str]]:
+    """The points, and any notes."""
     if table.matrix is not None:
-        return wide_points(table), numbered_columns(table.matrix.shape[1]), []
-    blocks, names, notes = _input_blocks(table, selection)
-    return _side_by_side(blocks, np.ones(len(table), bool)), names, notes
+        return _wide_points(table), []
+    blocks, _, notes = _input_blocks(table, selection)
+    return _side_by_side(blocks, np.ones(len(table), bool)), notes
 
 
 def _input_blocks(table: Table, selection: Selection) -> tuple[list[Floats], list[str], list[str]]:
@@ -135,6 +133,16 @@ def _input_blocks(table: Table, selection: Selection) -> tuple[list[Floats], lis
             names.append(column.header or f"x{len(names) + 1}")
         blocks.append(np.atleast_2d(block.T))
     return blocks or [np.empty((0, len(table)))], names, notes
+
+
+def _wide_points(table: Table) -> Floats:
+    assert table.matrix is not None
+    if (faults := np.flatnonzero(np.isinf(table.matrix.data))).size:
+        row = int(np.searchsorted(table.matrix.indptr, faults[0], "right")) - 1
+        raise InputError(
+            f"{table.place(row)}: a value is infinite. Correct it, or write NA to drop the row."
+        )
+    return sparse_points(table.matrix, table.name)
 
 
 def _rows_with_gaps(blocks: list[Floats]) -> Bools:

@@ -130,19 +130,12 @@ def choose_label(table: Table, choice: Choice, features: list[Column]) -> Column
         return holders[0]
     candidates = [column for column in label_candidates(table) if column in columns]
     binary = [column for column in candidates if len(column.categories) == 2]
-    rivals = [
-        column
-        for column in candidates
-        if column not in binary
-        and (
-            column.words is not None
-            or _is_named_label(column)
-            or (column is last and len(table) >= MANY_ROWS)
-        )
-    ]
+    many = [column for column in candidates if column not in binary]
+    has_rivals = any(column.words is not None or _is_named_label(column) for column in many)
+    has_rivals |= last in many and len(table) >= MANY_ROWS
     if choice.multiclass and len(candidates) == 1:
         return candidates[0]
-    if len(binary) == 1 and not rivals and not choice.multiclass:
+    if len(binary) == 1 and not has_rivals and not choice.multiclass:
         is_a_flag = binary[0].is_numeric and binary[0] is not table.filled_columns[0]
         if not (is_a_flag and len(table) >= MANY_ROWS):
             return binary[0]

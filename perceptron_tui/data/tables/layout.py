@@ -8,6 +8,11 @@ from perceptron_tui.data.formats.options import ReadOptions
 BOOLEANS = ("false", "true")
 
 
+def lit(categories: tuple[str, ...]) -> tuple[str, ...]:
+    """The categories with an input of their own. Two values need only one."""
+    return categories[1:] if len(categories) == 2 else categories
+
+
 @dataclass(frozen=True)
 class Field:
     number: int | None  # among the file's columns, from 1; None if that is not known
@@ -15,15 +20,9 @@ class Field:
     categories: tuple[str, ...] | None = None  # if it is one-hot
 
     @property
-    def lit(self) -> tuple[str, ...]:
-        """The categories with an input of their own. Two values need only one."""
-        categories = self.categories or ()
-        return categories[1:] if len(categories) == 2 else categories
-
-    @property
     def width(self) -> int:
         """How many inputs it becomes."""
-        return 1 if self.categories is None else len(self.lit)
+        return 1 if self.categories is None else len(lit(self.categories))
 
 
 @dataclass(frozen=True)

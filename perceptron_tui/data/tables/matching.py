@@ -1,35 +1,53 @@
-"""Reads a test file with the columns and classes that were chosen for the training data."""
+"""Reads a test file, or new points, with the columns and classes of the training data."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from perceptron_tui.core.points import are_equal, rows_with_gaps
+from perceptron_tui.core.points import are_equal, rows_with_gaps, side_by_side
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.filling import filled
-from perceptron_tui.data.formats.joining import header_as_first_row
+from perceptron_tui.data.formats.folder import is_folder, read_folder
+from perceptron_tui.data.formats.joining import header_as_first_row, with_labels
+from perceptron_tui.data.formats.libsvm import dense_columns
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.formats.reading import read_table
 from perceptron_tui.data.formats.table import Column, Table
+from perceptron_tui.data.formats.texts import WantedText
 from perceptron_tui.data.tables.choice import category
-from perceptron_tui.data.tables.doubts import GAP_READINGS
+from perceptron_tui.data.tables.doubts import GAP_READINGS, gives_counts
 from perceptron_tui.data.tables.extraction import extract, inputs_of
 from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 from perceptron_tui.data.tables.selection import Selection
-from perceptron_tui.data.tables.wide import as_wide_as
-from perceptron_tui.data.words import words_like
-from perceptron_tui.support import Floats, InputError, count, quoted
+from perceptron_tui.support import (
+    Floats,
+    InputError,
+    count,
+    printable,
+    quoted,
+)
+from perceptron_tui.support.files.reading import display_name, read_bytes
+from perceptron_tui.support.limits import check_shape
 
 _SAME_COLUMNS = "It needs the training file's columns."
 _NO_FILE = "no file"  # the origin of the label that stands in for those of new points
 
 
+def layout_of(training: Dataset) -> Layout:
+    return training.layout or as_generated(training.columns)
+
+
 def extract_like(table: Table, training: Dataset) -> Dataset:
-    layout = training.layout or as_generated(training.columns)
-    if layout.is_wide or table.matrix is not None:
-        table = as_wide_as(table, layout, training.columns)
+    layout = layout_of(training)
+    table = _as_wide_as(table, layout, training.columns)
     if layout.text is None and _header_holds_values(table, layout):
         table = header_as_first_row(table)
-    label, *inputs = _counterparts(table, layout, training.name)
+    same = _same_columns(table, layout, training.name)
+    label = same.label
 
     def present(names: tuple[str, ...]) -> list[str]:
         return [found for name in names if (found := category(label, name))]
@@ -43,16 +61,13 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
                 "lacks. Use the same labels in both files, or list every class with --classes."
             )
     negative = None if layout.negative is None else present(layout.negative)
-    categories = {c: f.categories for c, f in zip(inputs, layout.inputs) if f.categories}
-    same = Selection(
-        label, inputs, present(layout.positive), negative, [], categories, missing=layout.missing
-    )
+    same = replace(same, positive=present(layout.positive), negative=negative)
     if training.multiclass:
         same = replace(same, classes=[category(label, name) or name for name in training.classes])
     dataset = extract(table, same, need_both_classes=False)
     notes = tuple(f"Test file: {note}" for note in dataset.notes[1:])
     if training.bag is not None:
-        points = words_like(training, dataset.texts or (), dataset.points, table.name)
+        points = _words_like(training, dataset.texts or (), dataset.points, table.name)
         dataset = replace(dataset, points=points, columns=training.columns, bag=training.bag)
     if 5 * dataset.dropped_rows > len(table) > 10 and layout.missing is None:
         lost = f"{dataset.dropped_rows:,} of the {len(table):,} rows"
@@ -65,11 +80,10 @@ def extract_like(table: Table, training: Dataset) -> Dataset:
 
 def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[str]]:
     """New points, whose labels are absent or unknown: their table, their inputs, and any notes."""
-    layout = training.layout or as_generated(training.columns)
-    if layout.is_wide or table.matrix is not None:
-        table = as_wide_as(table, layout, training.columns)
+    layout = layout_of(training)
+    table = _as_wide_as(table, layout, training.columns)
     if layout.text is not None and not layout.inputs:
-        points = words_like(training, table.texts, np.empty((len(table), 0)), table.name)
+        points = _words_like(training, table.texts, np.empty((len(table), 0)), table.name)
         return table, points, list(table.notes)
     values = {value for field in layout.inputs for value in field.categories or ()}
     names = {column.header for column in table.columns} - {field.header for field in layout.inputs}
@@ -85,24 +99,29 @@ def points_like(table: Table, training: Dataset) -> tuple[Table, Floats, list[st
         elif width == layout.width:
             layout = replace(layout, label=Field(width + 1, None), width=width + 1)
         labelled = replace(table, columns=[*table.columns, blank], label_number=width + 1)
-    label_column, *columns = _counterparts(labelled, layout, training.name)
-    categories = {c: f.categories for c, f in zip(columns, layout.inputs) if f.categories}
-    for column in columns:
-        if column not in categories and column.words is not None and column.is_word.any():
+    same = _same_columns(labelled, layout, training.name)
+    for column in same.features:
+        if column not in same.categories and column.words is not None and column.is_word.any():
             row = int(column.is_word.argmax())
             raise InputError(
                 f"{table.place(row)}, {column.title}: {quoted(column.words[row])} is not a number. "
                 "Correct it, or remove the row."
             )
-    points, _, notes = inputs_of(table, Selection(label_column, columns, [], None, [], categories))
+    points, notes = inputs_of(table, same)
     if (gaps := rows_with_gaps(points)).any() and layout.missing != "fill":
         raise InputError(
             f"{table.place(int(gaps.argmax()))}: an input is missing. Fill it in, drop the row, "
             "or add --missing fill."
         )
     if layout.text is not None:
-        points = words_like(training, table.texts, points, table.name)
+        points = _words_like(training, table.texts, points, table.name)
     return table, filled(points, training), [*table.notes, *notes]
+
+
+def _words_like(training: Dataset, texts: Sequence[str], others: Floats, name: str) -> Floats:
+    """Points for new texts, by the training rows' terms. `others` are their other inputs."""
+    assert training.bag is not None
+    return side_by_side(training.bag.points(texts, name), others, name)
 
 
 def _header_holds_values(table: Table, layout: Layout) -> bool:
@@ -111,6 +130,12 @@ def _header_holds_values(table: Table, layout: Layout) -> bool:
     has_a_class = bool(set(names) & set(layout.labels or ())) and layout.label.header not in names
     is_all_text = not any(column.is_numeric for column in table.columns)
     return table.label_number is None and has_a_class and is_all_text
+
+
+def _same_columns(table: Table, layout: Layout, training: str) -> Selection:
+    label, *inputs = _counterparts(table, layout, training)
+    categories = {c: f.categories for c, f in zip(inputs, layout.inputs) if f.categories}
+    return Selection(label, inputs, categories, missing=layout.missing)
 
 
 def _counterparts(table: Table, layout: Layout, training: str) -> list[Column]:
@@ -171,3 +196,84 @@ def _by_index(field: Field, table: Table, shift: int) -> Column:
     if 2 <= field.number + shift <= len(table.columns):
         return table.columns[field.number + shift - 1]
     return Column(field.number, field.header, np.zeros(len(table)))
+
+
+def _as_wide_as(table: Table, layout: Layout, names: Sequence[str]) -> Table:
+    """A test file in the form of the training file, which has these inputs: wide, or not."""
+    if not layout.is_wide:
+        if table.matrix is None:
+            return table
+        check_shape(table.name, len(table), layout.width - 1)
+        columns = dense_columns(table.matrix[:, : layout.width].toarray().T)
+        return replace(table, columns=[*table.columns, *columns], matrix=None)
+    from scipy.sparse import coo_array, csr_array
+
+    if not table.sparse:
+        raise InputError(f"{table.name} is not sparse, as the training file is. Use its format.")
+    matrix = table.matrix
+    if matrix is None:
+        matrix = np.array([c.values for c in table.columns[1:]]).reshape(-1, len(table)).T
+    entries, dim = coo_array(matrix), len(names)
+    places = entries.col + table.first_index - (layout.first_index or 0)
+    if table.matrix_names is not None:
+        own = {name: j for j, name in enumerate(names)}
+        places = np.array([own.get(name, -1) for name in table.matrix_names])[entries.col]
+    is_known = (places >= 0) & (places < dim)  # any other input has no weight
+    known = entries.data[is_known], (entries.row[is_known], places[is_known])
+    matrix = csr_array(known, (len(table), dim))
+    return replace(table, columns=table.columns[:1], matrix=matrix, matrix_names=names)
+
+
+def table_like(training: Dataset, path: str, labelled: bool = False) -> Table:
+    if training.layout is not None and training.layout.text is not None:
+        return _texts_like(training.layout, path, labelled)
+    options = training.layout.options if training.layout else ReadOptions()
+    return side_table(path, replace(options, is_test_file=True))
+
+
+def _texts_like(layout: Layout, path: str, labelled: bool) -> Table:
+    """Unless it must be `labelled`, a file may also have just a text on each line."""
+    assert layout.text is not None
+    options = replace(layout.options, is_side_file=True, is_test_file=True)
+    if is_folder(path):
+        return read_folder(path, options, labelled)
+    read = partial(read_table, read_bytes(path), display_name(path), options)
+    wanted = WantedText(str(layout.text.number), layout.text.header)
+    if labelled or layout.inputs:
+        return read(wanted)
+    with suppress(InputError):
+        if _has_columns(table := read(wanted), layout):
+            return table
+    return read(replace(wanted, is_labelled=False, is_alone=True))
+
+
+def _has_columns(table: Table, layout: Layout) -> bool:
+    """If not, it is only the commas or spaces of sentences that have cut it into fields."""
+    if len(table.columns) == 1:
+        return False
+    if table.text and layout.text and table.text.header == (layout.text.header or ""):
+        return True
+    if len(table.columns) != layout.width:
+        return False
+    label = table.columns[(layout.label.number or 1) - 1]
+    known = {category(label, name) for name in layout.labels or ()}
+    return label is not table.text and known.issuperset(label.categories)
+
+
+def side_table(path: str, options: ReadOptions, wanted: WantedText | None = None) -> Table:
+    """Read as the data file was, except that it may lack the lines that were skipped there."""
+    read = partial(read_table, read_bytes(path), display_name(path), wanted=wanted)
+    options = replace(options, is_side_file=True)
+    if options.skip_rows and wanted is None:
+        with suppress(InputError):
+            whole = read(replace(options, skip_rows=None))
+            if not gives_counts(whole):
+                return whole
+    return read(options)
+
+
+def with_label_file(table: Table, path: str) -> Table:
+    labels = side_table(
+        path, ReadOptions(table.options.encoding, skip_rows=table.options.skip_rows)
+    )
+    return with_labels(table, labels, f"the file {printable(labels.name)}")

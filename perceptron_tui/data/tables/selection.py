@@ -1,27 +1,33 @@
-"""Chooses a table's label, classes and features."""
+"""Chooses a table's label, its classes and its inputs, and which inputs are categories."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from perceptron_tui.data.dataset import checked_classes
 from perceptron_tui.data.doubt import free_text
 from perceptron_tui.data.formats.table import Column, Table
 from perceptron_tui.data.tables.arrangement import check_header_is_on_top, check_not_side_by_side
-from perceptron_tui.data.tables.categories import is_free_text
+from perceptron_tui.data.tables.categories import (
+    categories_of,
+    holds_several_numbers,
+    is_categorical,
+    is_free_text,
+)
 from perceptron_tui.data.tables.choice import (
     Choice,
     ClassesNeeded,
     category,
     check_numbers,
+    column_argument,
     find_columns,
     has_slip,
     some_values,
     split_values,
 )
 from perceptron_tui.data.tables.doubts import MANY_ROWS, Chosen, first_line_doubt
-from perceptron_tui.data.tables.inputs import choose_inputs, inputs_beside_text
 from perceptron_tui.data.tables.label import choose_label, lone_label
-from perceptron_tui.support import InputError, count, quoted
-from perceptron_tui.support.errors import NoLabels
+from perceptron_tui.support import InputError, count, listing, quoted
+from perceptron_tui.support.errors import NoLabels, UnclearFile
 from perceptron_tui.support.limits import MAX_CLASSES
 
 
@@ -31,11 +37,11 @@ class Selection:
 
     label: Column
     features: list[Column]
-    positive: list[str]
-    negative: list[str] | None  # None: every other value
-    notes: list[str]
-    categories: dict[Column, tuple[str, ...]] = field(default_factory=dict)  # of one-hot inputs
-    classes: list[str] | None = None  # all of them in order, in place of positive and negative
+    categories: dict[Column, tuple[str, ...]]  # of one-hot inputs
+    notes: Sequence[str] = ()
+    positive: Sequence[str] = ()
+    negative: Sequence[str] | None = None  # None: every other value
+    classes: Sequence[str] | None = None  # all of them in order, in place of positive and negative
     missing: str | None = None  # as --missing says
 
 
@@ -75,11 +81,10 @@ def select(table: Table, choice: Choice) -> Selection:
     for option, columns in (("--columns", wanted or []), ("--one-hot", asked), ("--text", text)):
         if label in columns:
             raise InputError(f"{option} includes the label, {label.title}. Leave it out.")
-    choose = choose_inputs if table.text is None else inputs_beside_text
+    choose = _choose_inputs if table.text is None else _inputs_beside_text
     inputs = choose(table, label, wanted, asked, all_text=choice.one_hot == "all")
-    classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
-    positive, negative = ([], None) if classes else _classes(table, label, choice)
-    chosen = Chosen(table, choice, label, inputs.columns)
+    selection = _with_classes(inputs, table, choice)
+    chosen = Chosen(table, choice, label, inputs.features, asked)
     if doubt := next(chosen.doubts(), None):
         raise doubt
     notes = [*inputs.notes, *lone_label(table, label), *chosen.reminders()]
@@ -88,16 +93,7 @@ def select(table: Table, choice: Choice) -> Selection:
         notes.append(f"Kept line {line} as a point. If it is not one, add --skip-rows {line}.")
     if table.text is not None:
         notes.insert(0, f"The inputs are the words of {table.text.title}.")
-    return Selection(
-        label,
-        inputs.columns,
-        positive,
-        negative,
-        notes,
-        inputs.categories,
-        classes,
-        choice.missing,
-    )
+    return replace(selection, notes=notes)
 
 
 def _select_wide(table: Table, choice: Choice) -> Selection:
@@ -108,11 +104,15 @@ def _select_wide(table: Table, choice: Choice) -> Selection:
         )
     [label] = table.columns
     _check_label_typos(table, label, choice)
-    classes = _all_classes(table, label, choice.classes) if choice.multiclass else None
-    positive, negative = ([], None) if classes else _classes(table, label, choice)
-    return Selection(
-        label, [], positive, negative, lone_label(table, label), {}, classes, choice.missing
-    )
+    return _with_classes(Selection(label, [], {}, lone_label(table, label)), table, choice)
+
+
+def _with_classes(selection: Selection, table: Table, choice: Choice) -> Selection:
+    selection = replace(selection, missing=choice.missing)
+    if choice.multiclass:
+        return replace(selection, classes=_all_classes(table, selection.label, choice.classes))
+    positive, negative = _classes(table, selection.label, choice)
+    return replace(selection, positive=positive, negative=negative)
 
 
 def _all_classes(table: Table, label: Column, listed: str | None) -> list[str]:
@@ -178,3 +178,86 @@ def _check_label_typos(table: Table, label: Column, choice: Choice) -> None:
     named = f"{choice.positive},{choice.negative}".casefold().split(",")
     if has_slip(label) and words[0].casefold() not in named:
         check_numbers(table, label)
+
+
+def _choose_inputs(
+    table: Table, label: Column, wanted: list[Column] | None, asked: list[Column], all_text: bool
+) -> Selection:
+    """`wanted` are the columns that the user named as inputs, and `asked` as categories."""
+    others = [column for column in table.columns if column is not label]
+    pool = wanted or [c for c in others if table.sparse or not c.is_id]
+    numbers = [c for c in pool if c.is_numeric or c.is_boolean]
+    if all_text:
+        numbers = [c for c in numbers if c.is_boolean or not is_categorical(c)]
+    notes = []
+    has_measurements = any(c.is_numeric and not c.is_coded for c in numbers)
+    if all_text or not (has_measurements or asked):
+        text = [c for c in pool if c not in numbers and (wanted or is_categorical(c))]
+        asked = [*asked, *text]
+        if text and not all_text:
+            notes.append("No input is a number, so each text column is taken as categories.")
+    if wanted is None:
+        chosen = {*numbers, *asked}
+        columns = [column for column in others if column in chosen]
+        notes += _left_out(table, [column for column in others if column not in chosen], asked)
+    else:
+        columns = list(dict.fromkeys([*wanted, *asked]))
+    if not columns:
+        table.check_formulas(others)
+        raise _no_inputs(table, others)
+    encoded = [column for column in columns if column in asked or column.is_boolean]
+    return Selection(label, columns, {c: categories_of(table, c) for c in encoded}, notes)
+
+
+def _inputs_beside_text(
+    table: Table, label: Column, wanted: list[Column] | None, asked: list[Column], all_text: bool
+) -> Selection:
+    """Beside the words, a column is an input only if the user names it."""
+    if named := [column for column in [*(wanted or []), *asked] if column is not table.text]:
+        return _choose_inputs(table, label, named, asked, all_text)
+    if all_text:
+        raise InputError("With --text, only named columns are inputs. Name them with --columns.")
+    return Selection(label, [], {})
+
+
+def _left_out(table: Table, columns: list[Column], asked: list[Column]) -> list[str]:
+    notes, text = [], []
+    for column in columns:
+        if column.is_missing.all():
+            if column.header:
+                notes.append(f"Left out {column.title}: it is empty.")
+        elif table.unsaved_fact([column]):
+            continue  # the user is asked about it
+        elif column.is_id:
+            notes.append(f"Left out {column.title}: it names or numbers the rows.")
+        else:
+            text.append(column)
+    if text:
+        kind = "categories" if any(column.is_nominal for column in text) else "text"
+        note = f"Left out {listing(column.title for column in text)}: {kind}, not numbers."
+        if usable := [column for column in text if is_categorical(column)]:
+            which = column_argument(usable[0]) if len(usable) == 1 and not asked else "all"
+            note += f" To use categories, add --one-hot {which}."
+        elif sentences := next(filter(is_free_text, text), None):
+            note += f" To use the words, add --text {column_argument(sentences)}."
+        notes.append(note)
+    return notes
+
+
+def _no_inputs(table: Table, others: list[Column]) -> InputError:
+    if joined := next(filter(holds_several_numbers, others), None):
+        return InputError(
+            f"{table.name}: each cell of {joined.title} holds several numbers. "
+            "Give each number a column of its own."
+        )
+    if any(map(is_free_text, others)):
+        return free_text(table.name)
+    if ids := [column for column in others if column.is_id and column.is_numeric]:
+        return UnclearFile(
+            f"{table.name}: {ids[0].title} looks like an id, and no other input is left.",
+            "Name the inputs with --columns.",
+        )
+    return InputError(
+        f"{table.name} has no column of numbers or categories beside the label: its text is "
+        "names, ids or free text, with too many different values. Add a column of inputs."
+    )

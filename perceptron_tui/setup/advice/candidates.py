@@ -25,8 +25,8 @@ from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, colum
 from perceptron_tui.data.tables.doubts import gives_counts
 from perceptron_tui.setup.advice.sample import Sample
 from perceptron_tui.setup.advice.suggestions import EVERY_CLASS, Suggestion
+from perceptron_tui.setup.loading import read_options
 from perceptron_tui.setup.options import Setup
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.support import InputError, printable, quoted
 from perceptron_tui.support.errors import NoLabels, UnclearFile
 from perceptron_tui.support.files.reading import decode, display_name
@@ -111,7 +111,7 @@ def _is_wide(table: Table) -> bool:
 def _texts(refusal: Refusal) -> Iterator[Suggestion]:
     setup, error, table, sample = refusal
     name = display_name(setup.data)
-    column = column_of_texts(sample.head, name, request_of(setup).reading)
+    column = column_of_texts(sample.head, name, read_options(setup))
     if column is None and table is not None and not isinstance(error, ChoiceNeeded):
         texts = (c for c in table.columns if is_free_text(c) and not holds_several_numbers(c))
         column = next(texts, None)

@@ -12,9 +12,8 @@ import numpy as np
 from perceptron_tui.data.formats.arrays import Arrays, is_arrays, load_arrays
 from perceptron_tui.data.formats.packing import first_bytes, unpacked
 from perceptron_tui.data.formats.table import Table
-from perceptron_tui.data.loading import load_table
+from perceptron_tui.setup.loading import load_table
 from perceptron_tui.setup.options import READ_OPTIONS, Setup
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.support import InputError, Ints
 from perceptron_tui.support.files.reading import STANDARD_INPUT, read_bytes
 from perceptron_tui.support.limits import MAX_COLUMNS
@@ -44,7 +43,7 @@ class Sample:
                 if not can_read_again(path) or os.path.getsize(path) > WHOLE_BYTES:
                     raise InputError(f"{path} cannot be read again.")
             content, is_whole = self._part
-            self._tables[_reading(setup)] = load_table(request_of(setup), content), is_whole
+            self._tables[_reading(setup)] = load_table(setup, content), is_whole
         return self._tables[_reading(setup)]
 
     def is_whole(self, setup: Setup) -> bool:

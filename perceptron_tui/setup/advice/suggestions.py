@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from perceptron_tui.data.doubt import Options, typed
+from perceptron_tui.data.doubt import Doubt, Options, typed
 from perceptron_tui.data.formats.table import Table
 from perceptron_tui.support import InputError
 
@@ -44,6 +44,10 @@ class Suggestion:
         result = "name that file…" if self.file_option else self.gives
         texts = f"If {self.meaning}:", "go on without test points" if self.instead else result
         return "\n    ".join(line for text in texts for line in textwrap.wrap(text, _CHOICE_WIDTH))
+
+
+def readings_of(doubt: Doubt) -> list[Suggestion]:
+    return [Suggestion(meaning, options) for meaning, options in doubt.readings.items()]
 
 
 class OptionNeeded(InputError):

@@ -11,13 +11,12 @@ from perceptron_tui.data.doubt import Doubt
 from perceptron_tui.data.formats.arrays import SeveralArrays
 from perceptron_tui.data.formats.joining import with_labels
 from perceptron_tui.data.formats.table import Table, table_of_numbers
-from perceptron_tui.data.loading import load
 from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.setup.advice.candidates import KINDS, Refusal
 from perceptron_tui.setup.advice.sample import Sample
-from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion
+from perceptron_tui.setup.advice.suggestions import OptionNeeded, Suggestion, readings_of
+from perceptron_tui.setup.loading import load
 from perceptron_tui.setup.options import Setup
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.support import InputError, count, listing, printable, shorten
 from perceptron_tui.support.errors import UnclearFile
 
@@ -40,7 +39,7 @@ def with_advice(
     sample = Sample(setup, table, content, arrays)
     answers = _best_answers(error, setup, sample) if table or content else []
     if not answers and isinstance(error, Doubt) and not sample.is_whole(setup):
-        answers = _readings(error)
+        answers = readings_of(error)
     if not answers:
         return OptionNeeded(str(error), [], table=to_ask_about) if to_ask_about else error
     fact = answers[0].cause or (error.fact if isinstance(error, UnclearFile) else str(error))
@@ -105,7 +104,7 @@ def _answers(refusal: Refusal, steps: int) -> Iterator[Suggestion]:
 def _candidates(refusal: Refusal) -> list[Suggestion]:
     """Options are only ever added: what the user has said is not questioned."""
     if isinstance(refusal.error, Doubt):
-        return _readings(refusal.error)
+        return readings_of(refusal.error)
     found: list[Suggestion] = []
     for kind in KINDS:
         with suppress(InputError):  # the file is not of this kind
@@ -115,18 +114,14 @@ def _candidates(refusal: Refusal) -> list[Suggestion]:
     return sorted(found, key=lambda candidate: -candidate.evidence)[:_MOST_CANDIDATES]
 
 
-def _readings(doubt: Doubt) -> list[Suggestion]:
-    return [Suggestion(meaning, options) for meaning, options in doubt.readings.items()]
-
-
 def _attempt(setup: Setup, sample: Sample, file_option: str | None = None) -> str | Refusal:
     """What these options give. Made-up labels stand in for a file that the user has yet to name."""
     table = None
     try:
         table, is_whole = sample.read(setup)
         if file_option is None:
-            return _described(load(request_of(setup), table)[0], is_whole)
-        load(request_of(setup.with_texts({file_option: "FILE"})), _with_made_up_labels(table))
+            return _described(load(setup, table)[0], is_whole)
+        load(setup.with_texts({file_option: "FILE"}), _with_made_up_labels(table))
     except InputError as error:
         return Refusal(setup, error, table, sample)
     return ""

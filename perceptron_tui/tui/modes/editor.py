@@ -8,7 +8,7 @@ import numpy as np
 
 from perceptron_tui.core import Need
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.data.typed import as_text, read_points
+from perceptron_tui.data.editor import as_text, read_points
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.plane import Plane, project
