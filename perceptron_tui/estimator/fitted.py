@@ -61,11 +61,8 @@ class Fitted:
 
     def start_for(self, setup: Setup) -> Floats:
         """The present weights, for training to go on from."""
-        changed = setup.texts(self.problem.setup).keys() & PREDICTION_OPTIONS - {
-            "rate",
-            "tie",
-            "arithmetic",
-        }
+        must_stay = PREDICTION_OPTIONS - {"rate", "tie", "arithmetic"}
+        changed = setup.texts(self.problem.setup).keys() & must_stay
         if changed or self.state is None:
             raise InputError(
                 f"{min(changed, default='predictor')} has changed since the last fit, so "

@@ -22,10 +22,8 @@ _KEPT_IF_READ = ("history", "alpha")
 
 
 def stored(attributes: State) -> State:
-    fitted, others = (
-        attributes.get("_fitted"),
-        {k: v for k, v in attributes.items() if k != "_fitted"},
-    )
+    others = dict(attributes)
+    fitted = others.pop("_fitted", None)
     return {"version": VERSION, "attributes": others, "run": fitted and _for_predicting(fitted)}
 
 
@@ -135,6 +133,5 @@ def _from_version_4(attributes: State) -> None:
     fitted, init, listed = (attributes.get(name, ()) for name in ("_fitted", "init", "classes"))
     ranked = fitted.classes if fitted and fitted.problem.model.shape else np.ravel(listed)
     if np.ndim(init) == 2 and len(ranked) == len(np.asarray(init)) > 1:
-        attributes["init"] = np.asarray(init)[
-            places_among(ranked, in_numpys_order(ranked))
-        ].tolist()
+        rows = places_among(ranked, in_numpys_order(ranked))
+        attributes["init"] = np.asarray(init)[rows].tolist()

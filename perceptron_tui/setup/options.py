@@ -22,6 +22,7 @@ FILES, FAMILY = "other forms of file", "other rules, and many classes"
 FEATURES, RULE, STOPPING = "features and kernels", "the rule and the order", "when to stop"
 COURSE, TEXT = "notation and scaling", "text"
 
+_OWN_RULE = " (a rule of your own is a .py file on the command line, or a function in Python)"
 _CONFLICTS = {
     ("standardize", "scale"): "are two ways to scale the inputs",
     ("test", "test_fraction"): "both choose test points",
@@ -137,7 +138,7 @@ class Setup:
         "Which weights and accuracy are reported: last, pocket (the best so far), averaged "
         "or voted.")
 
-    rule: str | UserCode = _option(FAMILY, "perceptron", values.RuleName(tuple(RULES)), "RULE",
+    rule: str | UserCode = _option(FAMILY, "perceptron", OneOf(tuple(RULES), _OWN_RULE), "RULE",
         "The update: perceptron, or delta (Adaline, LMS), which reduces the squared error. On "
         "the command line it can also be a .py file with a rule of your own.")
     batch: bool = _option(FAMILY, False, None, "",
@@ -240,7 +241,6 @@ class Setup:
     def has_many_classes(self) -> bool:
         """Whether the options ask for weights for each class. Some datasets imply them anyway."""
         return any(getattr(self, name) for name in CLASS_OPTIONS)
-
 
     @property
     def files(self) -> list[str]:
@@ -352,8 +352,7 @@ PREDICTION_OPTIONS = {
 GENERATOR_OPTIONS = ("n", "dim", "gap", "flip")
 TABLE_OPTIONS = ("label", "columns", "positive", "negative", "one_hot", "missing")
 READ_OPTIONS = (
-"label_file", "negative_file", "arrays", "sheet", "skip_rows",
-    "transpose", "encoding", "text",
+    "label_file", "negative_file", "arrays", "sheet", "skip_rows", "transpose", "encoding", "text",
 )
 WORD_OPTIONS = ("tokens", "word_counts", "min_docs", "stop_words", "ngrams")
 TEXT_OPTIONS = ("text", *WORD_OPTIONS)

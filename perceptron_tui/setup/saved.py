@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import math
+import re
 import zlib
 from dataclasses import asdict, fields, replace
 from typing import Any
@@ -16,9 +17,10 @@ from perceptron_tui.core.rules.catalogue import RULES
 from perceptron_tui.core.rules.own import OwnRule, UserCode
 from perceptron_tui.data.bag import PATTERNS, Bag
 from perceptron_tui.data.dataset import Dataset
+from perceptron_tui.data.formats.options import ReadOptions
+from perceptron_tui.data.tables.layout import Field, Layout, as_generated
 from perceptron_tui.setup.options import DATA_OPTIONS, Setup
 from perceptron_tui.setup.problem import Frame, Problem, Run, Source
-from perceptron_tui.setup.saved_layout import layout_from_json, layout_from_notes
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support import Floats, InputError, Ints, finish, printable
 from perceptron_tui.support.errors import RuleProblem
@@ -30,6 +32,8 @@ from perceptron_tui.support.shell import shell_line
 FORMAT = "perceptron-tui run"
 VERSION = 4
 _CELLS_LISTED = 200_000
+_WRONG_CONTENTS = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
+_LABEL_NOTE = re.compile(r"The label is column (\d+)(?: \((.*?)\))?(?:: .* is -1)?\.", re.S)
 
 
 def is_saved_run(content: bytes) -> bool:
@@ -68,37 +72,27 @@ def save_run(frame: Frame, path: str) -> None:
 
 def open_saved_run(content: bytes, path: str, rule: str | UserCode | None = None) -> Cursor:
     """`rule` is what --rule gave. A saved run names a rule file, but never loads it."""
-    damaged = InputError(
-        f"{path} is not a valid saved run: it is damaged or edited. "
-        "Ask for the file again, or open the data that it was made from."
-    )
     try:
         document = json.loads(content)
-        known = document["format"] == FORMAT
-        newer = known and document["version"] > VERSION
-        intact = known and not newer and document["checksum"] == _checksum(document["run"])
-        if intact:
-            if document["version"] < 4:
+        if document["format"] != FORMAT:
+            raise ValueError("it is another kind of file")
+        if (version := document["version"]) <= VERSION:
+            if document["checksum"] != _checksum(document["run"]):
+                raise ValueError("it has been changed")
+            if version < 4:
                 _from_format_3(document["run"])
             return _restore(document["run"], path, rule)
     except RuleProblem:
         raise
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        OverflowError,
-        RecursionError,
-        zlib.error,
-    ):
-        raise damaged from None
-    if newer:
+    except (*_WRONG_CONTENTS, RecursionError, zlib.error):
         raise InputError(
-            f"{path} was saved by a newer release (format {document['version']}; this one reads "
-            f"up to {VERSION}). Upgrade perceptron-tui to open it."
-        )
-    raise damaged
+            f"{path} is not a valid saved run: it is damaged or edited. "
+            "Ask for the file again, or open the data that it was made from."
+        ) from None
+    raise InputError(
+        f"{path} was saved by a newer release (format {version}; this one reads "
+        f"up to {VERSION}). Upgrade perceptron-tui to open it."
+    )
 
 
 def _from_format_3(body: dict[str, Any]) -> None:
@@ -162,10 +156,8 @@ def _as_it_was(
         return run
     finish(run.reach(Limits(steps=position)))
     end = run.log.state(len(run.log))
-    is_same = np.array_equal(run.log.steps, steps) and np.allclose(
-        end, body.get("end", end), atol=0
-    )
-    return run if is_same else None
+    has_same_updates = np.array_equal(run.log.steps, steps)
+    return run if has_same_updates and np.allclose(end, body.get("end", end), atol=0) else None
 
 
 def _checksum(body: object) -> str:
@@ -217,9 +209,8 @@ def _with_texts(dataset: Dataset, saved: dict[str, Any]) -> Dataset:
 
 def _points_to_json(points: Floats, gaps: bool = False) -> Any:
     def listed(values: Any) -> Any:
-        return (
-            np.where(np.isnan(values), np.array(None), values) if gaps else np.asarray(values)
-        ).tolist()
+        values = np.where(np.isnan(values), np.array(None), values) if gaps else values
+        return np.asarray(values).tolist()
 
     if is_sparse(points):
         return {name: listed(part) for name, part in points.parts().items()}
@@ -278,5 +269,70 @@ def _dataset_from_json(saved: dict[str, Any]) -> Dataset:
     if "bag" in saved:
         dataset = _with_texts(dataset, saved)
     if "layout" not in saved:
-        return replace(dataset, layout=layout_from_notes(dataset))
-    return replace(dataset, layout=saved["layout"] and layout_from_json(saved["layout"]))
+        return replace(dataset, layout=_layout_from_notes(dataset))
+    return replace(dataset, layout=saved["layout"] and _layout_from_json(saved["layout"]))
+
+
+def _layout_from_json(saved: dict[str, Any]) -> Layout:
+    def names(key: str) -> tuple[str, ...] | None:
+        return None if saved[key] is None else tuple(map(str, saved[key]))
+
+    def field(entry: dict[str, Any]) -> Field:
+        categories = entry["categories"] and tuple(map(str, entry["categories"]))
+        return Field(entry["number"], entry["header"], categories)
+
+    return Layout(
+        field(saved["label"]),
+        tuple(map(field, saved["inputs"])),
+        int(saved["width"]),
+        names("positive") or (),
+        names("negative"),
+        names("labels"),
+        saved["first_index"],
+        names_required=bool(saved["names_required"]),
+        options=ReadOptions(**saved["options"]),
+        text=field(saved["text"]) if saved.get("text") else None,
+        missing=saved.get("missing"),
+    )
+
+
+def _layout_from_notes(dataset: Dataset) -> Layout:
+    """Format 1 may lack the layout, and then it is rebuilt from the notes."""
+    found = _LABEL_NOTE.fullmatch(dataset.notes[0]) if dataset.notes else None
+    if found is None:  # built-in data whose labels are -1 and 1
+        return as_generated(dataset.columns)
+    number, header = int(found[1]), found[2]
+    left_out = {
+        int(column)
+        for note in dataset.notes
+        if note.startswith("Left out column")
+        for column in re.findall(r"column (\d+)", note)
+    }
+    width = max(dataset.dim + 1 + len(left_out), number)
+    numbers: list[int | None] = [j for j in range(1, width + 1) if j not in {number, *left_out}]
+    if len(numbers) != dataset.dim:  # --columns chose among them
+        numbers = [None] * dataset.dim
+    inputs = [Field(j, name if header else None) for j, name in zip(numbers, dataset.columns)]
+    negative, positive = (_values(name) for name in dataset.classes)
+    has_others = any(note.endswith("of other classes.") for note in dataset.notes)
+    layout = Layout(
+        # The note shortens a long name, so in that case use only the column number.
+        Field(number, None if header and header.endswith("…") else header),
+        tuple(inputs),
+        width,
+        positive,
+        None if negative == ("the rest",) else negative,
+        None if negative == ("the rest",) or has_others else (*negative, *positive),
+    )
+    is_libsvm = (number, header) == (1, "label") and all(
+        re.fullmatch(r"x\d+", name) for name in dataset.columns
+    )
+    if is_libsvm:
+        indexed = tuple(Field(int(name[1:]) + 1, name) for name in dataset.columns)
+        return replace(layout, inputs=indexed, first_index=1)
+    return layout
+
+
+def _values(name: str) -> tuple[str, ...]:
+    """List the label values that a class name may mean: "a, b" can be one value or two."""
+    return tuple(dict.fromkeys([name, *name.split(", ")]))

@@ -50,18 +50,11 @@ proper_share = real("a share above 0 and below 1", lambda value: 0 < value < 1)
 @dataclass(frozen=True)
 class OneOf:
     choices: tuple[str, ...]
+    remark: str = ""  # it follows them in a refusal
 
     def __call__(self, text: str) -> str:
         if text not in self.choices:
-            raise ValueError(listing(self.choices, "or"))
-        return text
-
-
-class RuleName(OneOf):
-    def __call__(self, text: str) -> str:
-        if text not in self.choices:
-            own = "a .py file on the command line, or a function in Python"
-            raise ValueError(f"{listing(self.choices, 'or')} (a rule of your own is {own})")
+            raise ValueError(listing(self.choices, "or") + self.remark)
         return text
 
 

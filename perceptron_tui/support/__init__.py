@@ -1,6 +1,10 @@
 """What every package may use: array types, errors, wording and long work."""
 
-from perceptron_tui.support.arrays import EPSILON, Bools, Floats, Ints
+import sys
+from typing import Any
+
+from numpy.typing import NDArray
+
 from perceptron_tui.support.errors import InputError, flag
 from perceptron_tui.support.text import (
     count,
@@ -12,6 +16,13 @@ from perceptron_tui.support.text import (
     suggestion,
 )
 from perceptron_tui.support.work import Work, batches, finish
+
+# These are for the reader: numpy's stubs infer the wrong element type too often to enforce it.
+Floats = NDArray[Any]
+Ints = NDArray[Any]
+Bools = NDArray[Any]
+
+EPSILON = sys.float_info.epsilon
 
 __all__ = [
     "EPSILON",

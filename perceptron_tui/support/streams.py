@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from perceptron_tui.support.arrays import Floats
+from perceptron_tui.support import Floats
 
 
 class Stream(IntEnum):

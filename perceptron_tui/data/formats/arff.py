@@ -70,9 +70,8 @@ def read_arff(text: str, name: str) -> Table:
 
     label = _place_of_the_class(attributes)
     others = [attribute for j, attribute in enumerate(attributes) if j != label]
-    is_wide = attributes[label].name == CLASS or not fits_densely(
-        len(lines) - start, len(attributes)
-    )
+    is_large = not fits_densely(len(lines) - start, len(attributes))
+    is_wide = is_large or attributes[label].name == CLASS
     if is_wide and lines[-1][1].startswith("{") and all(a.is_a_number for a in others):
         table = _sparse_table(name, attributes, label, body())
     else:
@@ -88,10 +87,8 @@ def _place_of_the_class(attributes: list[_Attribute]) -> int:
     """Weka takes the last, and its text filter moves the class to the front."""
     first, last = attributes[0], attributes[-1]
     is_named = first.name.strip("@_").lower() in ("class", "label", "target")
-    is_first = (
-        is_named and first.values and not (last.values and last.name.lower() in LABEL_HEADERS)
-    )
-    return 0 if is_first else len(attributes) - 1
+    ends_with_one = last.values and last.name.lower() in LABEL_HEADERS
+    return 0 if is_named and first.values and not ends_with_one else len(attributes) - 1
 
 
 def _table(name: str, attributes: list[_Attribute], rows: Iterable[Row]) -> Table:

@@ -73,12 +73,8 @@ def find_heading(
 
     skipped = [line for line, _ in sample[:above] if header is None or line != header_line]
     notes = [f"Skipped line {listing(skipped)}: text above the data."] if skipped else []
-    if (
-        separator == ","
-        and header is None
-        and above
-        and _holds_split_decimals(rows[above - 1], body)
-    ):
+    has_only_titles = header is None and above > 0
+    if separator == "," and has_only_titles and _holds_split_decimals(rows[above - 1], body):
         raise InputError(
             f"{name}, line {skipped[-1]}: {len(rows[above - 1])} names stand above rows of {width} "
             "fields. If the numbers have decimal commas, save the file with semicolons."

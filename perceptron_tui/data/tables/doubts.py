@@ -11,8 +11,7 @@ from perceptron_tui.data.doubt import Doubt, Options
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
 from perceptron_tui.data.tables.categories import is_categorical, is_free_text
 from perceptron_tui.data.tables.choice import Choice
-from perceptron_tui.support import count, listing, shorten
-from perceptron_tui.support.arrays import Ints
+from perceptron_tui.support import Ints, count, listing, shorten
 
 MANY_ROWS = 20  # fewer may have been typed by hand, and show any pattern by chance
 _ID_LIKE = re.compile(

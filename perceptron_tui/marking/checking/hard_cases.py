@@ -14,7 +14,7 @@ from perceptron_tui.marking.checking.cases import (
     converged_run,
 )
 from perceptron_tui.setup.options import Setup
-from perceptron_tui.support.arrays import Floats
+from perceptron_tui.support import Floats
 
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
 _UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32

@@ -14,8 +14,7 @@ from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.hard_cases import hard_cases
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
-from perceptron_tui.support import count
-from perceptron_tui.support.arrays import Floats
+from perceptron_tui.support import Floats, count
 
 PREDICTORS = "last", "averaged", "pocket"
 _THRESHOLDS = [0.5, 1.0]
