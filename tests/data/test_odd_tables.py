@@ -102,3 +102,9 @@ def test_a_text_of_two_lines_between_tabs_may_be_named_by_number():
 def test_colour_codes_do_not_turn_a_file_into_utf_16():
     Path("r.csv").write_text("Name\n\x1b[32mZoë\x1b[0m\nBo Wu\nAl\n", encoding="utf-8")
     assert read_roster("r.csv", None, ReadOptions()).names[1:] == ["Bo Wu", "Al"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_infinite_cell_is_refused_without_a_warning_from_numpy():
+    with pytest.raises(InputError, match="line 2, column 1: the value is infinite"):
+        read("4,2,1\ninf,3,1\n3,1,0\n4,2,0\n5,1,1\n")

@@ -231,7 +231,8 @@ def gives_counts(table: Table) -> bool:
     first = [float(column.stored[0]) for column in table.columns]
     if len(table) < 5 or len(table) - 1 not in first or table.line_word != "line":
         return False
-    has_decimals = any((column.stored[1:9] % 1 != 0).any() for column in table.columns)
+    below = (float(value) for column in table.columns for value in column.stored[1:9])
+    has_decimals = not all(value.is_integer() for value in below)
     counts_columns = len(first) == 1 or bool({len(first) - 1, len(first)} & set(first))
     return all(value % 1 == 0 for value in first) and (has_decimals or counts_columns)
 
