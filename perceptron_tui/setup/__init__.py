@@ -1,1 +1,1 @@
-"""Runs training and reconstructs any step of it, with no user interface."""
+"""The options of a run, the way from options and data to a run, and saved runs."""

@@ -338,7 +338,7 @@ def convert_cells(cells: Sequence[str], numerals: Numerals) -> tuple[Floats, lis
     return np.array(numbers), list(words) if any(words) else []
 
 
-def as_written(cells: Sequence[str], numerals: Numerals = POINT) -> tuple[Floats, list[str]]:
+def as_written(cells: Sequence[str], numerals: Numerals) -> tuple[Floats, list[str]]:
     """For a column of texts, in which NA and 42 are words like any other."""
     return np.full(len(cells), np.nan), list(cells)
 
