@@ -18,16 +18,15 @@ from perceptron_tui.data.formats.lines import WHITESPACE, split_line
 from perceptron_tui.data.formats.numerals import has_an_alphabet
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.data.formats.table import LABEL_HEADERS, Column, Table
-from perceptron_tui.data.formats.text_fields import fields_before_text, find_shape
-from perceptron_tui.data.formats.texts import WantedText, read_texts
+from perceptron_tui.data.formats.texts import WantedText, fields_before_text, find_shape, read_texts
 from perceptron_tui.data.formats.workbook import sheet_names
 from perceptron_tui.data.tables.categories import holds_several_numbers, is_free_text
 from perceptron_tui.data.tables.choice import ChoiceNeeded, ClassesNeeded, column_name, find_columns
 from perceptron_tui.data.tables.doubts import gives_counts
 from perceptron_tui.setup.advice.sample import Sample
 from perceptron_tui.setup.advice.suggestions import EVERY_CLASS, Suggestion
+from perceptron_tui.setup.loading import read_options
 from perceptron_tui.setup.options import Setup
-from perceptron_tui.setup.request import request_of
 from perceptron_tui.support import InputError, printable, quoted
 from perceptron_tui.support.errors import NoLabels, UnclearFile
 from perceptron_tui.support.files.reading import decode, display_name
@@ -112,7 +111,7 @@ def _is_wide(table: Table) -> bool:
 def _texts(refusal: Refusal) -> Iterator[Suggestion]:
     setup, error, table, sample = refusal
     name = display_name(setup.data)
-    column = column_of_texts(sample.head, name, request_of(setup).reading)
+    column = column_of_texts(sample.head, name, read_options(setup))
     if column is None and table is not None and not isinstance(error, ChoiceNeeded):
         texts = (c for c in table.columns if is_free_text(c) and not holds_several_numbers(c))
         column = next(texts, None)
