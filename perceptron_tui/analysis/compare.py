@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grade, graders
 from perceptron_tui.analysis.report import Report, data_report, weights_report
-from perceptron_tui.analysis.sweep import last_frames
+from perceptron_tui.analysis.trials import last_frames
 from perceptron_tui.core import Need, least_squares
 from perceptron_tui.core.training import DEFAULT_EPOCHS
 from perceptron_tui.setup.options import PREDICTORS, RULE_OPTIONS, Setup

@@ -1,15 +1,18 @@
-"""Accuracy over a run, worked out only at the moments that a chart has room for."""
+"""Accuracy over a run, worked out only at the moments that a chart or a table asks for."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
-from perceptron_tui.analysis.grading import Grade, Grader
+from perceptron_tui.analysis.grading import Grade, Grader, graders, loss
 from perceptron_tui.analysis.predictors import VoteCounter
+from perceptron_tui.analysis.report import Report, weights_report
 from perceptron_tui.core import Need
 from perceptron_tui.setup.options import PREDICTORS
-from perceptron_tui.setup.problem import Run
-from perceptron_tui.support import Floats, Work, batches
+from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.support import Floats, Work, batches, finish
 
 MAX_COMPARED_UPDATES = 200_000
 MAX_COMPARED_PRODUCTS = 10**10  # updates × rows × features
@@ -132,3 +135,42 @@ class PredictorComparison:
             votes = yield from self._counter[1].votes(step)
         pocket_update, _ = self._on_train.pocket.best(self._run.log.updates_by(step))
         return PredictorResults(step, results, pocket_update, grid_points, votes)
+
+
+@dataclass(frozen=True, eq=False)
+class Milestone:
+    """The chosen predictor at the end of an epoch, or after some number of steps."""
+
+    step: int
+    epoch: int
+    updates: int
+    accuracy: float
+    test_accuracy: float | None
+    loss: float | None
+    state: Floats | None
+
+    def report(self, problem: Problem) -> Report:
+        fields = {name: value for name, value in vars(self).items() if name != "state"}
+        return fields | weights_report(problem, self.state)
+
+
+def count_milestones(frame: Frame, every: int | None) -> int:
+    return -(-frame.step // (every or len(frame.problem)))
+
+
+def milestones(frame: Frame, every: int | None) -> Iterator[Milestone]:
+    """Yield results every `every` steps (by default, each epoch) and at the frame's own step."""
+    problem, (on_train, on_test) = frame.problem, graders(frame.run)
+    name, every = problem.setup.predictor, every or len(problem)
+    for step in chain(range(every, frame.step, every), [frame.step] if frame.step else []):
+        grade = finish(on_train.predictor(name, step))
+        tested = finish(on_test.predictor(name, step)) if on_test else None
+        yield Milestone(
+            step,
+            -(-step // len(problem)),
+            frame.run.log.updates_by(step),
+            grade.accuracy,
+            tested.accuracy if tested else None,
+            None if grade.state is None else loss(problem, grade.scores),
+            grade.state,
+        )

@@ -20,11 +20,10 @@ from perceptron_tui.cli.sweep import sweep
 from perceptron_tui.cli.waiting import with_progress, with_spinner
 from perceptron_tui.core.needs import Need
 from perceptron_tui.export.figures.choice import check_figure_path
-from perceptron_tui.render.cells import Canvas, Ink
+from perceptron_tui.render.cells import Canvas, Ink, key
 from perceptron_tui.render.numbers import number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Controls, Scene
 from perceptron_tui.render.prose.sentences import state_sentence
 from perceptron_tui.setup import values

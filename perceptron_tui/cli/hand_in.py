@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Iterable
 
 from perceptron_tui.analysis.classify import Classified, classify, read_new_points
-from perceptron_tui.analysis.epochs import Milestone, count_milestones, milestones
+from perceptron_tui.analysis.history import Milestone, count_milestones, milestones
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.cli.options import CommandParser
 from perceptron_tui.cli.output import Output

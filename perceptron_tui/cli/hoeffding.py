@@ -8,14 +8,14 @@ from perceptron_tui.cli.options import CommandParser, check_outputs
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress
 from perceptron_tui.export.figures.choice import check_figure_path
-from perceptron_tui.render.plots.study import (
+from perceptron_tui.render.views.study import (
     answer_sentence,
+    draw_charts,
     draw_sweep,
     learner_rows,
     meaning,
     setting_sentence,
 )
-from perceptron_tui.render.views.study import draw_charts
 from perceptron_tui.setup.values import proper_share, whole
 from perceptron_tui.support import InputError
 from perceptron_tui.support.files.writing import check_name

@@ -4,8 +4,13 @@ import argparse
 from dataclasses import asdict
 
 from perceptron_tui.analysis.report import Report, run_report
-from perceptron_tui.analysis.sweep import SharedFindings, last_frames
-from perceptron_tui.analysis.trials import outcome, run_trials, trials_report
+from perceptron_tui.analysis.trials import (
+    SharedFindings,
+    last_frames,
+    outcome,
+    run_trials,
+    trials_report,
+)
 from perceptron_tui.cli.options import check_outputs
 from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
 from perceptron_tui.cli.waiting import with_progress

@@ -9,8 +9,8 @@ import numpy as np
 from perceptron_tui.core import NO_CLASS, Need, Working, update_steps
 from perceptron_tui.core.points import is_sparse
 from perceptron_tui.core.working import steps
-from perceptron_tui.export.columns import data_name, statement, weights_column
 from perceptron_tui.export.latex import latex_text
+from perceptron_tui.export.results import data_name, statement, weights_column
 from perceptron_tui.export.tables import (
     OutputColumn,
     OutputTable,

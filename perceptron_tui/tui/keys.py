@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.core import Need
 from perceptron_tui.core.training import MAX_UPDATES
 from perceptron_tui.render.plots.plane import axis_name
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Zoom
 from perceptron_tui.render.prose.settings import with_keys
 from perceptron_tui.setup import values
 from perceptron_tui.setup.arguments import command_for, comparing_command

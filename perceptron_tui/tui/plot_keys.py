@@ -3,7 +3,7 @@
 from functools import partial
 
 from perceptron_tui.core import Need
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Zoom
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.support import InputError
 from perceptron_tui.tui.modes.mode import Key, Mode

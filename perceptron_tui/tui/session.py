@@ -16,7 +16,7 @@ from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Zoom
 from perceptron_tui.setup.advice.suggestions import OptionNeeded
 from perceptron_tui.setup.opening import (
     begin,

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from perceptron_tui.analysis.epochs import milestones
 from perceptron_tui.analysis.findings import Findings
+from perceptron_tui.analysis.history import milestones
 from perceptron_tui.analysis.report import analysis_report, run_report
 from perceptron_tui.export.figures import views
 from perceptron_tui.export.figures.charts import curves_by_epoch
@@ -18,7 +18,7 @@ from perceptron_tui.export.figures.choice import FIGURES, Look
 from perceptron_tui.export.figures.style import MARKERS
 from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Zoom
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import InputError, finish
 from tests.export import artists

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.render.cells import Canvas, Ink, Theme
 from perceptron_tui.render.plots.scene import Controls, Scene
+from perceptron_tui.render.views.lift import draw_space, sheet_of
 from perceptron_tui.render.views.lift_geometry import Box, Camera, Sheet, camera_on_the_gap
-from perceptron_tui.render.views.lift_picture import draw_space, sheet_of
 from tests.helpers import at_end, labelled_points, on_points, opened
 
 CAMERAS = st.builds(Camera, st.integers(0, 359), st.integers(-90, 90))

@@ -8,7 +8,7 @@ from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import PredictorComparison
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.render.numbers import percent
-from perceptron_tui.render.plotdata.predictors import predictor_curves
+from perceptron_tui.render.plotdata.progress import predictor_curves
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import finish
 from tests.helpers import at_end, opened

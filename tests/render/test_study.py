@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from perceptron_tui.analysis.hoeffding import Design, Study
-from perceptron_tui.render.plots.study import difference_histograms
+from perceptron_tui.render.views.study import difference_histograms
 from perceptron_tui.support import finish
 
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_tui.analysis.attempt import Attempt, rounded_attempt
+from perceptron_tui.analysis.grading import Attempt, rounded_attempt
 from perceptron_tui.core import numbered_columns
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.setup.options import Setup

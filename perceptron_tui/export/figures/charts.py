@@ -19,8 +19,8 @@ from perceptron_tui.render.plotdata.progress import (
     UpdateCount,
     accuracy_curves,
     best_accuracy,
+    proof_curves,
 )
-from perceptron_tui.render.plotdata.proof import proof_curves
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import count, finish
 from perceptron_tui.support.errors import InputError

@@ -8,8 +8,7 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.core import Need
 from perceptron_tui.render.plotdata.along_w import most_varied_inputs
 from perceptron_tui.render.plotdata.weight_space import why_no_weight_space
-from perceptron_tui.render.plots.viewport import Window
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Window, Zoom
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import InputError, listing, quoted
 from perceptron_tui.support.files.writing import is_stream

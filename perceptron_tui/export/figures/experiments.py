@@ -6,7 +6,6 @@ from perceptron_tui.analysis.compare import LearnerResult, error_curves, rule_na
 from perceptron_tui.analysis.hoeffding import Study
 from perceptron_tui.analysis.predictors import VoteCounter
 from perceptron_tui.analysis.trials import Trial
-from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures.points import Slice, draw_points, legend_below
 from perceptron_tui.export.figures.style import (
     COLOURS,
@@ -19,6 +18,7 @@ from perceptron_tui.export.figures.style import (
     plain,
     styled,
 )
+from perceptron_tui.export.results import data_name
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import count, finish
 

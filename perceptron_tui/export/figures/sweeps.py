@@ -9,7 +9,6 @@ from perceptron_tui.analysis.predictors import Predictors
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.core.needs import Need
 from perceptron_tui.data.formats.numerals import POINT, is_number
-from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures.charts import curves_by_step
 from perceptron_tui.export.figures.points import Slice, draw_points
 from perceptron_tui.export.figures.style import (
@@ -23,6 +22,7 @@ from perceptron_tui.export.figures.style import (
     plain,
     styled,
 )
+from perceptron_tui.export.results import data_name
 from perceptron_tui.render.numbers import percent
 from perceptron_tui.setup.options import LEARNING_OPTIONS
 from perceptron_tui.setup.problem import Frame, Problem

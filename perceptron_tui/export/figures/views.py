@@ -9,7 +9,6 @@ from PIL import Image
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, predictor_state
 from perceptron_tui.core import Need
-from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures import charts, separation, waypoints, weights
 from perceptron_tui.export.figures.choice import (
     Look,
@@ -19,7 +18,7 @@ from perceptron_tui.export.figures.choice import (
     usual_look,
     whose,
 )
-from perceptron_tui.export.figures.classifier import draw_classifier
+from perceptron_tui.export.figures.points import draw_classifier
 from perceptron_tui.export.figures.style import (
     Figure,
     lost_letters,
@@ -30,8 +29,9 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
+from perceptron_tui.export.figures.waypoints import cycle_sentence, film_updates
 from perceptron_tui.export.figures.weights import draw_weight_space
-from perceptron_tui.render.plotdata.waypoints import cycle_sentence, film_updates
+from perceptron_tui.export.results import data_name
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import Floats, Work, count, finish, printable

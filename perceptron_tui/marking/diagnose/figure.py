@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures.points import Slice, draw_points
 from perceptron_tui.export.figures.style import Figure, new_figure, plain, styled
+from perceptron_tui.export.results import data_name
 from perceptron_tui.marking.diagnose.verdict import Diagnosis
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from perceptron_tui.core import Working, update_steps
-from perceptron_tui.export.columns import convention, weights_column
+from perceptron_tui.export.results import convention, weights_column
 from perceptron_tui.export.tables import OutputColumn, OutputTable
 from perceptron_tui.export.traces import trace_table
 from perceptron_tui.marking.worksheets.documents import Block, Name, ShellLine, document

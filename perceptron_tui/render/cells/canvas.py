@@ -26,6 +26,7 @@ from perceptron_tui.render.cells.theme import (
 from perceptron_tui.support import Ints
 
 Span = tuple[str, Ink]
+Legend = Sequence[Sequence[Span]]
 COVERED = 0  # the second cell of a wide character
 # A cell holds one code, so a letter with combining marks gets a code from a private plane.
 _SPELLINGS = {COVERED: ""}
@@ -35,6 +36,16 @@ class Paragraph(NamedTuple):
     text: str
     ink: Ink = Ink.TEXT
     optional: bool = False  # the first to go when room is short
+
+
+def key(glyph: str, ink: Ink, meaning: str) -> tuple[Span, ...]:
+    """One entry of a legend."""
+    return (glyph, ink), (f" {meaning}", Ink.FAINT)
+
+
+def caption(text: str) -> tuple[Span, ...]:
+    """An entry of a legend that has no glyph."""
+    return ((text, Ink.FAINT),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +158,7 @@ class Canvas:
             ink = Ink.FAINT if y == 0 else inks[y - 1] if inks else Ink.TEXT
             self.write(0, y, spacing.join(cells), ink)
 
-    def panel(self, title: str, legend: Sequence[Sequence[Span]] = ()) -> "Canvas":
+    def panel(self, title: str, legend: Legend = ()) -> "Canvas":
         """Draw a frame, with as many legend entries as fit along its foot. Gives the inside."""
         if self.height < 2 or self.width < 4:
             return self.part(height=0)

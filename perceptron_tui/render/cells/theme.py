@@ -183,6 +183,10 @@ def _blend(start: int, end: int, share: float) -> str:
     return blend_rgb(*ends, share).hex
 
 
+def class_ink(label: float) -> Ink:
+    return Ink.PLUS if label > 0 else Ink.MINUS
+
+
 @functools.cache
 def cell_style(theme: Theme, number: int) -> Style:
     """`number` is ink + INK_NUMBERS * paper."""

@@ -1,17 +1,32 @@
-"""The charts of a run's progress: its accuracy, and its updates or its loss."""
+"""The charts of a run's progress: its accuracy, its updates or its loss, and the proof."""
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.analysis.grading import least_loss, loss
-from perceptron_tui.analysis.history import AccuracyHistory, sample
+from perceptron_tui.analysis.grading import Grade, least_loss, loss
+from perceptron_tui.analysis.history import AccuracyHistory, PredictorResults, sample
+from perceptron_tui.analysis.report import confusion_counts, proof_limits
 from perceptron_tui.render.numbers import at_most, nice_ceiling, number, percent
-from perceptron_tui.render.plotdata.curves import Axis, Curves, Level, Role, Series, Timeline
-from perceptron_tui.setup.problem import Run
+from perceptron_tui.render.plotdata.curves import (
+    Axis,
+    Curves,
+    Level,
+    Role,
+    Series,
+    Timeline,
+    count_axis,
+)
+from perceptron_tui.setup.problem import Frame, Problem, Run
 
 ACCURACY_AXIS = Axis(0, 1, label=percent)
 _LARGEST = 1e300
+_PLAIN_SCALE_UP_TO = 40
+
+Measured = dict[int, tuple[float, float]]  # w·u and ‖w‖, by update
 
 
 def _series(
@@ -101,3 +116,75 @@ class LossHistory:
 
     def _drawable(self, update: int) -> float:
         return min(self.at(update), _LARGEST)
+
+
+def predictor_curves(
+    results: PredictorResults, name: str, furthest: int, best: Level | None, alone: bool = False
+) -> Curves:
+    """The training curve and, unless it is `alone`, one to compare it with."""
+    result = results.of[name]
+    series = [_by_step("training", Role.TRAINING, result.curve)]
+    if result.test_curve and not alone:
+        series.append(_by_step("test", Role.TEST, result.test_curve))
+    elif name != "last" and not alone:
+        series.insert(0, replace(_by_step("last", Role.OTHER, results.of["last"].curve), now=None))
+    # The best accuracy limits a line on the training points. A vote can bend, and a test be lucky.
+    is_limited = name != "voted" and series[-1].role is not Role.TEST
+    lowest = min(min(one.ys) for one in series)
+    axis = replace(ACCURACY_AXIS, low=min(math.floor(10 * lowest) / 10, 0.8))
+    return Curves(count_axis(furthest), axis, series, best if is_limited else None)
+
+
+def _by_step(name: str, role: Role, points: list[tuple[int, float]]) -> Series:
+    # At step 0 the accuracy is usually 0, which would squeeze the rest into a line or two.
+    steps, accuracies = zip(*(points[1:] or points))
+    return Series(name, role, steps, accuracies, points[-1])
+
+
+def judged_grade(results: PredictorResults, name: str) -> Grade:
+    """On the test points, or on the training points if there are none."""
+    return results.of[name].test_grade or results.of[name].grade
+
+
+def best_predictors(results: PredictorResults) -> list[str]:
+    errors = {name: judged_grade(results, name).errors for name in results.of}
+    return [name for name in errors if errors[name] == min(errors.values())]
+
+
+def confusion(problem: Problem, grade: Grade) -> list[list[int]]:
+    """`grade` is on the test points, or on the training points if there are none."""
+    points = problem.train if problem.test is None else problem.test
+    return confusion_counts(problem.model, points, grade)
+
+
+def proof_curves(frame: Frame, findings: Findings, known: Measured) -> Curves:
+    """kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k. What is measured is added to `known`, to be used again."""
+    assert findings.bound is not None
+    run, now, end = frame.run, frame.updates, max(findings.bound, 1)
+    log = end > _PLAIN_SCALE_UP_TO
+    ks = (np.geomspace(1, end, 40) if log else np.linspace(0, end, 40)).tolist()
+    floors, ceilings = zip(*(proof_limits(findings, k) for k in ks))
+    top = ceilings[-1]
+    bottom = max(floors[0], top / end, top * 1e-200) if log else min(floors[0], 0)
+
+    # The same updates are measured whatever the moment, so each is worked out once.
+    marks = map(int, np.unique(np.geomspace(1, end, 80).round()))
+    taken = [k for k in (0, *marks) if k < now] + [now]
+    taken = [k for k in taken if k or not log]
+    for k in taken:
+        if k not in known:
+            earlier = Frame(run, run.log.step_of(k))
+            known[k] = findings.along_separator(earlier.state), earlier.length
+
+    def measured(name: str, role: Role, place: int) -> Series:
+        values = [known[k][place] for k in taken]
+        return Series(name, role, taken, values, (now, values[-1]) if taken else None)
+
+    floor, ceiling = ("kηδ", "ηR√k") if frame.problem.is_textbook else ("floor", "ceiling")
+    series = [
+        Series(ceiling, Role.UPPER_LIMIT, ks, ceilings),
+        Series(floor, Role.LIMIT, ks, floors),
+        measured("w·u", Role.ALONG, 0),
+        measured("‖w‖", Role.LENGTH, 1),
+    ]
+    return Curves(Axis(float(log), end, log, whole=True), Axis(bottom, top, log), series)

@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from perceptron_tui.render.cells import Canvas, Ink
+from perceptron_tui.render.cells import Canvas, Ink, key
 from perceptron_tui.render.numbers import nice_ceiling
 from perceptron_tui.render.plotdata.along_w import along_w
-from perceptron_tui.render.plots.legend import foot_keys, noted_panel, wrong_key, zoom_alerts
+from perceptron_tui.render.plots.legend import (
+    PointMarks,
+    foot_keys,
+    noted_panel,
+    wrong_key,
+    zoom_alerts,
+)
 from perceptron_tui.render.plots.pictures import mark_sum, ring_visited, sum_key
-from perceptron_tui.render.plots.point_marks import PointMarks
-from perceptron_tui.render.plots.scatter import Scatter, key
+from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window
 from perceptron_tui.support import count

@@ -1,4 +1,4 @@
-"""Line charts and histograms. The only module that speaks to plotext.
+"""Line charts, histograms and bars. The only module that speaks to plotext.
 
 plotext aborts the whole process on a NaN, and takes seconds over a point far outside the view.
 So it is only ever given whole dot positions inside the chart.
@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.render.cells import Canvas, Ink, braille
+from perceptron_tui.render.cells import Canvas, Ink, braille, class_ink
 from perceptron_tui.render.plotdata.curves import DASHED_ROLES, Axis, Curves, Role
 from perceptron_tui.support import Floats, Ints
 
@@ -34,6 +34,7 @@ ROLE_MARKS = {
     Role.LENGTH: ("•", Ink.MINUS),
     Role.ALONG: ("◆", Ink.PLUS),
 }
+_EIGHTHS, _EIGHTHS_LEFTWARDS = " ▏▎▍▌▋▊▉", " ▕▕▐▐▐▐█"
 
 
 class Chart:
@@ -210,3 +211,22 @@ def _bars(tops: tuple[int, ...], height: int) -> Ints:
     xs, ys = map(list, zip(*dots))
     chars = _build(lambda figure: figure.signal(xs, ys, marker="hd"), (len(tops), height), (2, 2))
     return (chars != ord(" ")).astype(int) + (chars == ord("▌"))
+
+
+def bar(canvas: Canvas, cells: float) -> str:
+    """It grows to the right, or to the left if `cells` is negative. Any length but 0 shows.
+
+    Its length is finer than a cell, so that unlike values look unlike.
+    """
+    whole, rest = divmod(max(round(8 * abs(cells)), cells != 0), 8)
+    if canvas.theme.ascii:
+        return "#" * whole + ("#" if rest > 5 else ":" * bool(rest))
+    if cells < 0:
+        return _EIGHTHS_LEFTWARDS[rest].strip() + "█" * whole
+    return "█" * whole + _EIGHTHS[rest].strip()
+
+
+def draw_signed_bar(canvas: Canvas, middle: int, y: int, cells: float) -> None:
+    text = bar(canvas, cells)
+    canvas.write(middle + (1 if cells > 0 else -len(text)), y, text, class_ink(cells))
+    canvas.put(middle, y, "│", Ink.FRAME)

@@ -6,12 +6,10 @@ import numpy as np
 
 from perceptron_tui.core import Working
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Legend, Paragraph, key
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
 from perceptron_tui.render.cells.theme import TONE_STEPS
 from perceptron_tui.render.numbers import number, rounded, signed
-from perceptron_tui.render.plots.legend import Legend
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.tiling import Tiling, pages_with_means, tiling, tiling_with_means
 from perceptron_tui.setup.problem import Problem

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.core import NO_CLASS, Working
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
 from perceptron_tui.render.numbers import equals, factor, number, signed, stated
-from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
 from perceptron_tui.setup.problem import Problem

@@ -7,12 +7,11 @@ import numpy as np
 
 from perceptron_tui.core import Need, is_sparse
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.render.cells import Canvas, Ink, Theme
-from perceptron_tui.render.cells.canvas import Span
+from perceptron_tui.render.cells import Canvas, Ink, Legend, Span, Theme, key
 from perceptron_tui.render.plots.classes import TwoSigns, classes_of
 from perceptron_tui.render.plots.images import draw_samples
 from perceptron_tui.render.plots.legend import (
-    Legend,
+    PointMarks,
     above_class_keys,
     class_keys,
     draw_class_keys,
@@ -22,9 +21,8 @@ from perceptron_tui.render.plots.legend import (
     zoom_alerts,
 )
 from perceptron_tui.render.plots.plane import Plane, project, window_around
-from perceptron_tui.render.plots.point_marks import PointMarks
 from perceptron_tui.render.plots.race import draw_pinned_boundary, pinned_keys
-from perceptron_tui.render.plots.scatter import Scatter, key
+from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Grid, zero_crossings
 from perceptron_tui.render.prose.arithmetic import boundary_name

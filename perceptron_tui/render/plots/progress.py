@@ -4,29 +4,23 @@ import math
 
 from perceptron_tui.analysis.history import sample
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.cells.canvas import Span
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, Span, caption, key
 from perceptron_tui.render.numbers import at_most, percent, stated
 from perceptron_tui.render.plotdata.curves import Level, Role
-from perceptron_tui.render.plotdata.predictors import predictor_curves
 from perceptron_tui.render.plotdata.progress import (
     LossHistory,
     UpdateCount,
     accuracy_curves,
     best_accuracy,
+    predictor_curves,
 )
 from perceptron_tui.render.plots.charts import ROLE_INKS, draw_curves
 from perceptron_tui.render.plots.race import pinned_keys, with_pinned
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.sentences import REMEDIES
 
 _GUTTER = 5  # so that the two charts line up
 _GLYPHS = {Role.TRAINING: "─", Role.TEST: "•", Role.OTHER: "─"}
-
-
-def caption(text: str) -> tuple[Span, ...]:
-    return ((text, Ink.FAINT),)
 
 
 def ceiling(scene: Scene) -> Level | None:

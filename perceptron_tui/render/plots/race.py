@@ -7,12 +7,10 @@ import numpy as np
 from perceptron_tui.analysis.grading import Grader
 from perceptron_tui.analysis.history import AccuracyHistory
 from perceptron_tui.core.models.space import Scorer
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph, Span
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, Span, key
 from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Curves, Role
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Grid
 from perceptron_tui.render.prose.settings import differences

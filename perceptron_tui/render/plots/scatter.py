@@ -6,9 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from perceptron_tui.render.cells import Canvas, Ink, Theme, braille
-from perceptron_tui.render.cells.canvas import Span
-from perceptron_tui.render.cells.theme import Paper
+from perceptron_tui.render.cells import Canvas, Ink, Paper, Theme, braille
 from perceptron_tui.render.plots.classes import Classes, ManyClasses
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
 from perceptron_tui.support import Bools, Floats, Ints, shorten
@@ -16,15 +14,6 @@ from perceptron_tui.support import Bools, Floats, Ints, shorten
 _LARGE = {"▲": "◢◣", "●": "◖◗", "△": "◿◺", "○": "⊂⊃"}
 _CELLS_A_LARGE_POINT = 20
 _DENSE_FROM = 300  # points in view, if they are also two or more to a cell
-
-
-def class_ink(label: float) -> Ink:
-    return Ink.PLUS if label > 0 else Ink.MINUS
-
-
-def key(glyph: str, ink: Ink, meaning: str) -> tuple[Span, ...]:
-    """One entry of a legend."""
-    return (glyph, ink), (f" {meaning}", Ink.FAINT)
 
 
 class Scatter:

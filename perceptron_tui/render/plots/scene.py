@@ -18,7 +18,7 @@ from perceptron_tui.render.plotdata.along_w import most_varied_inputs
 from perceptron_tui.render.plotdata.curves import Timeline
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
-from perceptron_tui.render.plots.zoom import Zoom
+from perceptron_tui.render.plots.viewport import Zoom
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support.work import T

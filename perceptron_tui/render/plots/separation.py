@@ -7,8 +7,7 @@ import numpy as np
 
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink
-from perceptron_tui.render.cells.theme import Paper
+from perceptron_tui.render.cells import Canvas, Ink, Legend, Paper, key
 from perceptron_tui.render.plotdata.separation import (
     SeparationPlot,
     SlackPlot,
@@ -18,7 +17,6 @@ from perceptron_tui.render.plotdata.separation import (
     slack_plot,
 )
 from perceptron_tui.render.plots.legend import (
-    Legend,
     draw_class_keys,
     foot_keys,
     noted_panel,
@@ -27,7 +25,7 @@ from perceptron_tui.render.plots.legend import (
 )
 from perceptron_tui.render.plots.pictures import MAX_MARKED_ROWS, open_picture
 from perceptron_tui.render.plots.plane import project
-from perceptron_tui.render.plots.scatter import Scatter, key
+from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window, zero_crossings
 from perceptron_tui.support import Floats, count

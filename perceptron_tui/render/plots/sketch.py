@@ -4,10 +4,9 @@ import numpy as np
 
 from perceptron_tui.core.models.model import NO_CLASS
 from perceptron_tui.data.sketch import SIDE, Likeness, Sketch
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import rounded
-from perceptron_tui.render.plots.bars import draw_signed_bar
+from perceptron_tui.render.plots.charts import draw_signed_bar
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.support.text import printable, shorten
 

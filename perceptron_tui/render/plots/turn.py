@@ -5,9 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from perceptron_tui.core import Change, Need, Working
 from perceptron_tui.core.working import step_at
-from perceptron_tui.render.cells import braille
-from perceptron_tui.render.cells.canvas import Canvas, Paragraph
-from perceptron_tui.render.cells.theme import Ink
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, braille
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window

@@ -1,6 +1,6 @@
-"""The mapping between a plane's coordinates and the cells that show it."""
+"""The mapping between a plane's coordinates and the cells that show it, with the user's zoom."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from perceptron_tui.render.numbers import compact, nice_ticks
 from perceptron_tui.support import Bools, Floats, Ints
 
 GUTTER = 5  # columns for the labels of the vertical axis
+LEAST_FACTOR, MOST_FACTOR = 1 / 8, 64
+_PAN = 1 / 4  # of what is in view, so that most of it stays
 
 
 class Padding(NamedTuple):
@@ -145,3 +147,44 @@ def _spreader(dots: int, nodes: int) -> Floats:
 def zero_crossings(scores: Floats) -> Ints:
     """Braille patterns of where the scores change sign: straight or curved, with no slope."""
     return braille.edges(scores > 0, ~np.isnan(scores))
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """It is measured against the window that holds every point, so it suits any panel and units."""
+
+    factor: float = 1
+    across: float = 0  # from that window's centre to this one's, in its widths
+    up: float = 0  # and in its heights
+
+    @property
+    def is_home(self) -> bool:
+        return self == Zoom()
+
+    def magnified(self, by: float) -> "Zoom":
+        return replace(self, factor=min(max(self.factor * by, LEAST_FACTOR), MOST_FACTOR))
+
+    def panned(self, across: int, up: int) -> "Zoom":
+        step, reach = _PAN / self.factor, 1 / LEAST_FACTOR / 2
+        moved = np.clip([self.across + across * step, self.up + up * step], -reach, reach)
+        return Zoom(self.factor, *moved.tolist())
+
+    def applied_to(self, window: Window, dim: int) -> Window:
+        if self.is_home:
+            return window
+        low, high = np.array(window.low), np.array(window.high)
+        centre = (low + high) / 2 + (high - low) * [self.across, self.up]
+        half = (high - low) / 2 / self.factor
+        (x0, y0), (x1, y1) = (centre - half).tolist(), (centre + half).tolist()
+        if dim == 1:  # up and down mean nothing on a number line
+            y0, y1 = window.low[1], window.high[1]
+        return Window((x0, y0), (x1, y1), window.equal_scale)
+
+    def note(self, points_off: int) -> str:
+        if self.factor == 1:
+            moved = "panned"
+        elif self.factor > 1:
+            moved = f"zoom ×{self.factor:g}"
+        else:
+            moved = f"zoom ×1/{1 / self.factor:g}"
+        return f"{moved}, {points_off:,} off plot" if points_off else moved

@@ -10,13 +10,17 @@ import numpy as np
 
 from perceptron_tui.core import NO_CLASS, Change, Terms, Working
 from perceptron_tui.core.needs import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.cells.canvas import wrap
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, wrap
 from perceptron_tui.render.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.prose.arithmetic import boundary_name, multiple_of, why_update
+from perceptron_tui.render.prose.arithmetic import (
+    boundary_name,
+    class_name,
+    its_terms,
+    multiple_of,
+    why_update,
+)
 from perceptron_tui.render.prose.sentences import next_keys, state_sentence
-from perceptron_tui.render.prose.words import class_name, its_terms
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats, count, listing, shorten
 

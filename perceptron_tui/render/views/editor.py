@@ -5,15 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key
 from perceptron_tui.render.numbers import at_most, nice_ceiling, signed, vector
 from perceptron_tui.render.plotdata.curves import Axis, count_axis
 from perceptron_tui.render.plots.charts import Chart
-from perceptron_tui.render.plots.lattice import Lattice
 from perceptron_tui.render.plots.legend import foot_keys
-from perceptron_tui.render.plots.plane import Plane, project, window_around
-from perceptron_tui.render.plots.progress import caption
-from perceptron_tui.render.plots.scatter import key
+from perceptron_tui.render.plots.plane import Lattice, Plane, project, window_around
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import ROOM_TO_EDIT, Window
 from perceptron_tui.render.views.view import (

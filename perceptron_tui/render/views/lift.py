@@ -1,15 +1,33 @@
-"""Three features in 3-D, with the separating plane, beside its image in the original plane."""
+"""Three features in 3-D, with the separating plane, beside its image in the original plane.
+
+The plane is drawn as a sheet of dark glass, and the points stand on stems.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Paragraph
-from perceptron_tui.render.numbers import equals, factor
+from perceptron_tui.render.cells import Canvas, Ink, Legend, Paragraph, Theme, class_ink, key
+from perceptron_tui.render.cells.theme import GREYS
+from perceptron_tui.render.numbers import compact, equals, factor, nice_ticks
 from perceptron_tui.render.plots.along_w import draw_along_w
-from perceptron_tui.render.plots.pictures import draw_run
-from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.views.lift_picture import draw_space
+from perceptron_tui.render.plots.pictures import draw_run, ring_visited
+from perceptron_tui.render.plots.scatter import Scatter
+from perceptron_tui.render.plots.scene import Controls, Scene
+from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
+from perceptron_tui.render.views.lift_geometry import Box, Camera, Sheet, camera_on_the_gap
 from perceptron_tui.render.views.view import two_panels, verdict_paragraph
 from perceptron_tui.setup.problem import Problem
-from perceptron_tui.support import shorten
+from perceptron_tui.support import Bools, Floats, shorten
+
+_GLASS = GREYS + 1
+_COLUMNS_FOR_A_STEM = 3  # any closer, and they hide more than they show
+_STEMS = "A stem ends at a × on the plane. The longer it is, the larger is |score|."
+_FLOOR = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float)
+_UPRIGHT = 2  # the axis of the third feature
+_BASE = np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]], float)
 
 
 def height_name(problem: Problem) -> str | None:
@@ -51,3 +69,243 @@ def _equation(scene: Scene) -> str:
     image = "a slice" if problem.train.dim > 2 else "the points whose lift lies on it"
     plane = f"{' + '.join(terms)} {equals(*w)} 0"
     return f"{height} On the left is the flat plane {plane}; on the right, {image}."
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Draws what is in the box, and faintly whatever the sheet hides."""
+
+    area: Canvas
+    view: Viewport
+    camera: Camera
+    sheet: Sheet | None
+
+    def hidden(self, places: Floats) -> Bools:
+        if self.sheet is None:
+            return np.zeros(len(places), bool)
+        return self.sheet.hides(self.camera, places)
+
+    def strokes(self, starts: Floats, ends: Floats, ink: Ink) -> None:
+        if len(starts):
+            project = self.camera.project
+            self.area.dots(self.view.strokes(project(starts), project(ends)), ink)
+
+    def outline(self, corners: Floats, ink: Ink) -> None:
+        self.strokes(corners, np.roll(corners, 1, axis=0), ink)
+
+    def line(self, start: Floats, end: Floats, ink: Ink) -> None:
+        """The hidden part is dotted as well, for a terminal without colour."""
+        (left, top), (right, bottom) = self.view.cells(self.camera.project(np.array([start, end])))
+        cells = max(abs(right - left), abs(bottom - top), 1)
+        places = np.linspace(start, end, cells + 1)
+        hidden = self.hidden((places[:-1] + places[1:]) / 2)
+        if left == right:  # a box-drawing line runs through the middle of a point; braille cannot
+            rows = np.linspace(top, bottom, cells + 1).round().astype(int).tolist()
+            for row, is_hidden in zip(rows, [*hidden, hidden[-1]]):
+                self.area.put(left, row, "┊" if is_hidden else "│", Ink.FAINT if is_hidden else ink)
+            return
+        self.strokes(places[:-1][hidden], places[:-1][hidden], Ink.FAINT)
+        self.strokes(places[:-1][~hidden], places[1:][~hidden], ink)
+
+    def tint_sheet(self) -> None:
+        if self.sheet is None:
+            return
+        rows, columns = np.indices(self.area.chars.shape)
+        centres = self.view.centre_of(0, 0) + np.stack([columns, -rows], axis=-1) * self.view.cell
+        covered = self.sheet.covers(self.camera, centres.reshape(-1, 2)).reshape(rows.shape)
+        if self.area.theme.shades:
+            self.area.paper[covered] = _GLASS
+        else:
+            self.area.fill(covered & ((2 * rows + columns) % 4 == 0), ".", Ink.FRAME)
+
+
+def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
+    """Gives what the caption should add."""
+    problem, frame = scene.problem, scene.frame
+    names = [shorten(name, 12) for name in problem.feature_map.names]
+    labels, is_lifted = problem.train.labels, len(names) == 3
+    box = scene.cached("box", None, lambda: Box.around(problem.features))
+    # A plane through points that are still rising would put some on the wrong side.
+    sheet = sheet_of(scene, box) if rise == 1 else None
+    has_stems = len(problem) * _COLUMNS_FOR_A_STEM <= canvas.width and is_lifted
+    title = f"Lifted  ↑ {names[2]}" if is_lifted else "Not lifted"
+    legend = _legend(canvas.theme, sheet is not None, has_stems, is_lifted)
+    if sheet is None and rise == 1 and frame.state[: len(names)].any():
+        legend = [[("boundary out of view", Ink.FAINT)], *legend]
+    area = canvas.panel(title, legend)
+    if area.height < 1:
+        return []
+
+    camera = _camera(scene, box, has_stems, is_lifted)
+    points = box.points if rise == 1 else box.flattened(box.points, rise)
+
+    def place_points() -> Scatter:
+        size = area.width + GUTTER, area.height + 1  # the axes are labelled inside the view
+        return Scatter(camera.project(points), labels, scene.classes, _window(area, camera), *size)
+
+    scatter = scene.cached("lift", (camera, rise, area.width, area.height), place_points)
+    stage = Stage(area, scatter.viewport, camera, sheet)
+    edges = axis_edges(box, camera, rise if is_lifted else 0)[: len(names)]
+    stage.tint_sheet()
+    if sheet is None or not is_lifted:
+        stage.outline(box.flattened(_FLOOR, 0), Ink.FRAME)
+    for edge in edges:
+        stage.line(edge.start, edge.end, Ink.FRAME)
+    if sheet is not None:
+        stage.outline(sheet.corners, Ink.STRONG)
+    if has_stems:
+        feet = box.flattened(points, 0) if sheet is None else sheet.feet(points)
+        _draw_stems(stage, points, feet, labels)
+    scatter.shapes(area, frame.wrong)
+    ring_visited(scatter, area, scene, shaded=False)
+    _dim_points(area, scatter, stage.hidden(points))
+    label_axes(area, scatter.viewport, camera, box, edges, names)
+    if has_stems and sheet is not None:
+        return [Paragraph(_STEMS, Ink.FAINT, optional=True)]
+    return []
+
+
+def sheet_of(scene: Scene, box: Box) -> Sheet | None:
+    state, features = scene.frame.state, len(scene.problem.feature_map)
+    sheet = Sheet.of(box, np.append(state[:features], 0.0)[:3], state[features:].sum())
+    if sheet is not None and features == 2:  # only the line where it meets the floor
+        return replace(sheet, sides=sheet.sides * [1, 1, 0])
+    return sheet
+
+
+def _legend(theme: Theme, has_sheet: bool, has_stems: bool, is_lifted: bool) -> Legend:
+    feet = [key("×", Ink.TEXT, "foot")] if has_stems else []
+    if not has_sheet:
+        return [key("─", Ink.FRAME, "floor"), *feet]
+    if not is_lifted:
+        return [key("─", Ink.FRAME, "floor"), key("─", Ink.STRONG, "boundary")]
+    keys = [key("─", Ink.STRONG, "plane"), *feet]
+    if theme.colours:
+        keys.append(key("▲●", Ink.FAINT, "behind it"))
+    elif has_stems:
+        keys.append(key("┊", Ink.FAINT, "behind it"))
+    return keys
+
+
+def _camera(scene: Scene, box: Box, has_stems: bool, is_lifted: bool) -> Camera:
+    """The user's turn and tilt count from the first angle."""
+    start, controls = Camera(Controls.turn, Controls.tilt), scene.controls
+    labels = scene.problem.train.labels
+    first = start
+    if is_lifted:
+        degrees = 20 if has_stems else 5  # stems show the sides, and their feet need room
+        first = scene.cached(
+            "first angle", degrees, lambda: camera_on_the_gap(box, labels, start, degrees)
+        )
+    turn, tilt = controls.turn - start.turn, controls.tilt - start.tilt
+    return Camera(first.turn + turn, first.tilt + tilt)
+
+
+def _window(area: Canvas, camera: Camera) -> Window:
+    """It holds the box at any turn, so that turning does not zoom, and leaves room for labels."""
+    tilt = np.radians(camera.tilt)
+    right = 2**0.5
+    top = abs(np.cos(tilt)) + right * abs(np.sin(tilt))
+    column, row = 2 * right / max(area.width - 5, 1), 2 * top / max(area.height - 1, 1)
+    return Window((-right - 4 * column, -top - row), (right + column, top), equal_scale=False)
+
+
+def _draw_stems(stage: Stage, points: Floats, feet: Floats, labels: Floats) -> None:
+    for row in np.argsort(points @ stage.camera.towards_viewer):  # the nearest last
+        stage.line(points[row], feet[row], class_ink(labels[row]))
+    for (x, y), label in zip(stage.view.cells(stage.camera.project(feet)).tolist(), labels):
+        stage.area.write(x, y, "×", class_ink(label))
+
+
+def _dim_points(area: Canvas, scatter: Scatter, hidden: Bools) -> None:
+    """A cell stays bright if any of its points is in sight. So does an error, to be counted."""
+    in_view = scatter.viewport.shows(scatter.cells)
+    dim = np.zeros(area.chars.shape, bool)
+    for rows, is_dim in ((hidden, True), (~hidden, False)):
+        x, y = scatter.cells[rows & in_view].T
+        dim[y, x] = is_dim
+    area.ink[dim & np.isin(area.ink, [Ink.PLUS, Ink.MINUS])] = Ink.FAINT
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    axis: int
+    start: Floats  # the end with the lower value
+    end: Floats
+
+    def at(self, share: float) -> Floats:
+        return self.start + share * (self.end - self.start)
+
+
+def axis_edges(box: Box, camera: Camera, rise: float) -> list[Edge]:
+    """The two edges of the base that are lowest on the screen, and the upright one on the left."""
+    x, y, _ = _BASE[Camera(camera.turn, camera.tilt or 1).project(_BASE)[:, 1].argmin()]
+    left = _BASE[camera.project(_BASE)[:, 0].argmin()]
+    ends = [[[-1, y, -1], [1, y, -1]], [[x, -1, -1], [x, 1, -1]], [left, left * [1, 1, -1]]]
+    return [Edge(axis, *box.flattened(np.array(two), rise)) for axis, two in enumerate(ends)]
+
+
+def label_axes(
+    area: Canvas,
+    view: Viewport,
+    camera: Camera,
+    box: Box,
+    edges: Sequence[Edge],
+    names: Sequence[str],
+) -> None:
+    """It comes last, and covers no point. The names go first, since room is short."""
+    for edge, name in zip(edges, names):
+        size = area.measure(name)
+        if edge.axis == _UPRIGHT:
+            x, y = view.cells(camera.project(edge.end)).tolist()
+            places = [(max(x - size // 2, 0), y - 1), (x + 2, y), (0, 0)]
+        else:
+            x, y = _outside(view, camera, edge, 0.5, size)
+            x = max(min(x, area.width - size), 0)
+            places = [(x, y + 1), (x, y), (x, y - 1), (x, area.height - 1)]
+        for x, y in places:
+            if _is_free(area, x, y, size):
+                area.write(x, y, name, Ink.TEXT)
+                break
+    for edge, _ in reversed(list(zip(edges, names))):
+        columns, rows = np.abs(camera.project(edge.end - edge.start)) / view.cell
+        most = int(max(columns / 6, rows / 2.5))
+        for share, text in _ticks(box, edge.axis, min(most, 5 if edge.axis == _UPRIGHT else 3)):
+            x, y = _outside(view, camera, edge, share, len(text))
+            if _is_free(area, x, y, len(text)):
+                area.write(x, y, text, Ink.FAINT)
+
+
+def _outside(
+    view: Viewport, camera: Camera, edge: Edge, share: float, size: int
+) -> tuple[int, int]:
+    """Where a text of that size begins, to be beside the edge and away from the box."""
+    x, y = view.cells(camera.project(edge.at(share))).tolist()
+    across, up = np.abs(camera.project(edge.end - edge.start)) / view.cell
+    if edge.axis == _UPRIGHT:
+        return x - size - 1, y
+    if across > 6 * up:
+        return x - size // 2, y + 1
+    is_on_the_left = camera.project(edge.at(0.5))[0] < 0
+    return (x - size if is_on_the_left else x + 1), y + 1
+
+
+def _ticks(box: Box, axis: int, most: int) -> list[tuple[float, str]]:
+    """How far along the edge each is, and its label, if that is short and true."""
+    low, span = box.centre[axis] - box.half[axis], 2 * box.half[axis]
+    if most < 1 or not low + span > low:
+        return []
+    return [
+        ((tick - low) / span, compact(tick))
+        for tick in nice_ticks(low, low + span, max(most, 3))
+        if abs(float(f"{tick:.4g}") - tick) < span / 1000 and len(compact(tick)) < GUTTER
+    ]
+
+
+def _is_free(area: Canvas, x: int, y: int, size: int) -> bool:
+    if not (0 <= x <= area.width - size and 0 <= y < area.height):
+        return False
+    under = area.chars[y, x : x + size]
+    around = area.chars[y, max(x - 1, 0) : x + size + 1]
+    runs_into_a_word = any(chr(code).isalnum() for code in around.tolist())
+    return bool(np.isin(under, [ord(" "), ord(".")]).all()) and not runs_into_a_word

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.core import NO_CLASS, Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key
 from perceptron_tui.render.numbers import percent, vector
-from perceptron_tui.render.plotdata.predictors import best_predictors, confusion, judged_grade
+from perceptron_tui.render.plotdata.progress import best_predictors, confusion, judged_grade
 from perceptron_tui.render.plots.classes import Classes, classes_of
 from perceptron_tui.render.plots.confusion import confusion_size, draw_confusion
 from perceptron_tui.render.plots.images import draw_weight_images
@@ -19,9 +19,8 @@ from perceptron_tui.render.plots.progress import (
     draw_predictor_curves,
     why_no_results,
 )
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.top_words import draw_top_words
+from perceptron_tui.render.plots.words import draw_top_words
 from perceptron_tui.render.views.view import NO_PICTURE, Placeholder, columns, enlarged, padded
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import count, listing

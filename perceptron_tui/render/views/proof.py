@@ -1,16 +1,15 @@
 """The convergence proof, live: kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k."""
 
 from perceptron_tui.analysis.report import proof_report
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
 from perceptron_tui.render.numbers import amount, at_most, equals, stated
 from perceptron_tui.render.plotdata.curves import Curves, Role
-from perceptron_tui.render.plotdata.proof import Measured, proof_curves
+from perceptron_tui.render.plotdata.progress import Measured, proof_curves
 from perceptron_tui.render.plots.charts import ROLE_INKS, ROLE_MARKS, draw_curves
 from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.pictures import draw_run
-from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.top_words import draw_top_words
+from perceptron_tui.render.plots.words import draw_top_words
 from perceptron_tui.render.views.view import (
     HELD_BACK,
     NO_PICTURE,

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.cells.canvas import wrap
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, wrap
 from perceptron_tui.render.plots.scene import Scene
 
 MIN_WIDTH, MIN_HEIGHT = 60, 18

@@ -1,10 +1,9 @@
 """Can any line separate these points? The classes' hulls, and if not, the least slack."""
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
 from perceptron_tui.render.numbers import number, vector
 from perceptron_tui.render.plotdata.separation import SeparationPlot, SlackPlot
 from perceptron_tui.render.plots.progress import (
-    caption,
     draw_accuracy,
     draw_predictor_curves,
     why_no_results,

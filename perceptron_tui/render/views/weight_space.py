@@ -3,12 +3,10 @@
 import numpy as np
 
 from perceptron_tui.analysis.history import sample
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, braille
-from perceptron_tui.render.cells.theme import Paper
+from perceptron_tui.render.cells import Canvas, Ink, Paper, Paragraph, braille, key
 from perceptron_tui.render.numbers import nice_ceiling
 from perceptron_tui.render.plotdata.weight_space import Wall, WeightSpace, why_no_weight_space
 from perceptron_tui.render.plots.pictures import draw_run
-from perceptron_tui.render.plots.scatter import key
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
 from perceptron_tui.render.views.view import Placeholder, two_panels

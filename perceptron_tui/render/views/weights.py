@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.numbers import number
-from perceptron_tui.render.plots.bars import draw_signed_bar
+from perceptron_tui.render.plots.charts import draw_signed_bar
 from perceptron_tui.render.plots.images import change_marks, draw_page, mean_pages, most_relevant
 from perceptron_tui.render.plots.plane import axis_name
-from perceptron_tui.render.plots.progress import caption
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.views.main import draw_points, step_paragraphs

@@ -10,8 +10,7 @@ from perceptron_tui.core import Need
 from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.data.typed import as_text, read_points
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.plots.lattice import Lattice
-from perceptron_tui.render.plots.plane import Plane, project
+from perceptron_tui.render.plots.plane import Lattice, Plane, project
 from perceptron_tui.render.prose.sentences import state_sentence
 from perceptron_tui.render.views import editor
 from perceptron_tui.render.views.editor import EditorState

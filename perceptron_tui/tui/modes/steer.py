@@ -6,15 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from perceptron_tui.analysis.attempt import Attempt, rounded_attempt
+from perceptron_tui.analysis.grading import Attempt, rounded_attempt
 from perceptron_tui.data.formats.numerals import POINT
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import abridged
-from perceptron_tui.render.plots.handle import Handle
-from perceptron_tui.render.plots.lattice import Lattice
-from perceptron_tui.render.plots.plane import Plane
+from perceptron_tui.render.plots.plane import Lattice, Plane
 from perceptron_tui.render.views import steer
-from perceptron_tui.render.views.steer import SteerState
+from perceptron_tui.render.views.steer import Handle, SteerState
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats, InputError, count, exact, quoted
 from perceptron_tui.tui.dialogs.basic import Prompt

@@ -7,8 +7,8 @@ from typing import Any
 
 from perceptron_tui.analysis.hoeffding import MAX_N, SWEEP_SIZES, Design, Study
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
-from perceptron_tui.render.plots.study import meaning
 from perceptron_tui.render.views import study as view
+from perceptron_tui.render.views.study import meaning
 from perceptron_tui.setup import values
 from perceptron_tui.setup.options import parsed
 from perceptron_tui.support import InputError
