@@ -33,8 +33,7 @@ class LearnerResult:
 def compare(
     frame: Frame, findings: Findings, others: dict[str, Frame]
 ) -> Work[dict[str, LearnerResult]]:
-    problem = frame.problem
-    labels = problem.train.labels
+    problem, labels, results = frame.problem, frame.problem.train.labels, {}
     on_train, on_test = graders(frame.run)
 
     def result(grade: Grade, tested: Grade | None, updates: int | None) -> LearnerResult:
@@ -44,27 +43,22 @@ def compare(
         error_out = tested.error_rate if tested else None
         return LearnerResult(grade.state, updates, grade.error_rate, error_out, margin)
 
-    results = {}
+    def of_weights(state: Floats, updates: int | None = None) -> LearnerResult:
+        return result(on_train.weights(state), on_test.weights(state) if on_test else None, updates)
+
     for name in PREDICTORS:
         grade = yield from on_train.predictor(name, frame.step)
         tested = (yield from on_test.predictor(name, frame.step)) if on_test else None
         updates = on_train.pocket.best(frame.updates)[0] if name == "pocket" else frame.updates
         results[name] = result(grade, tested, updates)
-
-    solved = {
-        "regression": least_squares(problem.features, labels, problem.bias)
-        if problem.has(Need.ONE_VECTOR)
-        else None,
-        "least_slack": findings.slack.weights if findings.slack else None,
-        "best_separator": findings.separator,
-    }
-    for name, state in solved.items():
-        if state is not None:
-            tested = on_test.weights(state) if on_test else None
-            results[name] = result(on_train.weights(state), tested, None)
+    if problem.has(Need.ONE_VECTOR):
+        results["regression"] = of_weights(least_squares(problem.features, labels, problem.bias))
+    if findings.slack is not None:
+        results["least_slack"] = of_weights(findings.slack.weights)
+    if findings.separator is not None:
+        results["best_separator"] = of_weights(findings.separator)
     for name, other in others.items():
-        tested = on_test.weights(other.state) if on_test else None
-        found = result(on_train.weights(other.state), tested, other.updates)
+        found = of_weights(other.state, other.updates)
         results[name] = replace(found, rate=other.problem.rule.rate)
     return results
 

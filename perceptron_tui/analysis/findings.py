@@ -39,10 +39,6 @@ _QUICK_WORK = 2 * 10**10  # three times what the ten classes of `digits` need
 _IDLE_STEPS_COUNTED = 10**7
 
 
-def _result(job: Callable[[], T]) -> Jobs[T]:
-    return (yield job)
-
-
 def _why_out_of_reach(problem: Problem) -> str | None:
     """It is told from the sizes alone, before the points are copied or sent to a solver."""
     rows, dim = problem.features.shape
@@ -104,7 +100,7 @@ class Findings:
         if is_sparse(features):
             features = features.dense("The verdict")
         data = features, problem.train.labels, problem.bias, problem.kernel
-        verdict = yield from _result(partial(decide_for, problem.model, *data))
+        verdict: Verdict = yield partial(decide_for, problem.model, *data)
         self._take(verdict)
         if not verdict.separable and problem.has(Need.ONE_VECTOR | Need.DENSE):
             yield from self._jobs_for_inseparable_data(remedy, slack, fewest)
@@ -132,26 +128,24 @@ class Findings:
         verdict, problem = self.verdict, self.problem
         is_open = self.complete and verdict and verdict.separable is None and verdict.radius
         if verdict and is_open and frame.status == "converged":
-            self._take(
-                shown_by(problem.space, frame.state, problem.train.labels, verdict.radius)
-                or verdict
-            )
+            shown = shown_by(problem.space, frame.state, problem.train.labels, verdict.radius)
+            self._take(shown or verdict)
 
     def _jobs_for_inseparable_data(self, remedy: bool, slack: bool, fewest: bool) -> Jobs[None]:
         problem, labels = self.problem, self.problem.train.labels
         if remedy and not problem.bias:
             z = labels[:, None] * with_constant(problem.features, True)
-            self.bias_separates = bool((yield from _result(partial(decide, z))).separable)
+            self.bias_separates = bool((yield partial(decide, z)).separable)
         if remedy and not problem.setup.add_feature:
             job = partial(find_remedy, problem.inputs, labels, problem.bias, problem.setup.features)
-            self.remedy = yield from _result(job)
+            self.remedy = yield job
         if slack and not self.why_no_slack():
-            self.slack = yield from _result(partial(least_slack, problem.z))
+            self.slack = yield partial(least_slack, problem.z)
         if fewest and not self.why_no_fewest_errors():
             # Scaling cannot change the count, but its rounding could hide collinear points.
             unscaled = problem.bias and problem.feature_map.is_identity
             x = problem.train.points if unscaled else problem.features
-            self.fewest_errors = yield from _result(partial(fewest_errors, x, labels, problem.bias))
+            self.fewest_errors = yield partial(fewest_errors, x, labels, problem.bias)
 
     def solve(self, remedy: bool = True, slack: bool = True, fewest: bool = True) -> "Findings":
         """Run all the jobs now, in this process."""

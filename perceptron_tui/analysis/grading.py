@@ -92,41 +92,19 @@ def least_loss(problem: Problem) -> float | None:
     return loss(problem, problem.space.scores(best)) or 0.0
 
 
-@dataclass(frozen=True, eq=False)
 class Attempt:
     """Weights that were chosen by hand, and how well they do on the training points."""
 
-    problem: Problem
-    weights: Floats  # with the bias last
-
-    @cached_property
-    def scores(self) -> Floats:
-        return self.problem.space.scores(self.weights)
-
-    @cached_property
-    def wrong(self) -> Bools:
-        return self.problem.model.wrong(self.scores, self.problem.train.labels)
-
-    @property
-    def errors(self) -> int:
-        return int(np.count_nonzero(self.wrong))
-
-    @cached_property
-    def worst_row(self) -> int:
-        return int((self.problem.train.labels * self.scores).argmin())
-
-    @property
-    def least(self) -> float:
-        """The least y·score."""
-        return float(self.problem.train.labels[self.worst_row] * self.scores[self.worst_row])
-
-    @property
-    def length(self) -> float:
-        return math.hypot(*self.weights)
-
-    @property
-    def length_without_bias(self) -> float:
-        return math.hypot(*self.weights[: len(self.problem.feature_map)])
+    def __init__(self, problem: Problem, weights: Floats) -> None:
+        """The bias is the last of the `weights`."""
+        self.problem, self.weights = problem, weights
+        self.scores, labels = problem.space.scores(weights), problem.train.labels
+        self.wrong = problem.model.wrong(self.scores, labels)
+        self.errors = int(np.count_nonzero(self.wrong))
+        self.worst_row = int((labels * self.scores).argmin())
+        self.least = float(labels[self.worst_row] * self.scores[self.worst_row])  # y·score
+        self.length = math.hypot(*weights)
+        self.length_without_bias = math.hypot(*weights[: len(problem.feature_map)])
 
     @property
     def margin(self) -> float | None:

@@ -14,6 +14,8 @@ from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.setup.problem import Frame, Problem, Run
 from perceptron_tui.support import Floats, Work, batches, finish
 
+Curve = list[tuple[int, float]]  # step and accuracy
+
 MAX_COMPARED_UPDATES = 200_000
 MAX_COMPARED_PRODUCTS = 10**10  # updates × rows × features
 _PRODUCTS_IN_A_FRAME = 5 * 10**7
@@ -78,8 +80,8 @@ class PredictorResult:
 
     grade: Grade
     test_grade: Grade | None
-    curve: list[tuple[int, float]]  # step and accuracy
-    test_curve: list[tuple[int, float]]  # empty if there are no test points
+    curve: Curve
+    test_curve: Curve  # empty if there are no test points
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +107,7 @@ class PredictorComparison:
         products = problem.features.size * len(problem.model.vector_names)
         return min(MAX_COMPARED_UPDATES, MAX_COMPARED_PRODUCTS // products)
 
-    def _curve(
-        self, grader: Grader, name: str, step: int
-    ) -> Work[tuple[Grade, list[tuple[int, float]]]]:
+    def _curve(self, grader: Grader, name: str, step: int) -> Work[tuple[Grade, Curve]]:
         """The grade at this step, and the accuracy on the way there."""
         steps = sample(step, 48)
         for earlier in steps:
@@ -121,17 +121,15 @@ class PredictorComparison:
         results = {}
         for name in PREDICTORS:
             grade, curve = yield from self._curve(self._on_train, name, step)
-            tested: tuple[Grade | None, list[tuple[int, float]]] = None, []
+            tested: tuple[Grade | None, Curve] = None, []
             if self._on_test:
                 tested = yield from self._curve(self._on_test, name, step)
             results[name] = PredictorResult(grade, tested[0], curve, tested[1])
         votes = None
         if grid_points is not None:
             if self._counter is None or self._counter[0] is not grid_points:
-                self._counter = (
-                    grid_points,
-                    VoteCounter(self._run, np.nan_to_num(grid_points, posinf=0, neginf=0)),
-                )
+                finite = np.nan_to_num(grid_points, posinf=0, neginf=0)
+                self._counter = grid_points, VoteCounter(self._run, finite)
             votes = yield from self._counter[1].votes(step)
         pocket_update, _ = self._on_train.pocket.best(self._run.log.updates_by(step))
         return PredictorResults(step, results, pocket_update, grid_points, votes)
@@ -163,14 +161,7 @@ def milestones(frame: Frame, every: int | None) -> Iterator[Milestone]:
     problem, (on_train, on_test) = frame.problem, graders(frame.run)
     name, every = problem.setup.predictor, every or len(problem)
     for step in chain(range(every, frame.step, every), [frame.step] if frame.step else []):
-        grade = finish(on_train.predictor(name, step))
-        tested = finish(on_test.predictor(name, step)) if on_test else None
-        yield Milestone(
-            step,
-            -(-step // len(problem)),
-            frame.run.log.updates_by(step),
-            grade.accuracy,
-            tested.accuracy if tested else None,
-            None if grade.state is None else loss(problem, grade.scores),
-            grade.state,
-        )
+        then, grade = Frame(frame.run, step), finish(on_train.predictor(name, step))
+        tested = finish(on_test.predictor(name, step)).accuracy if on_test else None
+        cost = None if grade.state is None else loss(problem, grade.scores)
+        yield Milestone(step, then.epoch, then.updates, grade.accuracy, tested, cost, grade.state)

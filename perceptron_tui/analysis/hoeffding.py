@@ -67,6 +67,7 @@ class TestedLine:
 
     def report(self, epsilon: float) -> Report:
         gaps, errors = self.gap_counts / self.n, self.test_errors / self.n
+        misses = None if self.exact is None else np.abs(errors - self.exact)
         return {
             "weights": self.weights[:-1].tolist(),
             "bias": float(self.weights[-1]),
@@ -77,11 +78,7 @@ class TestedLine:
             "max_gap": float(gaps.max()),
             "exceed_rate": float((gaps > epsilon).mean()),
             "test_spread": float(errors.std()),
-            "test_exceed_rate": (
-                None
-                if self.exact is None
-                else float((np.abs(errors - self.exact) > epsilon).mean())
-            ),
+            "test_exceed_rate": None if misses is None else float((misses > epsilon).mean()),
         }
 
 

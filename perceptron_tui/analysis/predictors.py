@@ -11,8 +11,7 @@ from perceptron_tui.core import LinearSpace, Need
 from perceptron_tui.core.run import Run
 from perceptron_tui.core.training import Training
 from perceptron_tui.core.units import nearest
-from perceptron_tui.support import Floats, Ints, Work
-from perceptron_tui.support.work import batches
+from perceptron_tui.support import Floats, Ints, Work, batches
 
 if TYPE_CHECKING:
     from perceptron_tui.core.fast.running import RunningScores
@@ -30,9 +29,8 @@ def _at_once(run: Run[Training], points: int) -> int:
     """How many states to score in one slice of work."""
     cost = points * (1 + run.problem.features.size // len(run.problem) // 16)
     cost *= math.prod(4 * classes for classes in run.problem.model.shape)
-    return max(
-        _PRODUCTS_AT_ONCE // (cost if run.problem.has(Need.WEIGHTS) else 10 * cost + 5000), 1
-    )
+    cost = cost if run.problem.has(Need.WEIGHTS) else 10 * cost + 5000
+    return max(_PRODUCTS_AT_ONCE // cost, 1)
 
 
 class Pocket:
@@ -45,9 +43,8 @@ class Pocket:
 
     def catch_up(self, updates: int) -> Work[None]:
         for first, errors in self._errors(updates + 1):
-            records = np.flatnonzero(
-                errors < np.minimum.accumulate(np.append(self._fewest, errors))[:-1]
-            )
+            fewest_before = np.minimum.accumulate(np.append(self._fewest, errors))[:-1]
+            records = np.flatnonzero(errors < fewest_before)
             self._records += [(first + i, int(errors[i])) for i in records.tolist()]
             self._examined = max(self._examined, first + len(errors))
             yield self._examined / (updates + 1)
@@ -143,13 +140,11 @@ class VoteCounter:
         origin, at_once = self._step, _at_once(self._run, len(self._votes))
         at_once = self._running.at_once if self._running else at_once
         while self._step != step:
-            here = log.updates_by(self._step)
-            if step > self._step:
-                there = (
-                    step if here + at_once > len(log) else min(step, log.step_of(here + at_once))
-                )
-            else:
+            here, there = log.updates_by(self._step), step
+            if step < self._step:
                 there = max(step, log.step_of(max(here - at_once, 0)))
+            elif here + at_once <= len(log):
+                there = min(step, log.step_of(here + at_once))
             low, high = sorted((self._step, there))
             self._votes = self._votes + np.sign(there - self._step) * self._cast(low, high)
             self._step = there

@@ -107,12 +107,9 @@ def confusion_counts(model: Model, points: Dataset, grade: Grade) -> list[list[i
 def _confusion_report(model: Model, counts: list[list[int]] | None) -> Report:
     if counts is None or model.shape:
         return {"test_confusion": None, "class_confusion": counts}
-    names = "true_negative", "false_positive", "false_negative", "true_positive"
-    by_name = dict(zip(names, counts[0] + counts[1]))
-    return {
-        "test_confusion": {name: by_name[name] for name in names[::-1]},
-        "class_confusion": None,
-    }
+    names = "true_positive", "false_negative", "false_positive", "true_negative"
+    by_name = dict(zip(names, reversed(counts[0] + counts[1])))
+    return {"test_confusion": by_name, "class_confusion": None}
 
 
 def run_report(frame: Frame, findings: Findings) -> Work[Report]:
@@ -196,19 +193,18 @@ def proof_limits(findings: Findings, updates: float) -> tuple[float, float]:
 
 def evidence_report(findings: Findings) -> Report:
     """Report the evidence for the verdict that the solvers have found so far."""
-    verdict, rows = findings.verdict, None
-    witness: Report | None = None
-    if verdict is not None:
-        rows = [row + 1 for row in verdict.rows]
-        witness = {"rows": rows, "coefficients": list(verdict.coefficients)}
-        names = [findings.problem.train.classes[k] for k in verdict.rivals]
-        witness["rivals"] = names or None
-        against = verdict.against
-        witness["class"] = None if against is None else findings.problem.train.classes[against]
-        rows = list(dict.fromkeys(rows))
+    verdict, classes, witness = findings.verdict, findings.problem.train.classes, None
+    rows = [row + 1 for row in verdict.rows] if verdict else []
+    if verdict is not None and verdict.separable is False:
+        witness = {
+            "rows": rows,
+            "coefficients": list(verdict.coefficients),
+            "rivals": [classes[k] for k in verdict.rivals] or None,
+            "class": None if verdict.against is None else classes[verdict.against],
+        }
     return {
-        "support_rows": rows if findings.separable else None,
-        "witness": witness if findings.separable is False else None,
+        "support_rows": list(dict.fromkeys(rows)) if findings.separable else None,
+        "witness": witness,
         "min_slack": findings.slack.total if findings.slack else None,
         "fewest_errors": findings.fewest_errors,
     }

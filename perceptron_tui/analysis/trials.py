@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,10 +16,10 @@ from perceptron_tui.setup.request import request_of
 from perceptron_tui.setup.source import Cursor, generator_of
 from perceptron_tui.support import Work, finish
 from perceptron_tui.support.streams import Stream, uniforms
-from perceptron_tui.support.work import at_share
+from perceptron_tui.support.work import T, at_share
 from perceptron_tui.theory.generalisation import disagreement
 
-T = TypeVar("T")
+_ENDINGS = "converged", "stuck", "stalled", "diverged", "limit"
 _GEOMETRY = (
     *(name for name, option in OPTIONS.items() if option.group == FEATURES),
     *("scale", "scale_columns", "one_vs_rest", "test_fraction"),
@@ -136,11 +135,7 @@ def trials_report(base: Problem, trials: list[Trial]) -> Report:
     return {
         "data": data_report(base),
         "trials": len(trials),
-        "converged": statuses.count("converged"),
-        "stuck": statuses.count("stuck"),
-        "stalled": statuses.count("stalled"),
-        "diverged": statuses.count("diverged"),
-        "limit": statuses.count("limit"),
+        **{ending: statuses.count(ending) for ending in _ENDINGS},
         "all_alike": not base.setup.uses_seed and not generator_of(base),
         "updates": _statistics([trial.updates for trial in trials]),
         "error_in": _statistics([trial.error_in for trial in trials]),

@@ -18,8 +18,7 @@ from perceptron_tui.export.latex import latex_text
 from perceptron_tui.export.tables import OutputColumn, OutputTable, latex_cell
 from perceptron_tui.render.prose.settings import describe_setup
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import Floats, InputError, count
-from perceptron_tui.support.text import printable
+from perceptron_tui.support import Floats, InputError, count, printable
 
 _TIES = {
     "mistake": "is a mistake",
@@ -61,18 +60,20 @@ def weights_column(
     if problem.train.bag is not None:
         names = [f"{prefix}w[{printable(name)}]" for name in problem.notation.names]
 
-    def shown(item: Any) -> Floats:
-        return problem.notation.weights(state(item))
+    def shown(item: Any) -> list[float]:
+        return problem.notation.weights(state(item)).tolist()
 
     if not problem.model.shape:
-        return OutputColumn(names, lambda item: shown(item).tolist(), heading)
-
-    def by_class(item: Any) -> str:
-        rows = zip(problem.train.classes, problem.space.vectors(shown(item)).tolist())
-        return "; ".join(f"{latex_text(name)}: {latex_cell(w)}" for name, w in rows)
-
+        return OutputColumn(names, shown, heading)
     names = [f"{w} {name}" for name in problem.train.classes for w in names]
-    return OutputColumn(names, lambda item: shown(item).tolist(), heading, by_class)
+    every = range(len(problem.train.classes))
+    return OutputColumn(names, shown, heading, lambda item: by_class(problem, state(item), every))
+
+
+def by_class(problem: Problem, state: Floats, classes: Iterable[int]) -> str:
+    """The weights of these classes, in LaTeX."""
+    names, w = problem.train.classes, problem.notation.weights(problem.space.vectors(state))
+    return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in classes)
 
 
 def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int) -> OutputTable:
@@ -85,9 +86,8 @@ def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int)
     if problem.has(Need.WEIGHTS) and predictor != "voted":
         columns.append(weights_column(problem, attrgetter("state"), "$w$"))
     said = f"{statement(problem)} The lines are for the {predictor} predictor."
-    return OutputTable(
-        f"Perceptron history: {data_name(problem)}", columns, milestones, lines, said
-    )
+    title = f"Perceptron history: {data_name(problem)}"
+    return OutputTable(title, columns, milestones, lines, said)
 
 
 def check_votes(problem: Problem) -> None:
@@ -104,9 +104,8 @@ def votes_table(frame: Frame) -> OutputTable:
         OutputColumn("votes", lambda item: int(votes[item[0]])),
     ]
     said = f"{statement(problem)} Each w has a vote for every step that ended with that w."
-    return OutputTable(
-        f"Voted weights: {data_name(problem)}", columns, enumerate(states), len(votes), said
-    )
+    title = f"Voted weights: {data_name(problem)}"
+    return OutputTable(title, columns, enumerate(states), len(votes), said)
 
 
 def gram_table(problem: Problem) -> OutputTable:

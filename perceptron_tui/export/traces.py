@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.core import NO_CLASS, Need, Working, update_steps
-from perceptron_tui.core.points import is_sparse
+from perceptron_tui.core import NO_CLASS, Need, Working, is_sparse, update_steps
 from perceptron_tui.core.working import steps
 from perceptron_tui.export.latex import latex_text
-from perceptron_tui.export.results import data_name, statement, weights_column
+from perceptron_tui.export.results import by_class, data_name, statement, weights_column
 from perceptron_tui.export.tables import (
     OutputColumn,
     OutputTable,
@@ -19,8 +18,7 @@ from perceptron_tui.export.tables import (
     write_table,
 )
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import Floats, InputError, Work
-from perceptron_tui.support.text import exact
+from perceptron_tui.support import Floats, InputError, Work, exact
 
 EXTRAS = ("before", "prediction", "labels", "votes", "alpha")
 MAX_ALPHA_ROWS = 200
@@ -60,26 +58,21 @@ def trace_table(
     """Everything up to this frame."""
     problem = frame.problem
     total, lines = (frame.updates, update_steps) if updates_only else (frame.step, steps)
-    features = list(problem.notation.features)
     key = "$x$ lists the inputs that are not 0, and $w$ the weights that change."
     if problem.has(Need.DENSE):
-        key = f"$x$ is ({latex_text(', '.join(features))})."
+        key = f"$x$ is ({latex_text(', '.join(problem.notation.features))})."
     if problem.model.shape:
         key += f" The scores are for ({latex_text(', '.join(problem.train.classes))})."
     said = statement(problem)
     if "labels" in extras and not problem.model.shape:
         said += " Here {} stands for -1, and {} for +1.".format(*problem.train.classes)
     title, items = f"Perceptron trace: {data_name(problem)}", lines(frame.run, 0, total)
-    return OutputTable(
-        title, _columns(frame, features, extras, updates_only), items, total, said, key
-    )
+    return OutputTable(title, _columns(frame, extras, updates_only), items, total, said, key)
 
 
-def _columns(
-    frame: Frame, features: list[str], extras: Collection[str], updates_only: bool
-) -> list[OutputColumn]:
+def _columns(frame: Frame, extras: Collection[str], updates_only: bool) -> list[OutputColumn]:
     problem, own_labels = frame.problem, "labels" in extras
-    model = problem.model
+    model, features = problem.model, list(problem.notation.features)
     columns = [_label_column(problem, "y", lambda step: model.numbers(step.label), own_labels)]
     if own_labels and not (problem.has(Need.PERCEPTRON) or model.shape):
         # This rule's formula uses the value of y, so the trace must show it.
@@ -186,9 +179,6 @@ def _state_column(problem: Problem, state: Callable[[Working], Floats], when: st
     column = weights_column(problem, state, f"{when} $w$", prefix)
 
     def those_that_change(step: Working) -> str:
-        names = problem.train.classes
-        w = problem.notation.weights(problem.space.vectors(state(step)))
-        changed = (change.vector for change in step.changes)
-        return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in changed)
+        return by_class(problem, state(step), [change.vector for change in step.changes])
 
     return replace(column, latex=those_that_change) if problem.model.shape else column

@@ -133,6 +133,5 @@ def nice_ceiling(value: float) -> float:
 
 def nice_ticks(low: float, high: float, most: int) -> list[float]:
     step = nice_ceiling((high - low) / max(most, 1))
-    return [
-        i * step for i in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
-    ]
+    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    return [i * step for i in range(first, last + 1)]

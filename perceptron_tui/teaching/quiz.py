@@ -9,13 +9,13 @@ from fractions import Fraction
 
 from perceptron_tui.core import Need, Working
 from perceptron_tui.data.formats.numerals import COMMA, POINT
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key, padded
 from perceptron_tui.render.numbers import number, signed, vector
 from perceptron_tui.render.plots.pictures import draw_run, open_picture
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.render.views.main import draw_points
-from perceptron_tui.render.views.view import Placeholder, padded, two_panels
+from perceptron_tui.render.views.view import Placeholder, two_panels
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import InputError, count, exact, quoted
 

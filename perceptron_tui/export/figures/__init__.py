@@ -1,1 +1,1 @@
-"""Figures to publish, through matplotlib. Only names.py may be imported before one is wanted."""
+"""Figures to publish, through matplotlib. Only choice.py may be imported before one is wanted."""

@@ -7,24 +7,22 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import graders
 from perceptron_tui.analysis.history import AccuracyHistory, sample
-from perceptron_tui.analysis.report import confusion_counts
 from perceptron_tui.core import Need, working
 from perceptron_tui.export.figures.choice import whose
 from perceptron_tui.export.figures.style import COLOURS, Axes, log_scale, plain
 from perceptron_tui.render.numbers import amount, equals, percent
-from perceptron_tui.render.plotdata.curves import Axis, Curves, Role, Series, Timeline, count_axis
+from perceptron_tui.render.plotdata.curves import Axis, Curves, Role, Series, Timeline
 from perceptron_tui.render.plotdata.progress import (
     ACCURACY_AXIS,
     LossHistory,
     UpdateCount,
     accuracy_curves,
     best_accuracy,
+    confusion,
     proof_curves,
 )
 from perceptron_tui.setup.problem import Frame
-from perceptron_tui.support import count, finish
-from perceptron_tui.support.errors import InputError
-from perceptron_tui.support.text import shorten
+from perceptron_tui.support import InputError, count, finish, shorten
 
 # The strokes differ too, so that the curves can be told apart in grey.
 _STYLES = {
@@ -56,7 +54,7 @@ def draw_curves(axes: Axes, curves: Curves) -> None:
     _set_axis(axes, "x", curves.x)
     _set_axis(axes, "y", curves.y)
     if len(axes.get_legend_handles_labels()[1]) > 1:
-        axes.legend(frameon=False)
+        axes.legend()
 
 
 def _set_axis(axes: Axes, which: str, axis: Axis) -> None:
@@ -95,11 +93,10 @@ def draw_accuracy(axes: Axes, frame: Frame, findings: Findings, predictor: str) 
 
 
 def draw_epochs(axes: Axes, frame: Frame, predictor: str, every: int | None = None) -> None:
-    curves = curves_by_epoch(frame, predictor)
-    if every is not None:
-        steps = _steps_apart(frame, every)
-        axis = Axis(0, max(frame.step, 1), whole=True)
-        curves = Curves(axis, ACCURACY_AXIS, _series(frame, predictor, steps, steps))
+    if every is None:
+        curves = curves_by_epoch(frame, predictor)
+    else:
+        curves = _accuracy_at(frame, predictor, _steps_apart(frame, every))
     draw_curves(axes, curves)
     for series, marker in zip(curves.series, "os"):
         if len(series.xs) <= _MARKED_UP_TO:
@@ -126,7 +123,7 @@ def draw_loss(axes: Axes, frame: Frame, every: int | None) -> None:
         title, ys = "Mean squared error", [min(losses.at(log.updates_by(s)), 1e300) for s in steps]
         if losses.floor is not None:
             axes.axhline(losses.floor.y, color=COLOURS[2], linestyle=":", label=losses.floor.name)
-            axes.legend(frameon=False)
+            axes.legend()
     else:
         title, steps = "Share of the visits so far that were mistakes", steps[1:]
         ys = list(np.divide(_mistakes_by(frame, steps), steps))
@@ -148,27 +145,21 @@ def _mistakes_by(frame: Frame, stops: list[int]) -> list[int]:
 
 def draw_confusion(axes: Axes, frame: Frame, predictor: str) -> None:
     problem, (on_train, on_test) = frame.problem, graders(frame.run)
-    points, grader = problem.test or problem.train, on_test or on_train
-    counts = np.array(
-        confusion_counts(problem.model, points, finish(grader.predictor(predictor, frame.step)))
-    )
+    grade = finish((on_test or on_train).predictor(predictor, frame.step))
+    counts = np.array(confusion(problem, grade))
     axes.imshow(counts, cmap="Blues", vmin=0)
     size = float(np.clip(110 / len(counts), 2, 9))
     for (i, j), cell in np.ndenumerate(counts) if len(counts) <= 30 else ():
         colour = "white" if cell > 0.6 * counts.max() else "black" if cell else "0.7"
         axes.text(j, i, f"{cell:,}", ha="center", va="center", color=colour, fontsize=size)
-    names = [plain(shorten(name, 14)) for name in points.classes]
+    names = [plain(shorten(name, 14)) for name in (problem.test or problem.train).classes]
     rotation = 45 if sum(map(len, names)) > 45 else 0
-    axes.set_xticks(
-        range(counts.shape[1]), names[: counts.shape[1]], rotation=rotation, fontsize=size
-    )
+    answers = names[: counts.shape[1]]
+    axes.set_xticks(range(len(answers)), answers, rotation=rotation, fontsize=size)
     axes.set_yticks(range(len(names)), names, fontsize=size)
     which = "training" if problem.test is None else "test"
-    axes.set(
-        title=f"The {whose(predictor)} on the {which} points",
-        xlabel="predicted",
-        ylabel="true class",
-    )
+    title = f"The {whose(predictor)} on the {which} points"
+    axes.set(title=title, xlabel="predicted", ylabel="true class")
 
 
 def draw_mistakes(axes: Axes, frame: Frame, findings: Findings) -> None:
@@ -192,21 +183,17 @@ def draw_proof(axes: Axes, frame: Frame, findings: Findings) -> None:
 
 def curves_by_epoch(frame: Frame, predictor: str) -> Curves:
     """The last epoch ends where the run does, as in the table of --history."""
-    epochs = sample(frame.epoch, MAX_EPOCHS)
-    steps = [min(epoch * len(frame.problem), frame.step) for epoch in epochs]
-    axis = Axis(0, max(frame.epoch, 1), whole=True)
-    return Curves(axis, ACCURACY_AXIS, _series(frame, predictor, steps, epochs))
+    return _accuracy_at(frame, predictor, sample(frame.epoch, MAX_EPOCHS), len(frame.problem))
 
 
 def curves_by_step(frame: Frame, predictor: str) -> Curves:
-    steps = sample(frame.step, _STEPS_SAMPLED)
-    return Curves(count_axis(frame.step), ACCURACY_AXIS, _series(frame, predictor, steps, steps))
+    return _accuracy_at(frame, predictor, sample(frame.step, _STEPS_SAMPLED))
 
 
-def _series(frame: Frame, predictor: str, steps: list[int], xs: list[int]) -> list[Series]:
-    series = []
+def _accuracy_at(frame: Frame, predictor: str, xs: list[int], steps_each: int = 1) -> Curves:
+    series, steps = [], [min(x * steps_each, frame.step) for x in xs]
     for grader, role in zip(graders(frame.run), (Role.TRAINING, Role.TEST)):
         if grader is not None:
             ys = [finish(grader.predictor(predictor, step)).accuracy for step in steps]
             series.append(Series(role.name.lower(), role, xs, ys, (xs[-1], ys[-1])))
-    return series
+    return Curves(Axis(0, max(xs[-1], 1), whole=True), ACCURACY_AXIS, series)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.core import Need
-from perceptron_tui.render.plotdata.along_w import most_varied_inputs
+from perceptron_tui.render.plotdata.points import most_varied_inputs
 from perceptron_tui.render.plotdata.weight_space import why_no_weight_space
 from perceptron_tui.render.plots.viewport import Window, Zoom
 from perceptron_tui.setup.problem import Problem

@@ -4,12 +4,12 @@ import numpy as np
 
 from perceptron_tui.analysis.compare import LearnerResult, error_curves, rule_name
 from perceptron_tui.analysis.hoeffding import Study
-from perceptron_tui.analysis.predictors import VoteCounter
 from perceptron_tui.analysis.trials import Trial
-from perceptron_tui.export.figures.points import Slice, draw_points, legend_below
+from perceptron_tui.export.figures.points import Slice, legend_below
 from perceptron_tui.export.figures.style import (
     COLOURS,
     DASHES,
+    LINE_COLOURS,
     MARKERS,
     Axes,
     Figure,
@@ -20,7 +20,7 @@ from perceptron_tui.export.figures.style import (
 )
 from perceptron_tui.export.results import data_name
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import count, finish
+from perceptron_tui.support import count
 
 
 @styled()
@@ -30,27 +30,18 @@ def compare_figure(
     problem, figure = frame.problem, new_figure(10 if others else 5.6, 5.2)
     left, *right = figure.subplots(1, 2 if others else 1, squeeze=False)[0]
     plane = Slice(left, problem)
-    draw_points(
-        left, problem, plane.place(problem.inputs, problem.train.labels), problem.train.labels
-    )
+    plane.points()
     drawn = [(name, result) for name, result in results.items() if result.rate is None]
-    for (name, result), colour, dash in zip(drawn, ("black", *COLOURS[2:6], *COLOURS[7:]), DASHES):
-        if result.state is None:
-            scores = finish(VoteCounter(frame.run, plane.features).votes(frame.step))
-        else:
-            scores = plane.scores(result.state)
+    for (name, result), colour, dash in zip(drawn, LINE_COLOURS, DASHES):
+        scores = plane.votes(frame) if result.state is None else plane.scores(result.state)
         plane.boundary(scores, f"{name.replace('_', ' ')} {result.error_in:.1%}", colour, dash)
     left.set_title(f"Boundaries, with their training error{plane.remark}")
     legend_below(left, 3)
     for axes in right:
         curves = error_curves({rule_name(problem.setup): frame, **others})
-        for (name, curve), colour, dash in zip(
-            curves.items(), ("grey", *COLOURS), (":", "--", "-", "-.")
-        ):
-            epochs, errors = np.transpose(curve)
-            axes.plot(
-                epochs, 100 * errors, color=colour, linestyle=dash, label=name.replace("_", " ")
-            )
+        for name, colour, dash in zip(curves, ("grey", *COLOURS), (":", "--", "-", "-.")):
+            epochs, errors = np.transpose(curves[name])
+            axes.plot(epochs, 100 * errors, dash, color=colour, label=name.replace("_", " "))
         axes.set(title="Training error of each rule", xlabel="epoch", ylabel="%", ylim=(-1, None))
         legend_below(axes)
     figure.suptitle(plain(data_name(problem)))
@@ -66,17 +57,12 @@ def trials_figure(problem: Problem, trials: list[Trial]) -> Figure:
     for axes, (field, name) in zip(figure.subplots(1, len(names)), names.items()):
         values = np.array([getattr(trial, field) for trial in trials], float)
         axes.hist(values, min(len(set(values.tolist())), 30), color=COLOURS[1])
-        axes.axvline(
-            np.median(values),
-            color="black",
-            linestyle="--",
-            label=f"median {np.median(values):.4g}",
-        )
-        axes.axvline(values.mean(), color="black", linestyle=":", label=f"mean {values.mean():.4g}")
+        for kind, x, dash in ("median", np.median(values), "--"), ("mean", values.mean(), ":"):
+            axes.axvline(x, color="black", linestyle=dash, label=f"{kind} {x:.4g}")
         axes.set(xlabel=name, ylabel="trials")
         if not np.ptp(values):
             axes.set(xlim=(values[0] - 5, values[0] + 5), xticks=values[:1])
-        axes.legend(frameon=False)
+        axes.legend()
     figure.suptitle(f"{plain(data_name(problem))}, {count(len(trials), 'trial')}")
     return figure
 
@@ -93,7 +79,7 @@ def study_figure(study: Study) -> Figure:
         panels[letter].set(title=name.capitalize(), ylabel="test sets")
         if design.epsilon < edges[-1]:
             panels[letter].axvline(design.epsilon, color="black", linestyle="--", label="ε")
-            panels[letter].legend(frameon=False)
+            panels[letter].legend()
     panels["B"].set_xlabel("difference between training error and test error")
     if study.sweep:
         _draw_sweep(panels["S"], study)
@@ -114,4 +100,4 @@ def _draw_sweep(axes: Axes, study: Study) -> None:
     log_scale(axes, "x")
     log_scale(axes, "y")
     axes.set(title="The largest difference seen, and its bounds", xlabel="N")
-    axes.legend(frameon=False)
+    axes.legend()

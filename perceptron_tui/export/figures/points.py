@@ -5,24 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.colors import ListedColormap, to_rgba
 
-from perceptron_tui.analysis.predictors import Predictors
+from perceptron_tui.analysis.predictors import Predictors, VoteCounter
 from perceptron_tui.export.figures.choice import Look, whose
 from perceptron_tui.export.figures.style import COLOURS, MARKERS, Axes, plain
-from perceptron_tui.render.plotdata.along_w import along_w
+from perceptron_tui.render.plotdata.points import along_w, target_scores
 from perceptron_tui.render.plots.viewport import Window, Zoom
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Bools, Floats, count, finish
 
 _RASTER_FROM = 5000  # points; as shapes, so many would make a PDF huge
-_WHOLE = Zoom()
+_USUAL = Look()
+BELOW = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 3.8}  # the label
 
 
 def class_name(problem: Problem, k: int) -> str:
-    name = plain(
-        (
-            problem.test if k >= len(problem.train.classes) and problem.test else problem.train
-        ).classes[k]
-    )
+    points = problem.test if k >= len(problem.train.classes) and problem.test else problem.train
+    name = plain(points.classes[k])
     if problem.model.shape:
         return name
     sign = "+1" if k else "-1"
@@ -103,15 +101,14 @@ class Slice:
         self,
         axes: Axes,
         problem: Problem,
-        shown: tuple[int, int] = (0, 1),
-        zoom: Zoom = _WHOLE,
+        look: Look = _USUAL,
         room_for_few: float = 0.25,
         most_nodes: int = 200,
         also: Sequence[Floats] = (),
     ) -> None:
         """It shows all the points, and any places that are `also` wanted."""
-        self.axes, self.problem, self._pair = axes, problem, shown
-        self._shown = list(shown[: problem.train.dim])
+        self.axes, self.problem, self._pair = axes, problem, look.inputs
+        self._shown, zoom = list(look.inputs[: problem.train.dim]), look.zoom
         sets = [problem.inputs, *([problem.scaled(problem.test.points)] if problem.test else [])]
         xy = np.vstack([self.place(inputs, np.zeros(len(inputs))) for inputs in sets])
         low, high = xy.min(axis=0), xy.max(axis=0)
@@ -145,8 +142,18 @@ class Slice:
     def place(self, inputs: Floats, labels: Floats) -> Floats:
         return place(self.problem, inputs, labels, self._pair)
 
+    def points(self, wrong: Bools | None = None, shrink: float = 1) -> Floats:
+        """Draw the training points, and return their places."""
+        labels = self.problem.train.labels
+        xy = self.place(self.problem.inputs, labels)
+        draw_points(self.axes, self.problem, xy, labels, wrong, shrink)
+        return xy
+
     def scores(self, state: Floats) -> Floats:
         return self.problem.space.scorer(self.features)(state)
+
+    def votes(self, frame: Frame) -> Floats:
+        return finish(VoteCounter(frame.run, self.features).votes(frame.step))
 
     def regions(self, scores: Floats) -> None:
         said = self.problem.model.predict(scores)
@@ -173,9 +180,8 @@ class Slice:
         """
         fields = [scores]
         if scores.ndim > 1:
-            fields = [
-                self.problem.model.margin(scores, k) for k in np.unique(scores.argmax(axis=1))
-            ]
+            winners = np.unique(scores.argmax(axis=1))
+            fields = [self.problem.model.margin(scores, k) for k in winners]
         return self._zeros(fields, name, colour, dash, width)
 
     def margins(self, scores: Floats, margin: float) -> None:
@@ -183,11 +189,8 @@ class Slice:
 
     def target(self) -> None:
         """The line that labelled generated data, if there is one."""
-        target, scaling = self.problem.train.target, self.problem.scaling
-        if target is not None:
-            # The target is in the data's own units.
-            x = self._inputs if scaling is None else self._inputs * scaling.unit + scaling.origin
-            self.boundary(x @ target[:-1] + target[-1], "target", COLOURS[2], ":", 1.8)
+        if self.problem.train.target is not None:
+            self.boundary(target_scores(self.problem, self._inputs), "target", COLOURS[2], ":", 1.8)
 
     def _zeros(
         self, fields: list[Floats], name: str, colour: str, dash: object, width: float
@@ -239,11 +242,11 @@ class Slice:
 
 def legend_below(axes: Axes, columns: int = 4) -> None:
     """Outside, where it hides no point."""
-    below_the_label: dict[str, object] = {"bbox_to_anchor": (0.5, 0), "borderaxespad": 3.8}
     keys = len(axes.get_legend_handles_labels()[1])
     if keys == columns + 1 == 5 or keys > 3 * columns:  # spares a row of one, or many rows
-        columns, below_the_label["columnspacing"] = 5, 0.9
-    axes.legend(loc="upper center", ncols=columns, frameon=False, **below_the_label)
+        axes.legend(ncols=5, columnspacing=0.9, **BELOW)
+    else:
+        axes.legend(ncols=columns, **BELOW)
 
 
 def draw_classifier(
@@ -265,10 +268,14 @@ def draw_classifier(
         draw_points(axes, problem, xy, dataset.labels, wrong)
         remark = "\nseen along w, so that the boundary is one upright line"
     else:
-        plane = Slice(axes, problem, look.inputs, look.zoom)
+        plane = Slice(axes, problem, look)
         xy, remark = plane.place(problem.scaled(dataset.points), dataset.labels), plane.remark
         draw_points(axes, problem, xy, dataset.labels, wrong)
-        _draw_boundary(plane, frame, look.predictor, state)
+        field = plane.votes(frame) if state is None else plane.scores(state)
+        if state is not None:
+            plane.arrow(state)
+        plane.regions(field)
+        plane.boundary(field, "boundary")
         if shows_target:
             plane.target()
     if frame.visit is not None and not on_test and frame.status == "paused":
@@ -278,13 +285,3 @@ def draw_classifier(
     points = count(len(dataset), "test point" if on_test else "point")
     axes.set_title(f"{name}: {np.count_nonzero(wrong):,} of {points} misclassified{remark}")
     legend_below(axes)
-
-
-def _draw_boundary(plane: Slice, frame: Frame, predictor: str, state: Floats | None) -> None:
-    if state is None:
-        scores = finish(Predictors(frame.run, plane.features).at(predictor, frame.step)).scores
-    else:
-        scores = plane.scores(state)
-        plane.arrow(state)
-    plane.regions(scores)
-    plane.boundary(scores, "boundary")

@@ -25,14 +25,12 @@ _MAX_NUMBERED = 12  # rows
 
 def draw_evidence(axes: Axes, findings: Findings, look: Look) -> None:
     problem, verdict, labels = findings.problem, findings.verdict, findings.problem.train.labels
-    xy = place(problem, problem.inputs, labels, look.inputs)
     if verdict is None or verdict.separable is None:
-        Slice(axes, problem, look.inputs, look.zoom)
-        draw_points(axes, problem, xy, labels)
+        Slice(axes, problem, look).points()
         axes.set_title("No verdict")
         legend_below(axes)
         return
-    plot = separation_plot(findings, xy)
+    plot = separation_plot(findings, place(problem, problem.inputs, labels, look.inputs))
     draw_points(axes, problem, plot.xy, labels)
     _draw_hulls(axes, findings, plot)
     rows = list(dict.fromkeys(verdict.rows))
@@ -43,7 +41,7 @@ def draw_evidence(axes: Axes, findings: Findings, look: Look) -> None:
         assert verdict.margin is not None
         title = f"Separable, with a margin of {stated('δ', verdict.margin)}"
     else:
-        Slice(axes, problem, look.inputs, look.zoom)
+        Slice(axes, problem, look)
         ring(axes, plot.xy[rows], "witness rows", "s")
         _number(axes, plot.xy, {row: f"row {row + 1:,}" for row in rows})
         title = "Not separable: the witness rows cannot all be classified correctly"
@@ -62,7 +60,7 @@ def _draw_separator(axes: Axes, findings: Findings, plot: SeparationPlot, look: 
     assert findings.verdict is not None and plot.state is not None
     name = "best separator u" if findings.verdict.margin_is_best else "a separator u"
     if plot.across == "input":
-        plane = Slice(axes, findings.problem, look.inputs, look.zoom)
+        plane = Slice(axes, findings.problem, look)
         scores = plane.scores(plot.state)
         if not plot.hulls:
             plane.regions(scores)
@@ -99,10 +97,9 @@ def draw_slack(axes: Axes, findings: Findings, look: Look) -> None:
     problem, slack, labels = findings.problem, findings.slack, findings.problem.train.labels
     assert slack is not None
     plot = slack_plot(problem, slack, place(problem, problem.inputs, labels, look.inputs))
-    wrong = problem.model.wrong(problem.space.scores(slack.weights), labels)
-    draw_points(axes, problem, plot.xy, labels, wrong)
+    draw_points(axes, problem, plot.xy, labels, plot.grade.wrong)
     if plot.across == "input":
-        plane = Slice(axes, problem, look.inputs, look.zoom)
+        plane = Slice(axes, problem, look)
         if plot.has_boundary:
             scores = plane.scores(slack.weights)
             plane.regions(scores)

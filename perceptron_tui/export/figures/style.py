@@ -25,6 +25,7 @@ COLOURS = (
     *("#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00"),
     *("#56B4E9", "#000000", "#999933", "#882255", "#777777"),
 )
+LINE_COLOURS = ("black", *COLOURS[2:6], *COLOURS[7:])  # the first two are the classes'
 MARKERS = "o^sDvPX*<>"
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":", (0, (6, 1, 1, 1, 1, 1)), (0, (1, 3)), (0, (9, 3)))
 # For scripts that matplotlib's own font lacks. It takes each letter from the first that has it.
@@ -43,6 +44,7 @@ _SETTINGS = {
     "font.size": 9,
     "axes.titlesize": 10,
     "legend.fontsize": 8,
+    "legend.frameon": False,
     "axes.spines.top": False,
     "axes.spines.right": False,
 }

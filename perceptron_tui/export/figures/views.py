@@ -29,8 +29,6 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
-from perceptron_tui.export.figures.waypoints import cycle_sentence, film_updates
-from perceptron_tui.export.figures.weights import draw_weight_space
 from perceptron_tui.export.results import data_name
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.setup.problem import Frame
@@ -101,7 +99,7 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "confusion":
             charts.draw_confusion(figure.subplots(), frame, look.predictor)
         case "weight-space":
-            draw_weight_space(figure.subplots(), frame, look.inputs)
+            weights.draw_weight_space(figure.subplots(), frame, look.inputs)
         case "proof":
             charts.draw_proof(figure.subplots(), frame, findings)
         case "evidence":
@@ -125,12 +123,11 @@ def write_view(
         return save(figure_of(view, frame, findings, look), path)
     # The charts would only repeat what the film shows.
     view, pictures, lost = "points" if view == "main" else view, [], set()
-    moments = film_moments(frame, look.predictor)
+    moments = waypoints.film_moments(frame, look.predictor, MAX_FRAMES)
     for moment in moments:
         figure = figure_of(view, moment, findings, look)
         with styled():
-            caption = _caption(moment, _film_note(frame, len(moments)))
-            figure.supxlabel(caption, fontsize=8)
+            figure.supxlabel(_caption(moment, _film_note(frame, len(moments))), fontsize=8)
         png, missing = rendered(figure, "png", dpi=110)
         lost |= missing
         pictures.append(Image.open(io.BytesIO(png)).convert("RGB"))
@@ -143,16 +140,9 @@ def write_view(
     return lost_letters(lost)
 
 
-def film_moments(frame: Frame, predictor: str) -> list[Frame]:
-    steps = [frame.run.log.step_of(update) for update in film_updates(frame, MAX_FRAMES)]
-    if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
-        steps.append(frame.step)
-    return [Frame(frame.run, step) for step in steps]
-
-
 def _film_note(end: Frame, frames: int) -> str:
     if end.cycle is not None:
-        return cycle_sentence(end)
+        return waypoints.cycle_sentence(end)
     return f"{frames} of {end.updates + 1:,} moments" if frames <= end.updates else " "
 
 

@@ -8,7 +8,7 @@ from matplotlib.artist import Artist
 
 from perceptron_tui.core import Need
 from perceptron_tui.export.figures.choice import Look
-from perceptron_tui.export.figures.points import Slice, draw_points, legend_below, ring
+from perceptron_tui.export.figures.points import Slice, legend_below, ring
 from perceptron_tui.export.figures.style import DASHES, Axes, Figure
 from perceptron_tui.render.numbers import equals, vector
 from perceptron_tui.setup.problem import Frame
@@ -70,12 +70,16 @@ def cycle_sentence(frame: Frame) -> str:
     return f"After update {frame.cycle.closes_at:,}, the run repeats its last {repeated} for ever."
 
 
-def film_updates(frame: Frame, most: int) -> list[int]:
-    """The updates to animate. A film of a run that repeats itself ends when the cycle closes."""
+def film_moments(frame: Frame, predictor: str, most: int) -> list[Frame]:
+    """A film of a run that repeats itself ends when the cycle closes."""
     last = _last_new_update(frame)
+    updates = np.unique(np.linspace(0, last, most).round()).astype(int).tolist()
     if frame.cycle is not None and last >= most:
-        return list(range(last - most + 1, last + 1))
-    return np.unique(np.linspace(0, last, most).round()).astype(int).tolist()
+        updates = list(range(last - most + 1, last + 1))
+    steps = list(map(frame.run.log.step_of, updates))
+    if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
+        steps.append(frame.step)
+    return [Frame(frame.run, step) for step in steps]
 
 
 def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
@@ -89,7 +93,7 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         axes.remove()
     keys: dict[str, Artist] = {}
     for i, (axes, waypoint) in enumerate(zip(panels, found.waypoints)):
-        plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, 100, _in_view(found))
+        plane = Slice(axes, problem, look, _ROOM, 100, _in_view(found))
         _draw_waypoint(plane, waypoint, found.unit)
         if shows_target:
             plane.target()
@@ -106,16 +110,13 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         handles, names = axes.get_legend_handles_labels()
         keys.update(zip(names, handles))
     title = _title(found, frame) + plane.remark
-    legend = figure.legend(
-        keys.values(), keys, title=title, loc="outside lower center", ncols=4, frameon=False
-    )
+    legend = figure.legend(keys.values(), keys, title=title, loc="outside lower center", ncols=4)
     legend.get_title().set_multialignment("center")
 
 
 def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
-    frame, problem = waypoint.frame, plane.problem
-    xy = plane.place(problem.inputs, problem.train.labels)
-    draw_points(plane.axes, problem, xy, problem.train.labels, frame.wrong, shrink=0.75)
+    frame = waypoint.frame
+    xy = plane.points(frame.wrong, shrink=0.75)
     scores = plane.scores(frame.state)
     plane.regions(scores)
     if unit == "update" and frame.previous_state is not None:
@@ -131,11 +132,9 @@ def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
 def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
     problem, found, axes = frame.problem, waypoints_of(frame, look.every), figure.subplots()
     figure.set_layout_engine("compressed")  # or equal scales can push the labels out of the figure
-    plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, also=_in_view(found))
-    xy = plane.place(problem.inputs, problem.train.labels)
+    plane = Slice(axes, problem, look, _ROOM, also=_in_view(found))
     last = found.waypoints[-1].frame
-    draw_points(axes, problem, xy, problem.train.labels, last.wrong)
-    taken = np.vstack([xy[:200], plane.arrow(last.state)])
+    taken = np.vstack([plane.points(last.wrong)[:200], plane.arrow(last.state)])
     if shows_target:
         plane.target()
     legend_below(axes)
@@ -191,7 +190,7 @@ def _list_waypoints(
         facts = [_weights(waypoint), "" if strokes[waypoint] else "no boundary in view"]
         label = ": ".join(filter(None, [f"{waypoint.number:,}", ", ".join(filter(None, facts))]))
         handles += axes.plot([], [], color=colour, linestyle=dash, lw=1, label=label)
-    options = {"loc": "outside right center", "frameon": False, "alignment": "left"}
+    options = {"loc": "outside right center", "alignment": "left"}
     figure.legend(handles=handles, title=f"After {found.unit}", handlelength=3, **options)
 
 

@@ -10,6 +10,7 @@ from perceptron_tui.analysis.report import top_weights
 from perceptron_tui.export.figures.points import class_name, draw_points, legend_below
 from perceptron_tui.export.figures.style import COLOURS, Axes, Figure, plain
 from perceptron_tui.render.numbers import number
+from perceptron_tui.render.plotdata.points import class_means
 from perceptron_tui.render.plotdata.weight_space import WeightSpace
 from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.support import Floats, Ints
@@ -68,12 +69,11 @@ def draw_pictures(figure: Any, problem: Problem, state: Floats, title: str) -> N
     `figure` may be a part of one.
     """
     assert problem.image is not None
-    shape, numbers = problem.image[::-1], problem.model.numbers(problem.train.labels)
+    shape, means = problem.image[::-1], class_means(problem.train)[:_CLASSES]
     vectors = problem.space.vectors(state)[:_CLASSES, : problem.train.dim]
-    classes = min(len(problem.train.classes), _CLASSES)
     if problem.model.shape:
-        columns = min(classes, _PICTURES_IN_A_ROW)
-        panels = figure.subplots(2 * -(-classes // columns), columns, squeeze=False)
+        columns = min(len(means), _PICTURES_IN_A_ROW)
+        panels = figure.subplots(2 * -(-len(means) // columns), columns, squeeze=False)
         for_means, for_weights = panels[::2].ravel(), panels[1::2].ravel()
         for axes, name in zip(panels[:, 0], ["mean\npicture", title.replace(" ", "\n")] * 2):
             axes.set_ylabel(name.lower())
@@ -84,10 +84,6 @@ def draw_pictures(figure: Any, problem: Problem, state: Floats, title: str) -> N
     for axes in panels.flat:
         axes.set(xticks=[], yticks=[], frame_on=False)
 
-    points = problem.train.points
-    means = [
-        points[numbers == k].sum(axis=0) / max((numbers == k).sum(), 1) for k in range(classes)
-    ]
     for k, (axes, mean) in enumerate(zip(for_means, means)):
         axes.imshow(mean.reshape(shape), "Greys", vmin=np.min(means), vmax=np.max(means))
         axes.set_title(("" if problem.model.shape else "Mean of ") + class_name(problem, k))
@@ -135,7 +131,7 @@ def draw_lift(figure: Figure, problem: Problem, w: Floats, title: str) -> None:
     axes.set_title(f"{title}: {wrong.sum():,} of {len(x):,} points misclassified")
     axes.view_init(elev=16, azim=-62)
     axes.set_box_aspect(None, zoom=0.9)
-    axes.legend(frameon=False, ncols=4, loc="lower center", bbox_to_anchor=(0.5, -0.05))
+    axes.legend(ncols=4, loc="lower center", bbox_to_anchor=(0.5, -0.05))
 
 
 def draw_weight_space(axes: Axes, frame: Frame, shown: tuple[int, int]) -> None:

@@ -1,6 +1,6 @@
 """The canvas of character cells, and the theme that colours it."""
 
-from perceptron_tui.render.cells.canvas import Canvas, Legend, Paragraph, Span, caption, key, wrap
+from perceptron_tui.render.cells.canvas import Canvas, Legend, Paragraph, Span, caption, key, padded
 from perceptron_tui.render.cells.theme import Ink, Paper, Theme, class_ink
 
 __all__ = [
@@ -14,5 +14,5 @@ __all__ = [
     "caption",
     "class_ink",
     "key",
-    "wrap",
+    "padded",
 ]

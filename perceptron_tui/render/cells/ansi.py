@@ -27,13 +27,8 @@ def difference(old: Canvas, new: Canvas) -> str:
 
     parts, style, at = [], _RESET, -new.width
     stops = [*starts[1:].tolist(), len(cells)]
-    for start, stop, cell, number, jump in zip(
-        starts.tolist(),
-        stops,
-        cells[starts].tolist(),
-        numbers[starts].tolist(),
-        jumps[starts].tolist(),
-    ):
+    firsts = (values[starts].tolist() for values in (cells, numbers, jumps))
+    for start, stop, cell, number, jump in zip(starts.tolist(), stops, *firsts):
         if jump:
             y, x = divmod(cell, new.width)
             parts.append(f"\x1b[{x + 1}G" if at // new.width == y else f"\x1b[{y + 1};{x + 1}H")

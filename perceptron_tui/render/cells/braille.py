@@ -10,10 +10,8 @@ _BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]], dtype=np.uint8)
 
 def patterns(dots: Bools) -> Ints:
     """Each cell's dots as a number from 0 to 255."""
-    cells = dots.view(np.uint8).reshape(dots.shape[0] // 4, 4, -1) * np.tile(
-        _BITS, dots.shape[1] // 2
-    )
-    columns = cells.sum(axis=1, dtype=np.uint8)
+    lines = dots.view(np.uint8).reshape(dots.shape[0] // 4, 4, -1)
+    columns = (lines * np.tile(_BITS, dots.shape[1] // 2)).sum(axis=1, dtype=np.uint8)
     return columns[:, 0::2] + columns[:, 1::2]
 
 
@@ -23,6 +21,10 @@ def edges(regions: Bools | Ints, known: Bools) -> Ints:
     dots[:, 1:] = (regions[:, 1:] != regions[:, :-1]) & known[:, 1:] & known[:, :-1]
     dots[1:] |= (regions[1:] != regions[:-1]) & known[1:] & known[:-1]
     return patterns(dots)
+
+
+def dashed(patterns: Ints, period: int = 2) -> Ints:
+    return patterns * (np.indices(patterns.shape).sum(axis=0) % period != 0)
 
 
 def _stroke(pattern: int) -> str:

@@ -77,6 +77,11 @@ class Canvas:
         cells = self.chars[area], self.ink[area], self.paper[area]
         return Canvas(self.theme, *cells, self.left + x, self.top + y)
 
+    @property
+    def inside(self) -> "Canvas":
+        """What a frame leaves."""
+        return self.part(1, 1, self.width - 2, self.height - 2)
+
     def beside(self, width: int) -> tuple["Canvas", "Canvas"]:
         return self.part(width=width), self.part(x=width)
 
@@ -103,6 +108,17 @@ class Canvas:
 
     def measure(self, text: str) -> int:
         return len(_cells(text, self.theme.ascii))
+
+    def lines_for(self, text: str) -> int:
+        return len(wrap(self.theme.text(text), self.width))
+
+    def has_room(self, x: int, y: int, length: int, over: Sequence[int] = ()) -> bool:
+        """Whether a label would touch no word, and cover only blanks, dots or these characters."""
+        if not (0 <= x <= self.width - length and 0 <= y < self.height):
+            return False
+        around = self.chars[y, max(x - 1, 0) : x + length + 1].tolist()
+        is_clear = np.isin(self.chars[y, x : x + length], [ord(" "), ord("."), *over]).all()
+        return bool(is_clear) and not any(chr(code).isalnum() for code in around)
 
     def write(self, x: int, y: int, text: str, ink: Ink = Ink.TEXT) -> int:
         """Write one line, cut short at the edge. Gives the column after it."""
@@ -150,9 +166,7 @@ class Canvas:
         spacing = "  " if sum(widths) + 2 * (len(widths) - 1) <= self.width else " "
         ends = accumulate(w + len(spacing) for w in widths)
         # A column that does not fit is left out whole, since part of a number is another number.
-        widths = [w for w, end in zip(widths, ends) if end <= self.width + len(spacing)] or widths[
-            :1
-        ]
+        widths = widths[: sum(end <= self.width + len(spacing) for end in ends) or 1]
         for y, row in enumerate(rows):
             cells = (" " * (w - self.measure(cell)) + cell for cell, w in zip(row, widths))
             ink = Ink.FAINT if y == 0 else inks[y - 1] if inks else Ink.TEXT
@@ -166,14 +180,13 @@ class Canvas:
         self.fill(np.s_[:, :: self.width - 1], "│", Ink.FRAME)
         self.chars[[0, 0, -1, -1], [0, -1, 0, -1]] = list(map(self.code, "┌┐└┘"))
         edge = self.part(1, 0, self.width - 2)
-        edge.write(
-            0, 0, f" {title} " if edge.measure(title) + 2 <= edge.width else title, Ink.STRONG
-        )
+        title = f" {title} " if edge.measure(title) + 2 <= edge.width else title
+        edge.write(0, 0, title, Ink.STRONG)
         x = 0
         for entry in legend:
             if x + 2 + sum(edge.measure(text) for text, _ in entry) <= edge.width:
                 x = edge.write_spans(x, self.height - 1, [(" ", Ink.TEXT), *entry, (" ", Ink.TEXT)])
-        return self.part(1, 1, self.width - 2, self.height - 2)
+        return self.inside
 
     def paste(self, other: "Canvas") -> None:
         self.chars[:], self.ink[:], self.paper[:] = other.chars, other.ink, other.paper
@@ -185,11 +198,6 @@ class Canvas:
         """The column where it stands on that line, or -1."""
         line = self.part(y=y, height=1)
         return line.text_of(np.arange(line.chars.size)).find(text)
-
-    def select_text(self, y: int, text: str) -> None:
-        """Wherever it stands on that line, if it does."""
-        if (x := self.find(y, text)) >= 0:
-            self.part(x, width=len(text)).select(y)
 
     def underline(self, where: Any) -> None:
         self.ink[where] = self.ink[where] % UNDERLINED + UNDERLINED
@@ -223,6 +231,10 @@ class Canvas:
         for y in range(self.height):
             yield from self.segments(y)
             yield Segment.line()
+
+
+def padded(inside: Canvas) -> Canvas:
+    return inside.part(1, 0, inside.width - 2)
 
 
 @lru_cache(maxsize=2048)  # most of the text on one frame is on the next one too

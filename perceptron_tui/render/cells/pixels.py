@@ -44,22 +44,14 @@ def draw_pixels(canvas: Canvas, values: Floats, largest: float, grey: bool = Fal
         shares = np.vstack([shares, np.zeros(shares.shape[1])])
     area = canvas.part(width=shares.shape[1], height=len(shares) // 2)
     if has_tones(canvas.theme):
-        _draw_tones(area, shares, grey)
+        steps = np.rint(shares.clip(-1, 1) * TONE_STEPS).astype(int)
+        tones = np.where(grey & (steps > 0), GREYS + steps, ZERO_TONE + steps)
+        area.paper[:], area.ink[:] = tones[0::2], tones[1::2]
+        area.chars[:] = np.where(tones[0::2] == tones[1::2], ord(" "), ord("▄"))
     else:
-        _draw_glyphs(area, shares, grey)
-
-
-def _draw_tones(area: Canvas, shares: Floats, grey: bool) -> None:
-    steps = np.rint(shares.clip(-1, 1) * TONE_STEPS).astype(int)
-    tones = np.where(grey & (steps > 0), GREYS + steps, ZERO_TONE + steps)
-    area.paper[:], area.ink[:] = tones[0::2], tones[1::2]
-    area.chars[:] = np.where(tones[0::2] == tones[1::2], ord(" "), ord("▄"))
-
-
-def _draw_glyphs(area: Canvas, shares: Floats, grey: bool) -> None:
-    kinds = 1 + (shares >= STRONG_SHARE).astype(int) - (shares <= -STRONG_SHARE)
-    upper, lower = kinds[0::2], kinds[1::2]
-    glyphs = _ASCII_GLYPHS if area.theme.ascii else _GLYPHS
-    area.chars[:] = np.array([list(map(ord, row)) for row in glyphs])[upper, lower]
-    high = Ink.TEXT if grey else Ink.PLUS
-    area.ink[:] = np.where((upper == 2) | (lower == 2), high.value, Ink.MINUS.value)
+        kinds = 1 + (shares >= STRONG_SHARE).astype(int) - (shares <= -STRONG_SHARE)
+        upper, lower = kinds[0::2], kinds[1::2]
+        glyphs = _ASCII_GLYPHS if area.theme.ascii else _GLYPHS
+        area.chars[:] = np.array([list(map(ord, row)) for row in glyphs])[upper, lower]
+        high = Ink.TEXT if grey else Ink.PLUS
+        area.ink[:] = np.where((upper == 2) | (lower == 2), high.value, Ink.MINUS.value)

@@ -55,11 +55,8 @@ class Reading:
 
 def has_words(problem: Problem) -> bool:
     """Whether each weight is that of a word. Scaling makes the points dense."""
-    return (
-        problem.train.texts is not None
-        and is_sparse(problem.features)
-        and problem.has(Need.WEIGHTS)
-    )
+    has_texts = problem.train.texts is not None
+    return has_texts and is_sparse(problem.features) and problem.has(Need.WEIGHTS)
 
 
 def term_noun(problem: Problem) -> str:
@@ -90,9 +87,8 @@ def read_text(problem: Problem, text: str, state: Floats) -> Reading:
     places, x = point.row(0)
     # The bias is added last, as it is in training, so that the two round alike.
     w = problem.space.shaped(state)
-    scores = (dots(w[..., places], x) if len(x) else np.zeros(model.shape)) + (
-        w[..., -1] if problem.bias else 0
-    )
+    scores = dots(w[..., places], x) if len(x) else np.zeros(model.shape)
+    scores = scores + (w[..., -1] if problem.bias else 0)
     sides = 0, 1
     if model.shape:
         best = int(scores.argmax())

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_tui.analysis.findings import Findings
+from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.core import Need
-from perceptron_tui.render.plotdata.along_w import main_spread
+from perceptron_tui.render.plotdata.points import main_spread
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Bools, Floats, Ints
 from perceptron_tui.theory.slack import Slack
@@ -30,6 +31,8 @@ class SeparationPlot:
 
 @dataclass(frozen=True, eq=False)
 class SlackPlot:
+    slack: Slack
+    grade: Grade  # of its weights, on the training points
     xy: Floats
     across: str  # "input" or "score"
     has_boundary: bool  # False if the best weights give every point the same score
@@ -89,14 +92,15 @@ def slack_plot(problem: Problem, slack: Slack, inputs: Floats) -> SlackPlot:
     rows = np.argsort(-slack.slacks, kind="stable")[: np.count_nonzero(slack.slacks)]
     w = slack.weights[: len(problem.feature_map)]
     scores = problem.space.scores(slack.weights)
+    grade = Grade(slack.weights, scores, problem.model.wrong(scores, problem.train.labels))
     if not w.any() or (np.ptp(scores) < 1e-9 and np.abs(w).max() < 1e-9):
-        return SlackPlot(inputs, "input", False, rows, np.empty((0, 2)))
+        return SlackPlot(slack, grade, inputs, "input", False, rows, np.empty((0, 2)))
     if problem.is_flat and problem.train.dim <= 2:
         xy, across, normal = inputs, "input", np.append(w, 0)[:2]
     else:
         xy, across, normal = _by_score(problem, scores, w), "score", np.array([1.0, 0.0])
     moves = np.outer((slack.slacks * problem.train.labels)[rows], normal / (normal @ normal))
-    return SlackPlot(xy, across, True, rows, xy[rows] + moves)
+    return SlackPlot(slack, grade, xy, across, True, rows, xy[rows] + moves)
 
 
 def _by_score(problem: Problem, scores: Floats, weights: Floats) -> Floats:

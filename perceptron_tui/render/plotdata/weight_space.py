@@ -38,7 +38,10 @@ class WeightSpace:
         # Both count among the weights as they are shown.
         self.axes = (axes[0] + shift, axes[1] + shift) if problem.train.dim > 1 else (0, 1)
         self.names = [notation.symbols[j] for j in self.axes]
-        self._walls = slice_of(notation.point(problem.z), notation.weights(frame.state), self.axes)
+        z, others = notation.point(problem.z), notation.weights(frame.state).copy()
+        others[list(self.axes)] = 0
+        # Each point's (a, b, c): it is correct where a·across + b·up + c > 0.
+        self._walls = np.column_stack([z[:, self.axes], z @ others])
         states = frame.run.log.replay(max(frame.updates - _UPDATES_DRAWN, 0), frame.updates)
         # Weights outside this slice had other walls, so the path begins where it entered the slice.
         held = np.delete(notation.weights(states), self.axes, axis=1)
@@ -64,7 +67,18 @@ class WeightSpace:
 
     def solutions(self, across: Floats, up: Floats) -> Bools:
         """Which weights on this grid get every point right. It has a row for each of `up`."""
-        return solutions(self._walls, across, up)
+        a, b, c = self._walls.T
+        places = np.column_stack([across, np.ones(len(across))])
+
+        def heights(chosen: Bools) -> Floats:
+            """How far up each of these walls is, at each place across."""
+            with np.errstate(all="ignore"):
+                return places @ (np.array([a[chosen], c[chosen]]) / -b[chosen])
+
+        floor = heights(b > 0).max(axis=1, initial=-np.inf)
+        ceiling = heights(b < 0).min(axis=1, initial=np.inf)
+        is_open = (np.outer(across, a[b == 0]) + c[b == 0] > 0).all(axis=1)
+        return (up[:, None] > floor) & (up[:, None] < ceiling) & is_open
 
     @property
     def remark(self) -> str:
@@ -85,26 +99,3 @@ def why_no_weight_space(problem: Problem) -> str | None:
     if len(problem) > MAX_ROWS:
         return f"The picture has a limit of {MAX_ROWS:,} walls, one for each row."
     return None
-
-
-def slice_of(z: Floats, w: Floats, axes: tuple[int, int]) -> Floats:
-    """Return each point's constraint (a, b, c): it is correct where a·across + b·up + c > 0."""
-    others = w.copy()
-    others[list(axes)] = 0
-    return np.column_stack([z[:, axes], z @ others])
-
-
-def solutions(walls: Floats, across: Floats, up: Floats) -> Bools:
-    """Mark the grid cells that satisfy every constraint. The grid has a row for each `up`."""
-    a, b, c = walls.T
-    places = np.column_stack([across, np.ones(len(across))])
-
-    def heights(chosen: Bools) -> Floats:
-        """How far up each of these walls is, at each place across."""
-        with np.errstate(all="ignore"):
-            return places @ (np.array([a[chosen], c[chosen]]) / -b[chosen])
-
-    floor = heights(b > 0).max(axis=1, initial=-np.inf)
-    ceiling = heights(b < 0).min(axis=1, initial=np.inf)
-    is_open = (np.outer(across, a[b == 0]) + c[b == 0] > 0).all(axis=1)
-    return (up[:, None] > floor) & (up[:, None] < ceiling) & is_open

@@ -6,10 +6,11 @@ So it is only ever given whole dot positions inside the chart.
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from perceptron_tui.render.cells import Canvas, Ink, braille, class_ink
 from perceptron_tui.render.plotdata.curves import DASHED_ROLES, Axis, Curves, Role
@@ -88,13 +89,7 @@ class Chart:
             if self._gutter.measure(text) <= self._gutter.width:
                 self._gutter.write_right(row, text, Ink.FAINT)
 
-    def curve(
-        self,
-        xs: Sequence[float] | Floats,
-        ys: Sequence[float] | Floats,
-        ink: Ink,
-        dashed: bool = False,
-    ) -> None:
+    def curve(self, xs: ArrayLike, ys: ArrayLike, ink: Ink, dashed: bool = False) -> None:
         points = np.column_stack([xs, ys]).astype(float)
         points = points[np.isfinite(points).all(axis=1)]
         if not len(points) or not self.area.chars.size:

@@ -59,8 +59,8 @@ class TwoSigns:
     def test_marks(self, labels: Floats) -> list[tuple[str, Ink, Bools]]:
         return [("+", Ink.FAINT, labels > 0), ("-", Ink.FAINT, labels < 0)]
 
-    def wrong_mark(self, theme: Theme) -> Mark:
-        return Mark("△○", Ink.WRONG, "misclassified")
+    def wrong_shapes(self, theme: Theme) -> str:
+        return "△○"
 
 
 @dataclass(frozen=True)
@@ -101,8 +101,7 @@ class ManyClasses:
         return lanes * min(0.2, 0.9 / (len(self.names) - below))
 
     def crossings(self, scores: Floats) -> Ints:
-        winners, known = self.winners(scores), ~np.isnan(scores[..., 0])
-        return braille.edges(winners, known)
+        return braille.edges(self.winners(scores), known=~np.isnan(scores[..., 0]))
 
     def stipple(self, area: Canvas, scores: Floats, dotted: Bools) -> None:
         winners = self.winners(scores)
@@ -123,8 +122,8 @@ class ManyClasses:
     def test_marks(self, labels: Floats) -> list[tuple[str, Ink, Bools]]:
         return [("+", self.ink(k), labels == k) for k in np.unique(labels).tolist()]
 
-    def wrong_mark(self, theme: Theme) -> Mark:
-        return Mark(self.shapes(theme)[1][: min(len(self.names), 3)], Ink.WRONG, "misclassified")
+    def wrong_shapes(self, theme: Theme) -> str:
+        return self.shapes(theme)[1][: min(len(self.names), 3)]
 
 
 Classes = TwoSigns | ManyClasses

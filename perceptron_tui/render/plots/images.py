@@ -6,10 +6,11 @@ import numpy as np
 
 from perceptron_tui.core import Working
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.render.cells import Canvas, Ink, Legend, Paragraph, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key
 from perceptron_tui.render.cells.pixels import STRONG_SHARE, draw_pixels, has_tones, zoomed
 from perceptron_tui.render.cells.theme import TONE_STEPS
 from perceptron_tui.render.numbers import number, rounded, signed
+from perceptron_tui.render.plotdata.points import class_means
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.tiling import Tiling, pages_with_means, tiling, tiling_with_means
 from perceptron_tui.setup.problem import Problem
@@ -23,9 +24,7 @@ _RAMP = np.arange(-TONE_STEPS, TONE_STEPS + 1, 2)
 def change_marks(step: Working | None) -> dict[int, tuple[str, Ink]]:
     """A word and an ink for each vector of weights that this step changed."""
     inks = {"gains": Ink.PLUS, "loses": Ink.MINUS, "moves": Ink.ACCENT}
-    return {
-        change.vector: (change.verb, inks[change.verb]) for change in (step.changes if step else [])
-    }
+    return {c.vector: (c.verb, inks[c.verb]) for c in step.changes} if step else {}
 
 
 def most_relevant(classes: int, room: int, changed: Collection[int]) -> list[int]:
@@ -51,8 +50,9 @@ def mean_pages(canvas: Canvas, problem: Problem) -> tuple[range, ...]:
 def draw_page(canvas: Canvas, scene: Scene, title: str, page: range | None) -> None:
     """One of `mean_pages`, or with None the weights alone."""
     problem, visit = scene.problem, scene.frame.visit
+    vectors = len(problem.model.vector_names)
     if page is None:
-        tiles = _tiling(canvas, problem, with_visited=True)
+        tiles = tiling(_room(canvas), problem.image, vectors, with_visited=True)
     else:  # a short last page keeps the layout of the first
         size = len(mean_pages(canvas, problem)[0])
         tiles = tiling_with_means(_room(canvas), problem.image, size)
@@ -67,15 +67,13 @@ def draw_page(canvas: Canvas, scene: Scene, title: str, page: range | None) -> N
 
 def draw_weight_images(canvas: Canvas, problem: Problem, state: Floats, title: str) -> None:
     """Any other weights, on their own."""
-    _draw_weights(canvas, problem, state, title, _tiling(canvas, problem, with_visited=False))
+    vectors = len(problem.model.vector_names)
+    tiles = tiling(_room(canvas), problem.image, vectors, with_visited=False)
+    _draw_weights(canvas, problem, state, title, tiles)
 
 
 def _room(canvas: Canvas) -> tuple[int, int]:
     return canvas.width - 2, canvas.height - 2
-
-
-def _tiling(canvas: Canvas, problem: Problem, with_visited: bool) -> Tiling | None:
-    return tiling(_room(canvas), problem.image, len(problem.model.vector_names), with_visited)
 
 
 def _draw_means(inside: Canvas, scene: Scene, tiles: Tiling, page: range) -> None:
@@ -165,19 +163,16 @@ def _remarks(problem: Problem, tiles: Tiling, visit: Working | None) -> list[str
 
 def _panel(canvas: Canvas, title: str, largest: float, remarks: list[str]) -> Canvas:
     """A frame, with the scale of the colours at its foot."""
-    notes: Legend = [[(remark, Ink.FAINT)] for remark in remarks]
+    notes = list(map(caption, remarks))
     if not largest:
-        return canvas.panel(title, [[("all 0", Ink.FAINT)], *notes])
+        return canvas.panel(title, [caption("all 0"), *notes])
     if not has_tones(canvas.theme):
         strong = number(STRONG_SHARE * largest)
-        scale = [
-            key("█", Ink.PLUS, f"for ≥ {strong}"),
-            key(":", Ink.MINUS, f"against ≤ -{strong}"),
-        ]
+        scale = key("█", Ink.PLUS, f"for ≥ {strong}"), key(":", Ink.MINUS, f"against ≤ -{strong}")
         return canvas.panel(title, [*scale, *notes])
     low = f"≤ -{number(largest)} against "
     text = f"{low}{' ' * len(_RAMP)} for ≥ {number(largest)}"
-    inside = canvas.panel(title, [[(text, Ink.FAINT)], *notes])
+    inside = canvas.panel(title, [caption(text), *notes])
     if len(text) + 2 <= inside.width:
         ramp = canvas.part(2 + len(low), canvas.height - 1)
         draw_pixels(ramp, np.array([_RAMP, _RAMP], float), TONE_STEPS)
@@ -224,9 +219,3 @@ def draw_samples(canvas: Canvas, dataset: Dataset) -> None:
         draw_pixels(inside.part(x, y), picture, float(np.abs(picture).max()), grey=True)
         name = dataset.classes[int(label)] if dataset.multiclass else signed(label)
         inside.part(x, width=tiles.tile_width).write(0, y - 1, name, Ink.STRONG)
-
-
-def class_means(dataset: Dataset) -> Floats:
-    """One row for each class: the mean of its points as they were read, or 0 if it has none."""
-    members = dataset.class_numbers == np.arange(len(dataset.classes))[:, None]
-    return members @ dataset.points / members.sum(axis=1, keepdims=True).clip(min=1)

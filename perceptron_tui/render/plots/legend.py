@@ -21,7 +21,6 @@ _SHARED = "2+ points"
 _DOTS = "⡪"
 MAX_NUMBERED_ROWS = 12
 ROW_KEY = key("numbers:", Ink.TEXT, "rows")
-_BACKGROUND = [ord(" "), ord(".")]
 _LINES = [*braille.STROKES.tolist(), *range(braille.BLANK, braille.BLANK + 256), *map(ord, "─·:")]
 
 
@@ -40,7 +39,7 @@ def zoom_alerts(zoom: Zoom, scatter: Scatter) -> Legend:
 
 
 def wrong_key(canvas: Canvas, classes: Classes) -> Sequence[Span]:
-    return key(*classes.wrong_mark(canvas.theme))
+    return key(classes.wrong_shapes(canvas.theme), Ink.WRONG, "misclassified")
 
 
 def noted_panel(
@@ -69,19 +68,6 @@ def noted_panel(
     for x, note in placed:
         canvas.write_spans(x, 0, [(" ", Ink.TEXT), *note, (" ", Ink.TEXT)])
     return inside
-
-
-def shared_key(classes: Classes, theme: Theme) -> Sequence[Span]:
-    """`underline_shared` completes it."""
-    return key(classes.shapes(theme)[0][0], Ink.TEXT, _SHARED)
-
-
-def underline_shared(panel: Canvas, scatter: Scatter, area: Canvas) -> None:
-    """A line needs no room beside the point, so it serves however dense the data are."""
-    area.underline(scatter.shared)
-    for y in (0, panel.height - 1):
-        if (x := panel.find(y, _SHARED)) >= 2:
-            panel.underline((y, x - 2))
 
 
 def _keys(classes: Classes, theme: Theme) -> Legend:
@@ -152,18 +138,21 @@ class PointMarks:
 
     @property
     def keys(self) -> Legend:
-        shared = [shared_key(self.scatter.classes, self.panel.theme)] if self.underlined else []
-        return [*shared, ROW_KEY] if self.numbered else shared
+        shape = self.scatter.classes.shapes(self.panel.theme)[0][0]  # `draw` underlines it
+        return [key(shape, Ink.TEXT, _SHARED)] * self.underlined + [ROW_KEY] * self.numbered
 
     def draw(self, area: Canvas) -> None:
         """It comes after the points and their brackets."""
-        if self.underlined:
-            underline_shared(self.panel, self.scatter, area)
+        if self.underlined:  # a line needs no room beside the point, however dense the data are
+            area.underline(self.scatter.shared)
+            for y in (0, self.panel.height - 1):
+                if (x := self.panel.find(y, _SHARED)) >= 2:
+                    self.panel.underline((y, x - 2))
         if self.numbered:
-            number_rows(self.scatter, area)
+            _number_rows(self.scatter, area)
 
 
-def number_rows(scatter: Scatter, area: Canvas) -> None:
+def _number_rows(scatter: Scatter, area: Canvas) -> None:
     """A number may cover part of a line, but never a point or a word."""
     rows_in: dict[tuple[int, int], list[int]] = defaultdict(list)
     for row in np.flatnonzero(scatter.viewport.shows(scatter.cells)).tolist():
@@ -175,20 +164,10 @@ def number_rows(scatter: Scatter, area: Canvas) -> None:
         places = [(x + 2, y), (x - 1 - len(text), y), (x, y - 1), (x, y + 1)]
         others = [cell for cell in rows_in if cell != (x, y)]
         for start, line in places:
-            if _is_free(area, start, line, len(text)) and not any(
-                _is_beside(cell, start, line, len(text)) for cell in others
-            ):
+            is_ambiguous = any(_is_beside(cell, start, line, len(text)) for cell in others)
+            if not is_ambiguous and area.has_room(start, line, len(text), over=_LINES):
                 area.write(start, line, text, Ink.TEXT)
                 break
-
-
-def _is_free(area: Canvas, start: int, line: int, length: int) -> bool:
-    if not (0 <= start <= area.width - length and 0 <= line < area.height):
-        return False
-    under = area.chars[line, start : start + length]
-    around = area.chars[line, max(start - 1, 0) : start + length + 1]
-    runs_into_a_word = any(chr(code).isalnum() for code in around.tolist())
-    return bool(np.isin(under, _BACKGROUND + _LINES).all()) and not runs_into_a_word
 
 
 def _is_beside(cell: tuple[int, int], start: int, line: int, length: int) -> bool:

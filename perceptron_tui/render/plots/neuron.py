@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.core import NO_CLASS, Working
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.numbers import equals, factor, number, signed, stated
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
@@ -28,8 +28,7 @@ class Wire:
 def draw_neuron(canvas: Canvas, scene: Scene) -> None:
     problem, step = scene.problem, scene.frame.visit
     title = "Neuron" if step is None else f"Neuron, on row {step.row + 1:,}"
-    inside = canvas.panel(title, [caption(_legend(problem, step))])
-    inside = inside.part(1, 0, inside.width - 2)
+    inside = padded(canvas.panel(title, [caption(_legend(problem, step))]))
     output_width = min(_OUTPUT_WIDTH + max(inside.width - 80, 0) // 4, inside.width * 2 // 5)
     left, right = inside.beside(inside.width - output_width)
     for letters in (12, 8, 4):  # names give way before numbers do
@@ -37,7 +36,8 @@ def draw_neuron(canvas: Canvas, scene: Scene) -> None:
         if (spare := left.width - _width_of(left, wires)) >= _NARROWEST_FAN:
             break
     fan = max(min(left.width // 5, spare, 24), _NARROWEST_FAN)
-    rows = _spread(len(wires), inside.height)
+    spacing = max((inside.height - 2) // max(len(wires) - 1, 1), 2)  # a free row under each wire
+    rows = _centred(len(wires), min(spacing, 4 if inside.height < 20 else 6), inside.height)
     _draw_wires(left.part(width=left.width - fan), wires, rows)
     draw_outputs = _draw_classes if problem.model.shape else _draw_sum
     _draw_fan(left.part(x=left.width - fan), rows, draw_outputs(right, problem, step))
@@ -92,11 +92,9 @@ def _change(amount: float) -> str:
     return f"{'-' if amount < 0 else '+'} {number(abs(amount))}"
 
 
-def _spread(wires: int, height: int) -> list[int]:
-    """A row for each wire, centred, with at least one free row below it."""
-    spacing = min(max((height - 2) // max(wires - 1, 1), 2), 4 if height < 20 else 6)
-    first = max((height - 1 - spacing * (wires - 1)) // 2, 0)
-    return [first + spacing * i for i in range(wires)]
+def _centred(lines: int, spacing: int, height: int) -> list[int]:
+    first = max((height - 1 - spacing * (lines - 1)) // 2, 0)
+    return [first + spacing * i for i in range(lines)]
 
 
 def _width_of(canvas: Canvas, wires: list[Wire]) -> int:
@@ -169,8 +167,7 @@ def _draw_classes(canvas: Canvas, problem: Problem, step: Working | None) -> lis
         shown.sort(key=lambda k: (k != step.label, -step.score[k]))
     shown = sorted(shown[: canvas.height])
     spacing = min(max((canvas.height - 1) // max(len(shown) - 1, 1), 1), 4)
-    first = max((canvas.height - 1 - spacing * (len(shown) - 1)) // 2, 0)
-    rows = [first + spacing * i for i in range(len(shown))]
+    rows = _centred(len(shown), spacing, canvas.height)
     winner = NO_CLASS if step is None else step.prediction
     for k, y in zip(shown, rows):
         name = shorten(problem.model.label_name(k), 10)

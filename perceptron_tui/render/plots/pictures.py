@@ -1,4 +1,4 @@
-"""The panel of points, shared by most views."""
+"""The panel of points, shared by most views: in the plane of two inputs, or seen along w."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -7,7 +7,9 @@ import numpy as np
 
 from perceptron_tui.core import Need, is_sparse
 from perceptron_tui.data.dataset import Dataset
-from perceptron_tui.render.cells import Canvas, Ink, Legend, Span, Theme, key
+from perceptron_tui.render.cells import Canvas, Ink, Legend, key
+from perceptron_tui.render.numbers import nice_ceiling
+from perceptron_tui.render.plotdata.points import along_w
 from perceptron_tui.render.plots.classes import TwoSigns, classes_of
 from perceptron_tui.render.plots.images import draw_samples
 from perceptron_tui.render.plots.legend import (
@@ -24,12 +26,13 @@ from perceptron_tui.render.plots.plane import Plane, project, window_around
 from perceptron_tui.render.plots.race import draw_pinned_boundary, pinned_keys
 from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.plots.viewport import Grid, zero_crossings
+from perceptron_tui.render.plots.viewport import Window
 from perceptron_tui.render.prose.arithmetic import boundary_name
-from perceptron_tui.support import Bools, Floats, Ints, count
+from perceptron_tui.support import Bools, Floats, count
 
 MAX_MARKED_ROWS = 60
 _IN_SUM = "in sum"
+_SEPARATOR_KEY = key("─", Ink.SECOND, "u") + key(" [ ]", Ink.SECOND, "nearest")
 
 
 @dataclass(frozen=True)
@@ -44,11 +47,9 @@ class Picture:
 
 def picture_plane(canvas: Canvas, scene: Scene, test: bool = False) -> Plane:
     """The plane that `open_picture` shows on this canvas."""
-    inside = above_class_keys(canvas.part(1, 1, canvas.width - 2, canvas.height - 2), scene.classes)
-    height = inside.height
-    if scene.problem.train.dim > 2:
-        height -= 1  # for the line that says what the slice hides
-    return scene.plane(inside.part(height=height), test)
+    inside = above_class_keys(canvas.inside, scene.classes)
+    is_slice = scene.problem.train.dim > 2  # and then a line says what it hides
+    return scene.plane(inside.part(height=inside.height - is_slice), test)
 
 
 def open_picture(
@@ -81,26 +82,25 @@ def draw_run(
     canvas: Canvas,
     scene: Scene,
     title: str = "Points",
-    legend: Legend = (),
     separator: bool = False,
     numbered: bool = True,
 ) -> Picture:
     """The current weights: regions, boundary, the one before, w, errors and the visited point."""
-    frame, problem = scene.frame, scene.problem
-    show_separator = (separator or scene.controls.show_separator) and bool(
-        scene.findings.separable and not scene.controls.hide_verdict
-    )
-    keys = [*legend, *([SEPARATOR_KEY] if show_separator else []), *sum_key(scene)]
+    frame, problem, verdict = scene.frame, scene.problem, scene.findings.verdict
+    is_wanted = (separator or scene.controls.show_separator) and not scene.controls.hide_verdict
+    show_separator = is_wanted and bool(scene.findings.separable)
+    keys = [*[_SEPARATOR_KEY] * show_separator, *_sum_key(scene)]
     is_blank = scene.is_first_sight and not frame.has_boundary  # nothing has been got wrong yet
     keys += [wrong_key(canvas, scene.classes)] * (not is_blank and frame.errors > 0)
     keys += [key("( )", Ink.ACCENT, "visited")] * (frame.visit is not None)
     if problem.test is not None:
         glyphs = dict.fromkeys(mark[0] for mark in scene.classes.test_marks(problem.test.labels))
         keys.append(key("".join(glyphs), Ink.FAINT, "test"))
-    shows_previous = (
-        frame.updates > 0 and frame is scene.cursor.frame and not (frame.pending or scene.pinned)
-    )
-    notes = pinned_keys(scene) + [target_key(canvas.theme)] * shows_target(scene)
+    shows_previous = frame.updates > 0 and not (scene.shows_result or frame.pending or scene.pinned)
+    # The target would give a hidden verdict away.
+    shows_target = problem.train.target is not None and not scene.controls.hide_verdict
+    dot = ":" if canvas.theme.ascii else "·"
+    notes = pinned_keys(scene) + [key(dot * 2, Ink.ACCENT, "target")] * shows_target
     notes += [key("╌", Ink.FRAME, "before")] if shows_previous else []
     picture = open_picture(canvas, scene, title, keys, notes=notes, numbered=numbered)
     plane, area = picture.plane, picture.area
@@ -112,10 +112,10 @@ def draw_run(
         plane.number_line(area)
     if shows_previous and frame.previous_state is not None:
         plane.boundary(area, plane.field(frame.previous_state), Ink.FRAME)
-    if shows_target(scene):
-        draw_target(plane, area, scene)
-    if show_separator:
-        draw_separator(picture, scene)
+    if shows_target:  # one dot to a cell, so that it is told from the boundaries without colour
+        area.fill(plane.target_cells, dot, Ink.ACCENT)
+    if show_separator and (u := scene.findings.separator) is not None:
+        plane.boundary(area, scene.cached("separator", plane, lambda: plane.field(u)), Ink.SECOND)
     if frame.has_boundary:
         plane.arrow(area, state, Ink.STRONG if show_separator else Ink.SECOND)
         in_view = plane.boundary(area, field, Ink.STRONG)
@@ -124,10 +124,11 @@ def draw_run(
     if problem.test is not None:
         _mark_test_points(picture, scene, canvas)
     plane.points(area, None if is_blank else wrong, scores)
-    if show_separator:
-        mark_support(picture, scene)
+    if show_separator and verdict is not None and verdict.margin_is_best:
+        for row in verdict.rows[:MAX_MARKED_ROWS]:
+            plane.ring(area, row, "[]", Ink.SECOND, frame.wrong, frame.scores)
     ring_visited(plane, area, scene)
-    mark_sum(canvas, plane, area, scene)
+    _mark_sum(canvas, plane, area, scene)
     if not in_view:
         explain_missing_boundary(picture, frame.has_boundary, frame.wrong & (not is_blank))
     picture.mark_points()
@@ -148,24 +149,25 @@ def _drawn_weights(scene: Scene) -> tuple[Floats, Floats, Bools]:
     return state, scores, problem.model.wrong(scores, problem.train.labels)
 
 
-def sum_key(scene: Scene) -> Legend:
+def _sum_key(scene: Scene) -> Legend:
     return [] if scene.problem.has(Need.ONLINE) else [[(_IN_SUM, Ink.TEXT)]]
 
 
-def mark_sum(panel: Canvas, scatter: Scatter, area: Canvas, scene: Scene) -> None:
-    """In batch, highlight the rows that are in the sum, and `sum_key` to match."""
-    if sum_key(scene):
+def _mark_sum(panel: Canvas, scatter: Scatter, area: Canvas, scene: Scene) -> None:
+    """In batch, highlight the rows that are in the sum, and `_sum_key` to match."""
+    if _sum_key(scene):
         scatter.highlight(area, scene.frame.summed_rows)
-        panel.select_text(panel.height - 1, _IN_SUM)
+        if (x := panel.find(panel.height - 1, _IN_SUM)) >= 0:
+            panel.part(x, width=len(_IN_SUM)).select(panel.height - 1)
 
 
 def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> None:
     """In a corner that holds no point, if there is one."""
     name, why = boundary_name(picture.plane.problem), picture.plane.problem.space.when_blank
-    texts = (
-        [f"w's {name} is out of view", f"{name} out of view"] if exists else [f"no {name}: {why}"]
-    )
-    if not exists and wrong.all():
+    texts = [f"no {name}: {why}"]
+    if exists:
+        texts = [f"w's {name} is out of view", f"{name} out of view"]
+    elif wrong.all():
         texts.insert(0, f"{texts[0]}, so all are misclassified")
     area = picture.area
     texts = [text for text in texts if area.measure(text) <= area.width] or texts[-1:]
@@ -179,25 +181,12 @@ def explain_missing_boundary(picture: Picture, exists: bool, wrong: Bools) -> No
 
 
 def ring_visited(scatter: Scatter, area: Canvas, scene: Scene, shaded: bool = True) -> None:
-    if (visit := scene.frame.visit) is not None:
-        _ring(scatter, area, scene, visit.row, "()", Ink.ACCENT, shaded)
+    frame = scene.frame
+    if (visit := frame.visit) is not None:
+        scores = frame.scores if shaded else None
+        scatter.ring(area, visit.row, "()", Ink.ACCENT, frame.wrong, scores)
         if visit.is_pending:
             scatter.spotlight(area, visit.row)
-
-
-def _ring(
-    scatter: Scatter,
-    area: Canvas,
-    scene: Scene,
-    row: int,
-    brackets: str,
-    ink: Ink,
-    shaded: bool = True,
-) -> None:
-    frame = scene.frame
-    scatter.ring(
-        area, row, brackets, ink, bool(frame.wrong[row]), frame.scores[row] if shaded else None
-    )
 
 
 def _mark_test_points(picture: Picture, scene: Scene, canvas: Canvas) -> None:
@@ -207,23 +196,6 @@ def _mark_test_points(picture: Picture, scene: Scene, canvas: Canvas) -> None:
     for glyph, ink, chosen in scene.classes.test_marks(test.labels):
         columns, rows = test.cells[chosen & in_view].T
         picture.area.fill((rows, columns), glyph, ink)
-
-
-SEPARATOR_KEY = key("─", Ink.SECOND, "u") + key(" [ ]", Ink.SECOND, "nearest")
-
-
-def draw_separator(picture: Picture, scene: Scene) -> None:
-    u = scene.findings.separator
-    if u is not None:
-        field = scene.cached("separator", picture.plane, lambda: picture.plane.field(u))
-        picture.plane.boundary(picture.area, field, Ink.SECOND)
-
-
-def mark_support(picture: Picture, scene: Scene) -> None:
-    verdict = scene.findings.verdict
-    if verdict is not None and verdict.separable and verdict.margin_is_best:
-        for row in verdict.rows[:MAX_MARKED_ROWS]:
-            _ring(picture.plane, picture.area, scene, row, "[]", Ink.SECOND)
 
 
 def _draw_first_texts(canvas: Canvas, dataset: Dataset) -> None:
@@ -258,30 +230,40 @@ def draw_preview(canvas: Canvas, dataset: Dataset) -> None:
         scatter.shapes(scatter.area(inside))
 
 
-def shows_target(scene: Scene) -> bool:
-    """It would give a hidden verdict away."""
-    return scene.problem.train.target is not None and not scene.controls.hide_verdict
+def draw_along_w(canvas: Canvas, scene: Scene) -> None:
+    """Signed distance against the main remaining direction: here the boundary is exactly a line."""
+    frame, problem = scene.frame, scene.problem
+    features, length = problem.features, problem.space.slope(frame.state)
+    zoom, size = scene.controls.zoom, (canvas.width - 2, canvas.height - 3)
+
+    def make() -> Scatter:
+        mean = scene.cached("mean", None, lambda: features.mean(axis=0))
+        xy = along_w(problem, frame.state, features, frame.scores, mean)
+        reach = [nice_ceiling(max(float(np.abs(v).max()) * 1.05, 1e-9)) for v in xy.T]
+        window = Window((-reach[0], -reach[1]), (reach[0], reach[1]), equal_scale=False)
+        return Scatter(xy, problem.train.labels, scene.classes, zoom.applied_to(window, 2), *size)
+
+    scatter = scene.cached("along w", (frame.updates, size, zoom), make)
+    marks = PointMarks.on(canvas, scene, scatter, numbered=True)
+    keys = [*foot_keys(canvas, scatter), *_sum_key(scene), wrong_key(canvas, scene.classes)]
+    keys.append(key("( )", Ink.ACCENT, "visited"))
+    titles = ["Along w  → distance  ↑ main spread", "Along w  → distance"]
+    inside = noted_panel(canvas, titles, zoom_alerts(zoom, scatter), marks.keys, keys)
+    hidden = _hidden(scene) if length else "no direction to look along yet"
+    inside.write(1, inside.height - 1, hidden, Ink.FAINT)
+    area = scatter.open(inside)
+    if length:
+        field = scatter.viewport.across()
+        scatter.shade(area, field)
+        scatter.boundary(area, field, Ink.STRONG)
+    scatter.points(area, frame.wrong, frame.scores)
+    ring_visited(scatter, area, scene)
+    _mark_sum(canvas, scatter, area, scene)
+    marks.draw(area)
 
 
-def target_key(theme: Theme) -> tuple[Span, ...]:
-    return key(_dot(theme) * 2, Ink.ACCENT, "target")
-
-
-def draw_target(plane: Plane, area: Canvas, scene: Scene) -> None:
-    """One dot to a cell, so that it is told from the boundaries without colour."""
-    patterns = scene.cached("target", plane, lambda: _crossings(plane))
-    area.fill(patterns != 0, _dot(area.theme), Ink.ACCENT)
-
-
-def _dot(theme: Theme) -> str:
-    return ":" if theme.ascii else "·"
-
-
-def _crossings(plane: Plane) -> Ints:
-    target, scaling = plane.problem.train.target, plane.problem.scaling
-    assert target is not None
-    corners = Grid(plane.viewport, 4)  # enough for a straight line
-    inputs = plane.inputs_at(corners.points)
-    if scaling is not None:  # the target is in the data's own units
-        inputs = inputs * scaling.unit + scaling.origin
-    return zero_crossings(corners.spread(np.asarray(inputs @ target[:-1] + target[-1])))
+def _hidden(scene: Scene) -> str:
+    if scene.problem.kernel:
+        return "hides the rest of the kernel's space"
+    others = scene.problem.features.shape[1] - 2
+    return f"hides {count(others, 'other direction')}" if others > 0 else "hides nothing"

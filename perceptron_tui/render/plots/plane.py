@@ -7,11 +7,12 @@ import numpy as np
 from perceptron_tui.core import Need
 from perceptron_tui.render.cells import Canvas, Ink, braille
 from perceptron_tui.render.numbers import nice_ceiling
+from perceptron_tui.render.plotdata.points import target_scores
 from perceptron_tui.render.plots.classes import Classes, classes_of
 from perceptron_tui.render.plots.scatter import Scatter
-from perceptron_tui.render.plots.viewport import SNUG, Grid, Padding, Window
+from perceptron_tui.render.plots.viewport import SNUG, Grid, Padding, Window, zero_crossings
 from perceptron_tui.setup.problem import Problem
-from perceptron_tui.support import Floats, count, shorten
+from perceptron_tui.support import Bools, Floats, count, shorten
 
 Axes = tuple[int, int]
 
@@ -60,21 +61,19 @@ class Plane(Scatter):
         super().__init__(project(points, labels, classes, axes), labels, classes, window, *size)
         self.problem, self.axes, self._unscaled = problem, axes, unscaled
         self.dim = points.shape[1]
+        self.shown = list(axes[: self.dim])  # the inputs that are on the axes
         self._means = (problem.train.points if unscaled else problem.inputs).mean(axis=0)
-        self.is_flat = problem.is_flat
         budget = 2_000_000 // len(problem.feature_map)
         if problem.model.shape:
             budget = min(budget, 40_000 // len(problem.train.classes))
         self._coarse_nodes = min(budget, 3000)
-        self.grid = Grid(
-            self.viewport,
-            4 if self.is_flat else budget if problem.has(Need.WEIGHTS) else self._coarse_nodes,
-        )
+        nodes = budget if problem.has(Need.WEIGHTS) else self._coarse_nodes
+        self.grid = Grid(self.viewport, 4 if problem.is_flat else nodes)
         self._scores = problem.space.scorer(self.features_at(self.grid.points))
 
     def inputs_at(self, xy: Floats) -> Floats:
         inputs = np.tile(self._means, (len(xy), 1))
-        inputs[:, list(self.axes[: self.dim])] = xy[:, : self.dim]
+        inputs[:, self.shown] = xy[:, : self.dim]
         return inputs
 
     def features_at(self, xy: Floats) -> Floats:
@@ -95,15 +94,17 @@ class Plane(Scatter):
         with np.errstate(all="ignore"):
             return self.grid.spread(self._scores(state)).clip(-1e300, 1e300)
 
+    @cached_property
+    def target_cells(self) -> Bools:
+        """Where the line that labelled generated data passes."""
+        corners = Grid(self.viewport, 4)  # enough for a straight line
+        scores = target_scores(self.problem, self.inputs_at(corners.points))
+        return zero_crossings(corners.spread(scores)) != 0
+
     def snapped(self, xy: Floats) -> Floats:
         """The place in as few decimals as keep it in its cell."""
         decimals = np.ceil(-np.log10(self.viewport.cell / 2)).astype(int).tolist()
         return np.array([round(value, places) for value, places in zip(xy.tolist(), decimals)])
-
-    def open(self, canvas: Canvas) -> Canvas:
-        """Label the axes, and give the area between them."""
-        self.viewport.label_axes(canvas, vertical=self.dim > 1)
-        return self.area(canvas)
 
     def number_line(self, area: Canvas) -> None:
         if self.dim == 1:
@@ -111,13 +112,13 @@ class Plane(Scatter):
 
     def arrow(self, area: Canvas, w: Floats, ink: Ink = Ink.SECOND) -> None:
         """The direction of w, standing on the boundary where that is in view."""
-        if not self.is_flat or self._unscaled or self.problem.model.shape:
+        if not self.problem.is_flat or self._unscaled or self.problem.model.shape:
             return
         view = self.viewport
         direction = w[list(self.axes)] if self.dim > 1 else np.array([w[0], 0.0])
         if not np.abs(direction).max() > 1e-150:
             return
-        square = view.cell / [1, 2]  # the size of a square on the screen
+        square = view.square
         heading, across = _unit(direction / square), _unit(direction * square) * square
         middle = (view.low + view.high) / 2 + (0 if self.dim > 1 else np.array([0, 0.6]))
         score = self.inputs_at(middle[None])[0] @ w[: self.dim] + w[self.dim :].sum()
@@ -147,9 +148,7 @@ class Plane(Scatter):
     def hidden(self) -> str:
         """What this picture does not show."""
         others = self.dim - 2
-        if others <= 0:
-            return ""
-        return f"slice: {count(others, 'other input')} at the mean"
+        return f"slice: {count(others, 'other input')} at the mean" if others > 0 else ""
 
 
 class Lattice:

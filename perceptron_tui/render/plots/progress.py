@@ -61,9 +61,8 @@ def draw_accuracy(canvas: Canvas, scene: Scene) -> None:
     def draw(inside: Canvas) -> None:
         curves = accuracy_curves(timeline, scene.history, tested, ceiling(scene))
         if pinned := scene.pinned:
-            curves = with_pinned(
-                curves, accuracy_curves(pinned.timeline, pinned.history, None, None)
-            )
+            other = accuracy_curves(pinned.timeline, pinned.history, None, None)
+            curves = with_pinned(curves, other)
         draw_curves(inside, curves, _GUTTER)
 
     scene.chart("accuracy", canvas.panel(title, legend), draw)
@@ -102,9 +101,7 @@ def draw_mistakes(canvas: Canvas, scene: Scene) -> None:
 
 
 def _losses(scene: Scene) -> LossHistory:
-    return scene.cached(
-        "losses", None, lambda: LossHistory(scene.cursor.run, scene.history.samples)
-    )
+    return scene.cached("losses", None, lambda: LossHistory(scene.frame.run, scene.history.samples))
 
 
 def _draw_loss(canvas: Canvas, scene: Scene) -> None:
@@ -117,19 +114,17 @@ def _draw_loss(canvas: Canvas, scene: Scene) -> None:
     title = "Loss beyond 1e308" if math.isinf(now) else stated("Loss", now)
     if canvas.measure(title) + 26 <= canvas.width:
         title += " · mean (y - score)²"
-    scene.chart(
-        "loss", canvas.panel(title, legend), lambda area: draw_curves(area, curves, _GUTTER)
-    )
+    inside = canvas.panel(title, legend)
+    scene.chart("loss", inside, lambda area: draw_curves(area, curves, _GUTTER))
 
 
 def _why_no_bound(scene: Scene) -> list[Paragraph]:
-    findings, interactive = scene.findings, scene.controls.interactive
+    findings = scene.findings
     if scene.controls.held_back:
         return []
     if scene.controls.hide_verdict:
-        return [
-            Paragraph("Bound hidden: h reveals it" if interactive else "Bound hidden", Ink.FAINT)
-        ]
+        reveal = ": h reveals it" if scene.controls.interactive else ""
+        return [Paragraph(f"Bound hidden{reveal}", Ink.FAINT)]
     if not scene.problem.has(Need.BOUND):
         part = "rule" if scene.problem.has(Need.LINEAR) else "model"
         part = "run" if scene.problem.space.is_bias_fixed else part
@@ -138,15 +133,10 @@ def _why_no_bound(scene: Scene) -> list[Paragraph]:
         return []
     if findings.separable is None:
         return [Paragraph("No bound: undecided", Ink.FAINT)]
-    remarks = [Paragraph("Not separable", Ink.FAINT)]
-    if findings.bias_separates:
-        noun = findings.problem.notation.noun
-        remarks.append(Paragraph(f"Separable with a {noun}", Ink.FAINT, True))
-    elif findings.remedy:
-        remarks.append(
-            Paragraph(f"Separable with {REMEDIES[findings.remedy].split()[0]}", Ink.FAINT, True)
-        )
-    return remarks
+    remedy = REMEDIES[findings.remedy].split()[0] if findings.remedy else ""
+    remedy = f"a {scene.problem.notation.noun}" if findings.bias_separates else remedy
+    hints = [Paragraph(f"Separable with {remedy}", Ink.FAINT, optional=True)] if remedy else []
+    return [Paragraph("Not separable", Ink.FAINT), *hints]
 
 
 def why_no_results(scene: Scene) -> str | None:
@@ -161,8 +151,9 @@ def why_no_results(scene: Scene) -> str | None:
 
 def draw_predictor_curves(canvas: Canvas, scene: Scene, name: str, close_up: bool = False) -> None:
     """A close-up has the training curve alone, and so the room to show it near its ceiling."""
-    results = scene.predictors
-    assert results is not None
+    if (results := scene.predictors) is None or why_no_results(scene):
+        draw_accuracy(canvas, scene)
+        return
     curves = predictor_curves(results, name, scene.cursor.furthest, ceiling(scene), close_up)
     title = f"{name.capitalize()}: accuracy by step"
     legend = [key(_GLYPHS[one.role], ROLE_INKS[one.role], one.name) for one in curves.series]

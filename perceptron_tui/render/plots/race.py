@@ -7,15 +7,15 @@ import numpy as np
 from perceptron_tui.analysis.grading import Grader
 from perceptron_tui.analysis.history import AccuracyHistory
 from perceptron_tui.core.models.space import Scorer
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, Span, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, Span, braille, key
 from perceptron_tui.render.numbers import percent
 from perceptron_tui.render.plotdata.curves import Curves, Role
+from perceptron_tui.render.plotdata.points import unscaled
 from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Grid
 from perceptron_tui.render.prose.settings import differences
-from perceptron_tui.support.text import shorten
-from perceptron_tui.support.work import finish
+from perceptron_tui.support import finish, shorten
 
 PINNED_INK = Ink.TEXT
 
@@ -28,20 +28,18 @@ def draw_pinned_boundary(plane: Plane, area: Canvas, pinned: Scene) -> None:
     """It is dashed and lettered. Where it runs along the other boundary, only its letters show."""
     if not pinned.frame.has_boundary:
         return
-    problem, own = pinned.problem, plane.problem.scaling
+    problem = pinned.problem
 
     def make() -> tuple[Grid, Scorer]:
         grid = Grid(plane.viewport, 4 if problem.is_flat else 3000)
-        inputs = plane.inputs_at(grid.points)
-        inputs = problem.scaled(inputs if own is None else inputs * own.unit + own.origin)
+        inputs = problem.scaled(unscaled(plane.problem, plane.inputs_at(grid.points)))
         return grid, problem.space.scorer(problem.feature_map(inputs))
 
     with np.errstate(all="ignore"):
         grid, scores = pinned.cached("grid", plane, make)
         field = grid.spread(scores(pinned.frame.state)).clip(-1e300, 1e300)
     patterns = plane.classes.crossings(field)
-    is_free = (area.ink != Ink.STRONG.value) & (np.indices(patterns.shape).sum(axis=0) % 3 != 0)
-    area.dots(patterns * is_free, PINNED_INK)
+    area.dots(braille.dashed(patterns, 3) * (area.ink != Ink.STRONG.value), PINNED_INK)
     cells = np.argwhere(patterns.T)
     cells = cells[plane.is_clear(cells)]
     for x, y in cells[len(cells) // 6 :: len(cells) // 3 + 1].tolist():
@@ -63,7 +61,9 @@ def race_table(canvas: Canvas, scene: Scene, pinned: Scene) -> list[Paragraph]:
     for name, (one, other) in runs.items():
         said = differences(one.problem.setup, other.problem.setup)
         label = shorten(f"{name}: {said}" if said else name, room)
-        rows.append([label, f"{one.frame.updates:,}", *_accuracies(one), _state(one)])
+        frame = one.frame
+        state = frame.status if frame.status != "paused" else "repeats" if frame.cycle else ""
+        rows.append([label, f"{frame.updates:,}", *_accuracies(one), state])
     widths = [max(map(canvas.measure, column)) for column in zip(*rows)]
     widths[1:-1] = (max(width, 6) for width in widths[1:-1])
     lines = (
@@ -86,8 +86,3 @@ def _accuracies(scene: Scene) -> list[str]:
         return percent(finish(grader.predictor(name, frame.step)).accuracy)
 
     return [one(history, grader) for history, grader in pairs if history and grader]
-
-
-def _state(scene: Scene) -> str:
-    frame = scene.frame
-    return frame.status if frame.status != "paused" else "repeats" if frame.cycle else ""

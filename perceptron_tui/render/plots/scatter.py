@@ -19,6 +19,8 @@ _DENSE_FROM = 300  # points in view, if they are also two or more to a cell
 class Scatter:
     """The points are binned to cells once, so a frame costs little however many there are."""
 
+    dim = 2  # of the data; with one input there is no vertical axis
+
     def __init__(
         self, xy: Floats, labels: Floats, classes: Classes, window: Window, width: int, height: int
     ) -> None:
@@ -43,6 +45,11 @@ class Scatter:
     def area(self, canvas: Canvas) -> Canvas:
         return canvas.part(GUTTER, 0, self.viewport.width, self.viewport.height)
 
+    def open(self, canvas: Canvas) -> Canvas:
+        """Label the axes, and give the area between them."""
+        self.viewport.label_axes(canvas, vertical=self.dim > 1)
+        return self.area(canvas)
+
     def is_clear(self, cells: Ints) -> Bools:
         """Whether no point is drawn in or beside each cell."""
         bins = (cells @ [1, self.viewport.width])[:, None] + [-1, 0, 1]
@@ -66,14 +73,16 @@ class Scatter:
         is_free = (area.chars == ord(" ")) | (area.chars == ord("."))
         for k in np.unique(winners[winners >= 0]).tolist():
             text = f" says {shorten(classes.names[k], 10)} "
-            if (place := _middle_place(is_free & (winners == k), area.measure(text))) is not None:
-                area.write(*place, text, classes.ink(k))
+            if len(places := free_places(is_free & (winners == k), area.measure(text))):
+                from_the_middle = np.abs(places - places.mean(axis=0)) @ [2, 1]
+                y, x = places[from_the_middle.argmin()].tolist()
+                area.write(x, y, text, classes.ink(k))
 
     def boundary(self, area: Canvas, scores: Floats, ink: Ink) -> bool:
         """Gives whether any of it is in view."""
         patterns = self.classes.crossings(scores)
         if ink is Ink.FRAME:  # dashed, so that it is not taken for the present boundary
-            patterns[np.indices(patterns.shape).sum(axis=0) % 2 == 0] = 0
+            patterns = braille.dashed(patterns)
         area.dots(patterns, ink)
         return bool(patterns.any())
 
@@ -169,19 +178,19 @@ class Scatter:
         row: int,
         brackets: str,
         ink: Ink,
-        wrong: bool = False,
-        score: Floats | None = None,
+        wrong: Bools | None = None,
+        scores: Floats | None = None,
     ) -> None:
         if not self.viewport.shows(self.cells[row]):
             return
         x, y = self.cells[row].tolist()
-        label = self.labels[row]
-        shape = self.classes.shapes(area.theme)[wrong][self.classes.numbers(label)]
+        label, is_wrong = self.labels[row], wrong is not None and bool(wrong[row])
+        shape = self.classes.shapes(area.theme)[is_wrong][self.classes.numbers(label)]
         area.put(x - 1, y, brackets[0], ink)
-        area.put(x, y, shape, Ink.WRONG if wrong else self.classes.ink(label))
+        area.put(x, y, shape, Ink.WRONG if is_wrong else self.classes.ink(label))
         area.put(x + 1, y, brackets[1], ink)
-        if score is not None and area.theme.shades:
-            area.paper[y, x] = self.classes.papers(score) or area.paper[y, x]
+        if scores is not None and area.theme.shades:
+            area.paper[y, x] = self.classes.papers(scores[row]) or area.paper[y, x]
 
     def tag(self, area: Canvas, row: int, text: str, ink: Ink, spacing: int = 1) -> None:
         """Write beside a point, unless that would hide a point or ring, or run into a number."""
@@ -203,12 +212,8 @@ def _in_each_cell(scores: Floats) -> Floats:
     return scores[1::4, 0::2] + scores[2::4, 1::2]
 
 
-def _middle_place(is_free: Bools, length: int) -> tuple[int, int] | None:
-    """The column and row, nearest the middle of the free cells, where so many lie side by side."""
+def free_places(is_free: Bools, length: int) -> Ints:
+    """Each row and column from which so many free cells lie side by side."""
     if length > is_free.shape[1]:
-        return None
-    places = np.argwhere(sliding_window_view(is_free, length, axis=1).all(axis=-1))
-    if not len(places):
-        return None
-    y, x = places[(np.abs(places - places.mean(axis=0)) @ [2, 1]).argmin()].tolist()
-    return x, y
+        return np.empty((0, 2), int)
+    return np.argwhere(sliding_window_view(is_free, length, axis=1).all(axis=-1))

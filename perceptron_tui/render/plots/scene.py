@@ -14,8 +14,8 @@ from perceptron_tui.core import Need
 from perceptron_tui.core import frame as frames
 from perceptron_tui.data.sketch import Sketch
 from perceptron_tui.render.cells import Canvas, Paragraph
-from perceptron_tui.render.plotdata.along_w import most_varied_inputs
 from perceptron_tui.render.plotdata.curves import Timeline
+from perceptron_tui.render.plotdata.points import most_varied_inputs
 from perceptron_tui.render.plots.classes import classes_of
 from perceptron_tui.render.plots.plane import Axes, Plane, project, window_around
 from perceptron_tui.render.plots.viewport import Zoom
@@ -23,9 +23,8 @@ from perceptron_tui.setup.problem import Frame, Problem
 from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support.work import T
 
-_MAX_CELLS_ALONG_W = (
-    200_000  # it places every point again after each update, which a slice does not
-)
+# That view places every point again after each update, which a slice does not.
+_MAX_CELLS_ALONG_W = 200_000
 
 
 @dataclass
@@ -103,12 +102,14 @@ class Scene:
         return self.cached("result", frame, lambda: _Result(frame.run, frame.step))
 
     @property
+    def shows_result(self) -> bool:
+        return self.frame is not self.cursor.frame
+
+    @property
     def is_first_sight(self) -> bool:
         """Nothing has happened since the app opened, so the charts would be empty."""
-        controls = self.controls
-        return controls.offers_lessons and not (
-            self.cursor.furthest or self.frame.pending or self.pinned
-        )
+        has_begun = self.cursor.furthest or self.frame.pending or self.pinned
+        return self.controls.offers_lessons and not has_begun
 
     @property
     def furthest_update(self) -> int:
@@ -120,11 +121,8 @@ class Scene:
 
     @property
     def shows_images(self) -> bool:
-        return (
-            self.problem.image is not None
-            and self.problem.has(Need.WEIGHTS)
-            and self.controls.images
-        )
+        has_images = self.problem.image is not None and self.problem.has(Need.WEIGHTS)
+        return has_images and self.controls.images
 
     @property
     def shows_words(self) -> bool:
@@ -150,11 +148,10 @@ class Scene:
 
     @property
     def axes(self) -> Axes:
-        if self.problem.image is not None and self.controls.images and self.problem.train.dim > 2:
-            return self.cached(
-                "pixels", None, lambda: most_varied_inputs(self.problem.train.points)
-            )
-        return self.controls.axes if max(self.controls.axes) < self.problem.train.dim else (0, 1)
+        train = self.problem.train
+        if self.problem.image is not None and self.controls.images and train.dim > 2:
+            return self.cached("pixels", None, lambda: most_varied_inputs(train.points))
+        return self.controls.axes if max(self.controls.axes) < train.dim else (0, 1)
 
     def cached(self, name: str, depends_on: Hashable, make: Callable[[], T]) -> T:
         """Make something once, and again only when what it depends on changes."""

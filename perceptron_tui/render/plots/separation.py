@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink, Legend, Paper, key
+from perceptron_tui.render.cells import Canvas, Ink, Legend, Paper, braille, key
 from perceptron_tui.render.plotdata.separation import (
     SeparationPlot,
     SlackPlot,
@@ -29,6 +28,7 @@ from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Window, zero_crossings
 from perceptron_tui.support import Floats, count
+from perceptron_tui.support.work import T
 from perceptron_tui.theory.slack import Slack
 
 _MAX_SLACK_LINES = 300
@@ -51,14 +51,9 @@ def separation_of(scene: Scene) -> SeparationPlot:
     )
 
 
-def slack_of(scene: Scene, slack: Slack) -> tuple[SlackPlot, Grade]:
+def slack_of(scene: Scene, slack: Slack) -> SlackPlot:
     return scene.cached(
-        "slack",
-        (scene.axes, slack),
-        lambda: (
-            slack_plot(scene.problem, slack, _inputs(scene)),
-            scene.on_train.weights(slack.weights),
-        ),
+        "slack", (scene.axes, slack), lambda: slack_plot(scene.problem, slack, _inputs(scene))
     )
 
 
@@ -68,31 +63,27 @@ def _inputs(scene: Scene) -> Floats:
 
 def draw_hulls(canvas: Canvas, scene: Scene) -> None:
     plot = separation_of(scene)
-    draw = _draw_overlap if plot.state is None else _draw_separator
-    _draw_once("hull picture", canvas, scene, plot, lambda blank: draw(blank, scene, plot))
+    _draw_once(canvas, scene, plot, _draw_overlap if plot.state is None else _draw_separator)
 
 
-def draw_slack(canvas: Canvas, scene: Scene, slack: Slack) -> None:
-    plot, grade = slack_of(scene, slack)
-    _draw_once(
-        "slack picture", canvas, scene, plot, lambda blank: _draw_slack(blank, scene, slack, grade)
-    )
+def draw_slack(canvas: Canvas, scene: Scene, plot: SlackPlot) -> None:
+    _draw_once(canvas, scene, plot, _draw_slack)
 
 
 def _draw_once(
-    name: str, canvas: Canvas, scene: Scene, plot: object, draw: Callable[[Canvas], Scatter]
+    canvas: Canvas, scene: Scene, plot: T, draw: Callable[[Canvas, Scene, T], Scatter]
 ) -> None:
     """These pictures do not depend on the run, except for the point at which m has stopped."""
 
     def make() -> tuple[Canvas, Scatter]:
         blank = Canvas.blank(canvas.width, canvas.height, canvas.theme)
-        return blank, draw(blank)
+        return blank, draw(blank, scene, plot)
 
     depends_on = plot, canvas.chars.shape, canvas.theme, scene.controls.zoom
-    drawn, scatter = scene.cached(name, depends_on, make)
+    drawn, scatter = scene.cached(draw.__name__, depends_on, make)
     canvas.paste(drawn)
     if (visit := scene.frame.visit) is not None and visit.is_pending:
-        scatter.spotlight(scatter.area(canvas.part(1, 1)), visit.row)
+        scatter.spotlight(scatter.area(canvas.inside), visit.row)
 
 
 def _open(
@@ -104,15 +95,12 @@ def _open(
     zoom, axes = scene.controls.zoom, _AXES[plot.across]
     around = Window.around(np.vstack([plot.xy, [0, plot.xy[0, 1]]]))
     window = zoom.applied_to(Window(around.low, around.high, equal_scale=False), 2)
-    inside = draw_class_keys(canvas.part(1, 1, canvas.width - 2, canvas.height - 2), scene.classes)
+    inside = draw_class_keys(canvas.inside, scene.classes)
     labels = scene.problem.train.labels
     scatter = Scatter(plot.xy, labels, scene.classes, window, inside.width, inside.height)
     keys = [*foot_keys(canvas, scatter), *legend]
     noted_panel(canvas, [f"{title}  {axes}", axes], zoom_alerts(zoom, scatter), [], keys)
-    view = scatter.viewport
-    view.label_axes(inside)
-    scores = np.tile(np.linspace(view.low[0], view.high[0], 2 * view.width), (4 * view.height, 1))
-    return _Opened(scatter, scatter.area(inside), lambda _: scores, lambda: None)
+    return _Opened(scatter, scatter.open(inside), lambda _: scatter.viewport.across(), lambda: None)
 
 
 def _draw_separator(canvas: Canvas, scene: Scene, plot: SeparationPlot) -> Scatter:
@@ -167,37 +155,30 @@ def _draw_outlines(
     scatter: Scatter, area: Canvas, scene: Scene, plot: SeparationPlot, is_by_sign: bool
 ) -> None:
     """Two hulls are filled too, and their overlap has a shade of its own."""
-    view, problem = scatter.viewport, scene.problem
+    view, verdict = scatter.viewport, scene.findings.verdict
     if is_by_sign and len(plot.hulls) == 2:
-        rows, columns = np.indices(area.chars.shape).reshape(2, -1)
-        centres = view.centre_of(0, 0) + np.column_stack([columns, -rows]) * view.cell
+        centres = view.centres()
         minus, plus = (is_inside(plot.hulls[y], centres).reshape(area.chars.shape) for y in (-1, 1))
         if not area.theme.shades:
             area.fill(minus & plus, ":", Ink.FRAME)
-        elif problem.has(Need.TWO_CLASSES):
-            area.paper[minus], area.paper[plus] = Paper.MINUS, Paper.PLUS
-        if area.theme.shades:
+        else:
+            if scene.problem.has(Need.TWO_CLASSES):
+                area.paper[minus], area.paper[plus] = Paper.MINUS, Paper.PLUS
             area.paper[minus & plus] = _OVERLAP
     for label, corners in plot.hulls.items():
         ink = scene.classes.ink(label)
-        if is_by_sign and (k := _class_against_rest(scene)) is not None:
-            ink = scene.classes.ink(k) if label > 0 else Ink.FAINT
+        if is_by_sign and verdict is not None and verdict.against is not None:
+            ink = scene.classes.ink(verdict.against) if label > 0 else Ink.FAINT
         area.dots(view.strokes(*edges_of(corners)), ink)
-
-
-def _class_against_rest(scene: Scene) -> int | None:
-    return scene.findings.verdict.against if scene.findings.verdict else None
 
 
 def _draw_margins(area: Canvas, field: Floats, margin: float, is_two_sided: bool = True) -> None:
     for level in (margin, -margin) if is_two_sided else (margin,):
-        patterns = zero_crossings(field - level)
-        patterns[np.indices(patterns.shape).sum(axis=0) % 2 == 0] = 0
-        area.dots(patterns, Ink.SECOND)
+        area.dots(braille.dashed(zero_crossings(field - level)), Ink.SECOND)
 
 
-def _draw_slack(canvas: Canvas, scene: Scene, slack: Slack, grade: Grade) -> Scatter:
-    plot, _ = slack_of(scene, slack)
+def _draw_slack(canvas: Canvas, scene: Scene, plot: SlackPlot) -> Scatter:
+    slack, grade = plot.slack, plot.grade
     keys = [key("─", Ink.WRONG, "slack"), key("╌", Ink.SECOND, "margin")]
     legend = [*(keys if plot.has_boundary else []), wrong_key(canvas, scene.classes)]
     scatter, area, field_of, mark_points = _open(canvas, scene, plot, "Least slack", legend)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from perceptron_tui.core.models.model import NO_CLASS
+from perceptron_tui.core import NO_CLASS
 from perceptron_tui.data.sketch import SIDE, Likeness, Sketch
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import rounded
 from perceptron_tui.render.plots.charts import draw_signed_bar
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.support.text import printable, shorten
+from perceptron_tui.support import printable, shorten
 
 
 def _zoom(canvas: Canvas) -> int:
@@ -26,20 +26,15 @@ def draw_sketch(canvas: Canvas, scene: Scene, sketch: Sketch) -> list[Paragraph]
     pad = left.panel("Draw here").part(height=zoom * SIDE)
     pad.fill(np.s_[::zoom, :: 2 * zoom], "·", Ink.FRAME)
     pad.fill(np.kron(sketch.inked, np.ones((zoom, 2 * zoom), bool))[: pad.height], "█", Ink.STRONG)
-    pad.write(
-        2 * zoom * sketch.pen[1], zoom * sketch.pen[0], "[]" if sketch.is_down else "()", Ink.ACCENT
-    )
+    row, column = sketch.pen
+    pad.write(2 * zoom * column, zoom * row, "[]" if sketch.is_down else "()", Ink.ACCENT)
     inside = right.panel("Each class's score")
-    keys = Paragraph(
-        "Drag the mouse, or use the arrows. Enter lowers or lifts the pen.",
-        Ink.FAINT,
-    )
+    keys = Paragraph("Drag the mouse, or use the arrows. Enter lowers or lifts the pen.", Ink.FAINT)
     if not sketch.inked.any():
         return [keys]
     point = scene.cached("likeness", None, lambda: Likeness(problem.train)).point(sketch)
-    scores = problem.space.scorer(problem.feature_map(problem.scaled(point[None])))(
-        scene.frame.state
-    )
+    features = problem.feature_map(problem.scaled(point[None]))
+    scores = problem.space.scorer(features)(scene.frame.state)
     winner, scores = int(problem.model.predict(scores)[0]), np.nan_to_num(scores[0])
     scores = scores if problem.model.shape else np.array([-scores, scores])
     shown = sorted(np.argsort(-scores, kind="stable")[: inside.height].tolist())
@@ -52,9 +47,7 @@ def draw_sketch(canvas: Canvas, scene: Scene, sketch: Sketch) -> list[Paragraph]
             inside.part(width=17).select(y)
     if not scene.frame.has_boundary:
         return [Paragraph("The weights are still 0, so every score is 0. Press r to train."), keys]
-    read = (
-        "No class has the highest score"
-        if winner == NO_CLASS
-        else f"It reads this as {printable(problem.train.classes[winner])}"
-    )
+    read = "No class has the highest score"
+    if winner != NO_CLASS:
+        read = f"It reads this as {printable(problem.train.classes[winner])}"
     return [Paragraph(f"{read}. Your drawing is first centred and resized.", Ink.STRONG), keys]

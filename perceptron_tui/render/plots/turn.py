@@ -1,15 +1,17 @@
 """One update as arrows: the old w, the point at its tip, and the new w."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from perceptron_tui.core import Change, Need, Working
 from perceptron_tui.core.working import step_at
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph, braille
 from perceptron_tui.render.numbers import number
+from perceptron_tui.render.plots.scatter import free_places
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import Viewport, Window
 from perceptron_tui.support import Floats
+
+_AT_FIRST = "Each update adds the mistaken point to w, or subtracts it. Press m twice to see how."
 
 
 def can_show_turn(scene: Scene) -> bool:
@@ -31,13 +33,9 @@ def draw_turn(canvas: Canvas, scene: Scene) -> None:
     frame = scene.frame
     step = step_at(frame.run, frame.run.log.step_of(frame.updates))
     if step is None or not step.changes or step.terms is None:
-        said = (
-            "Each update adds the mistaken point to w, or subtracts it. Press m twice to see how."
-        )
-        said = said if step is None else "The last update left w as it was."
-        canvas.panel("Why does the line turn?").part(1).write_paragraphs(
-            [Paragraph(said, Ink.FAINT)]
-        )
+        said = _AT_FIRST if step is None else "The last update left w as it was."
+        inside = canvas.panel("Why does the line turn?")
+        inside.part(1).write_paragraphs([Paragraph(said, Ink.FAINT)])
         return
     change, bias = step.changes[0], step.terms.bias
     old, new = (w if bias is None else np.delete(w, bias) for w in (change.before, change.after))
@@ -63,12 +61,10 @@ def _change_name(change: Change) -> str:
 
 def _in_words(canvas: Canvas, scene: Scene, step: Working, change: Change) -> str:
     problem, said = scene.problem, "The change moved the tip of w."
-    if change.factors:
-        said = (
-            "Adding the point pulls w towards it."
-            if change.size > 0
-            else "Subtracting the point pushes w away from it."
-        )
+    if change.factors and change.size > 0:
+        said = "Adding the point pulls w towards it."
+    elif change.factors:
+        said = "Subtracting the point pushes w away from it."
     if step.terms is None or (j := step.terms.bias) is None or change.after[j] == change.before[j]:
         return said
     moved = change.after[j] - change.before[j]
@@ -88,8 +84,7 @@ def _draw_arrows(canvas: Canvas, old: Floats, change: Floats, name: str) -> None
     view = Viewport(window, canvas.width, canvas.height)
     if new.any():
         across = 100 * new[::-1] * [1, -1] / np.abs(new).max()
-        dashes = np.indices(canvas.chars.shape).sum(axis=0) % 2
-        canvas.dots(view.strokes(-across, across) * dashes, Ink.FRAME)
+        canvas.dots(braille.dashed(view.strokes(-across, across)), Ink.FRAME)
     arrows = [
         ("old w", origin, old, Ink.FAINT),
         (name, old, new, Ink.ACCENT),
@@ -113,11 +108,8 @@ def _draw_arrows(canvas: Canvas, old: Floats, change: Floats, name: str) -> None
 def _label(canvas: Canvas, near: Floats, text: str, ink: Ink) -> None:
     """In the free place that is nearest to the arrow."""
     length = canvas.measure(text)
-    if length > canvas.width:
-        return
     is_free = (canvas.chars == ord(" ")) | (canvas.ink == Ink.FRAME.value)
-    places = np.argwhere(sliding_window_view(is_free, length, axis=1).all(axis=-1))
-    if len(places):
+    if len(places := free_places(is_free, length)):
         across = np.abs(places[:, 1] + length / 2 - near[0])
         y, x = places[(across + 3 * np.abs(places[:, 0] + 0.5 - near[1])).argmin()].tolist()
         canvas.write(x, y, text, ink)

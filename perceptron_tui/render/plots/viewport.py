@@ -56,6 +56,7 @@ class Viewport:
             self.cell = (self.cell / [1, 2]).max() * np.array([1.0, 2.0])
         self.low = (low + high - self.cell * cells) / 2
         self.high = self.low + self.cell * cells
+        self.square = self.cell / [1, 2]  # the size of a square on the screen, one column wide
 
     def locate(self, points: Floats) -> Floats:
         """Column and row, with fractions, counted from the top left corner."""
@@ -66,6 +67,15 @@ class Viewport:
 
     def centre_of(self, column: float, row: float) -> Floats:
         return [self.low[0], self.high[1]] + np.array([column + 0.5, -row - 0.5]) * self.cell
+
+    def centres(self) -> Floats:
+        """Of every cell, row by row."""
+        rows, columns = np.indices((self.height, self.width)).reshape(2, -1)
+        return self.centre_of(0, 0) + np.column_stack([columns, -rows]) * self.cell
+
+    def across(self) -> Floats:
+        """The horizontal coordinate on every braille dot, for a picture in which it is a score."""
+        return np.tile(np.linspace(self.low[0], self.high[0], 2 * self.width), (4 * self.height, 1))
 
     def shows(self, cells: Ints) -> Bools:
         return np.asarray(((cells >= 0) & (cells < [self.width, self.height])).all(axis=-1))
@@ -89,18 +99,18 @@ class Viewport:
     def label_axes(self, canvas: Canvas, vertical: bool = True) -> None:
         """`canvas` holds the gutter and the row of labels, as well as the view."""
         if vertical:
-            for tick, text in _labelled(self.low[1], self.high[1], (self.height + 1) * 2 // 5):
+            for tick, text in true_ticks(self.low[1], self.high[1], (self.height + 1) * 2 // 5):
                 row = int(self.cells(np.array([self.low[0], tick]))[1])
                 if row < self.height and len(text) <= GUTTER:
                     canvas.write(max(GUTTER - 1 - len(text), 0), row, text, Ink.FAINT)
         free = 0
-        for tick, text in _labelled(self.low[0], self.high[0], self.width // 7):
+        for tick, text in true_ticks(self.low[0], self.high[0], self.width // 7):
             start = GUTTER + int(self.cells(np.array([tick, self.low[1]]))[0]) - len(text) // 2
             if free <= start <= canvas.width - len(text):
                 free = canvas.write(start, self.height, text, Ink.FAINT) + 1
 
 
-def _labelled(low: float, high: float, most: int) -> list[tuple[float, str]]:
+def true_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     """Only ticks whose short label is true."""
     ticks = nice_ticks(low, high, max(most, 2)) if high > low else []
     return [(t, compact(t)) for t in ticks if abs(float(f"{t:.4g}") - t) < (high - low) / 1000]
@@ -121,23 +131,17 @@ class Grid:
             self._spreaders = _spreader(dots[1], self._shape[0]), _spreader(dots[0], self._shape[1])
         inset = viewport.cell / [4, 8]
         low, high = viewport.low + inset, viewport.high - inset
-        xs, ys = (
-            np.linspace(low[0], high[0], self._shape[1]),
-            np.linspace(high[1], low[1], self._shape[0]),
-        )
+        xs = np.linspace(low[0], high[0], self._shape[1])
+        ys = np.linspace(high[1], low[1], self._shape[0])
         self.points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
     def spread(self, values: Floats) -> Floats:
         """The nodes' values, on every dot. A last axis of classes stays last."""
-        if values.ndim > 1:
-            return np.moveaxis(self._spread(values.T.reshape(-1, *self._shape)), 0, -1)
-        return self._spread(values.reshape(self._shape))
-
-    def _spread(self, values: Floats) -> Floats:
-        if self._spreaders is None:
-            return values
-        down, across = self._spreaders
-        return down @ np.nan_to_num(values, posinf=0, neginf=0) @ across.T
+        fields = values.T.reshape(*values.shape[1:], *self._shape)
+        if self._spreaders is not None:
+            down, across = self._spreaders
+            fields = down @ np.nan_to_num(fields, posinf=0, neginf=0) @ across.T
+        return np.moveaxis(fields, 0, -1) if values.ndim > 1 else fields
 
 
 def _spreader(dots: int, nodes: int) -> Floats:

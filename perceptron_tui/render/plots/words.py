@@ -13,7 +13,7 @@ import numpy as np
 
 from perceptron_tui.analysis.report import top_weights
 from perceptron_tui.core import Working
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, class_ink, wrap
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, class_ink, padded
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.cells.theme import ZERO_TONE
 from perceptron_tui.render.plotdata.reading import (
@@ -85,7 +85,7 @@ def draw_texts(canvas: Canvas, scene: Scene) -> None:
 
 def _draw_sentence(canvas: Canvas, scene: Scene) -> None:
     reading = read_text(scene.problem, scene.controls.sentence, scene.frame.state)
-    draw_reading(canvas, "Your sentence", scene.problem, reading)
+    _draw_reading(canvas, "Your sentence", scene.problem, reading)
 
 
 def _draw_visited(canvas: Canvas, scene: Scene) -> None:
@@ -98,7 +98,7 @@ def _draw_visited(canvas: Canvas, scene: Scene) -> None:
     title = f"Row {step.row + 1:,} is {class_name(problem, int(problem.model.numbers(step.label)))}"
     if step.number:
         title += " · a mistake" if reading.wanted else " · correct"
-    draw_reading(canvas, title, problem, reading, scene.controls.swing)
+    _draw_reading(canvas, title, problem, reading, scene.controls.swing)
 
 
 class _Word(NamedTuple):
@@ -181,7 +181,7 @@ class _Writer:
                     share = 0.0 if piece.term is None else float(shares[piece.term])
                     ink = Ink.FAINT if piece.term is None else Ink.TEXT
                     end = canvas.write(x, y, self._written(piece, has_notes), ink)
-                    tint(canvas.part(x, y, end - x, 1), share)
+                    _tint(canvas.part(x, y, end - x, 1), share)
                     if piece.term in misleading:
                         canvas.underline((y, slice(x, end)))
                     x = end
@@ -189,7 +189,7 @@ class _Writer:
                     start = canvas.write(start, y + 1, note, ink) + 1
 
 
-def tint(cells: Canvas, share: float) -> None:
+def _tint(cells: Canvas, share: float) -> None:
     """`share` is a weight, from -1 to 1."""
     if not share:
         return
@@ -201,18 +201,17 @@ def tint(cells: Canvas, share: float) -> None:
         cells.ink[:] = class_ink(share).value
 
 
-def draw_reading(
+def _draw_reading(
     canvas: Canvas, title: str, problem: Problem, reading: Reading, swing: float = 1.0
 ) -> None:
     against, towards = (class_name(problem, k) for k in reading.sides)
     legend = [[(f"+ {towards}", Ink.PLUS)], [(f"- {against}", Ink.MINUS)]]
-    inside = canvas.panel(title, legend)
-    inside = inside.part(1, 0, inside.width - 2)
+    inside = padded(canvas.panel(title, legend))
     said = [Paragraph(total_sentence(problem, reading), Ink.STRONG)]
     if reading.wanted:
         most = 3 if inside.width > 60 or inside.height > 8 else 2
         said.append(Paragraph(misled_sentence(problem, reading, most), Ink.WRONG, optional=True))
-    needed = sum(len(wrap(canvas.theme.text(one.text), inside.width)) for one in said)
+    needed = sum(inside.lines_for(one.text) for one in said)
     room = max(inside.height - needed, min(inside.height, 2))
     used = _draw_text(_Writer(inside.part(height=room), problem, reading, swing))
     inside.part(y=used + (used < room)).write_paragraphs(said)
@@ -256,11 +255,9 @@ def draw_top_words(
     legend = [caption(f"of {count(dim, noun)}")]
     if before is not None:
         legend.append(caption("↑↓ just changed"))
-    now, before = (
-        problem.space.vectors(one)[:, :dim] for one in (state, state if before is None else before)
-    )
-    inside = canvas.panel(title or f"Which {noun}s count most?", legend)
-    inside = inside.part(1, 0, inside.width - 2)
+    now = problem.space.vectors(state)[:, :dim]
+    before = now if before is None else problem.space.vectors(before)[:, :dim]
+    inside = padded(canvas.panel(title or f"Which {noun}s count most?", legend))
     if inside.height < 2:
         return
     if problem.model.shape:
@@ -302,18 +299,15 @@ def _draw_bars(
 def _draw_classes(canvas: Canvas, scene: Scene, now: Floats, before: Floats) -> None:
     problem = scene.problem
     changed = np.flatnonzero((now != before).any(axis=1)).tolist()
-    classes = most_relevant(len(now), canvas.height, dict.fromkeys(changed))
+    classes = most_relevant(len(now), canvas.height, changed)
     lines = canvas.height // len(classes)
     for i, k in enumerate(classes):
         block = canvas.part(y=i * lines, height=lines)
         x, y = block.write(0, 0, f"{class_name(problem, k)}:", scene.classes.ink(k)) + 1, 0
         places, _ = top_weights(now[k], max(lines * canvas.width // _CELLS_A_WORD, 1))
         for j in places.tolist():
-            name, arrow = (
-                shorten(problem.train.columns[j], _NAME_WIDTH),
-                _arrow(now[k, j], before[k, j]),
-            )
-            value = f" {with_sign(now[k, j])}"
+            name = shorten(problem.train.columns[j], _NAME_WIDTH)
+            value, arrow = f" {with_sign(now[k, j])}", _arrow(now[k, j], before[k, j])
             if x + block.measure(name + value + arrow) > block.width:
                 x, y = 2, y + 1
             if y == lines:

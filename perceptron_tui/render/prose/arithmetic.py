@@ -48,9 +48,8 @@ def outcome_line(problem: Problem, step: Working, most: int = MAX_TERMS) -> str:
     if np.ndim(step.score):
         return f"{_scores_line(problem, step)}. {_winner(problem, step)}."
     total = score_as_sum(problem, step.terms, step.score, most, bool(step.counts))
-    return (
-        f"Row {step.row + 1:,}, y = {signed(step.label)}: score {total}, {_outcome(problem, step)}."
-    )
+    point = f"Row {step.row + 1:,}, y = {signed(step.label)}"
+    return f"{point}: score {total}, {_outcome(problem, step)}."
 
 
 def score_as_sum(
@@ -225,9 +224,8 @@ def _winner(problem: Problem, step: Working) -> str:
     best = np.flatnonzero(step.score == step.score.max())
     if step.prediction == NO_CLASS:
         return "A tie is a mistake" if step.label in best else "Others tie: a mistake"
-    wins = (
-        f"So {problem.model.label_name(step.prediction)} {'is first' if best[1:].size else 'wins'}"
-    )
+    winner = problem.model.label_name(step.prediction)
+    wins = f"So {winner} is first" if len(best) > 1 else f"So {winner} wins"
     if step.is_mistake:
         return f"{wins}: a mistake"
     return f"{wins}, but {why_update(problem)}" if step.is_due else f"{wins}: correct"
@@ -247,9 +245,8 @@ def _distance_line(problem: Problem, step: Working) -> str:
     start = f"{start}, at" if step.updated else "The point is at"
     space = f"from the {name}" if problem.feature_map.is_identity else "in feature space"
     side = "its own side" if score * step.label > 0 else "the wrong side"
-    return (
-        f"{start} distance {abs(score) / slope:.3g} {space}, on {side if score else f'the {name}'}."
-    )
+    side = side if score else f"the {name}"
+    return f"{start} distance {abs(score) / slope:.3g} {space}, on {side}."
 
 
 def with_sign(value: float) -> str:

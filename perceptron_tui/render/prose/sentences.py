@@ -31,9 +31,8 @@ TWO_MIXES = "A mix is a weighted average of rows. A row's weight is twice its sh
 def space(problem: Problem, with_classes: bool = True) -> str:
     """Where w, R and δ live. The constant is named because it is so often forgotten."""
     if not problem.has(Need.WEIGHTS):
-        return (
-            f"in {problem.space.title}'s space" if problem.kernel else f"by {problem.space.title}"
-        )
+        title = problem.space.title
+        return f"in {title}'s space" if problem.kernel else f"by {title}"
     names = problem.feature_map.names if problem.has(Need.DENSE) else problem.notation.features
     if len(names) + problem.bias > 4:
         names = [names[0], "…", names[-1]]
@@ -53,20 +52,17 @@ def verdict_sentence(findings: Findings) -> str:
     if verdict.separable is None:
         return f"Separability {space(problem)} is undecided: {verdict.reason}."
     if not problem.has(Need.PERCEPTRON):
-        found = "Separable" if verdict.separable else "Not separable"
+        found = f"{'Separable' if verdict.separable else 'Not separable'} {space(problem)}"
         if problem.space.is_bias_fixed:
-            return (
-                f"{found} {space(problem)}. With a fixed {problem.notation.noun}, no bound holds."
-            )
-        return f"{found} {space(problem)}. No mistake bound is known for {problem.rule.title}."
+            return f"{found}. With a fixed {problem.notation.noun}, no bound holds."
+        return f"{found}. No mistake bound is known for {problem.rule.title}."
     if verdict.margin is None:
         if verdict.against is None:
             return f"Not separable {space(problem)}: there is no margin or bound."
         where = space(problem, with_classes=False)
         return f"Not separable {where}: {_cannot_split(problem, verdict.against)}."
-    margin = (
-        stated("δ", verdict.margin) if verdict.margin_is_best else f"δ ≥ {number(verdict.margin)}"
-    )
+    delta = verdict.margin
+    margin = stated("δ", delta) if verdict.margin_is_best else f"δ ≥ {number(delta)}"
     start = f"Separable {space(problem)}: {stated('R', verdict.radius)}, {margin}"
     bound = findings.bound
     if bound is None:
@@ -139,6 +135,7 @@ def remedy_sentence(findings: Findings, interactive: bool) -> str:
 def state_sentence(frame: Frame, findings: Findings | None) -> str:
     """`findings` is None while the verdict is held back."""
     problem, updates = frame.problem, count(frame.updates, "update")
+    point = "point" if problem.test is None else "training point"
     if frame.status == "diverged":
         return f"The run diverged after {updates}: {_why_diverged(problem)}."
     if frame.status == "converged":
@@ -147,7 +144,6 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
         detail = detail if problem.has(Need.ONE_LEARNER) else ""
         if (row := frame.rounding_row) is not None:
             detail = f", row {row + 1:,} only by rounding: it scores {number(frame.scores[row])}"
-        point = "point" if problem.test is None else "training point"
         right = f"every {point} is right"
         if problem.setup.predictor != "last":
             right = f"the last weights get every {point} right"
@@ -166,22 +162,7 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
             return f"The sum is exactly 0, so w stays as it is for ever.{limit}"
         return f"The run repeats itself every {every}, for ever.{limit}"
     if frame.status == "limit":
-        limits = problem.limits
-        limit, flag = count(limits.updates, "update"), "--max-updates"
-        if frame.step >= limits.steps:
-            epochs, rest = divmod(limits.steps, len(problem))
-            by_steps = rest or limits.steps == problem.setup.max_steps
-            limit = count(limits.steps, "step") if by_steps else count(epochs, "epoch")
-            flag = "--max-steps" if by_steps else "--max-epochs"
-        if problem.has(Need.LOSS):
-            return f"The run reached its limit of {limit}. {_loss_sentence(frame)}"
-        if findings is not None and findings.bound is not None and _visits_every_row(problem):
-            return f"The run reached its limit of {limit}. With a higher {flag} it must converge."
-        if findings is not None and findings.separable is False and problem.setup.tie == "mistake":
-            return f"The run reached its limit of {limit}. On these data it can never converge."
-        if not problem.has(Need.BOUND) or (findings and findings.separable is not None):
-            return f"The run reached its limit of {limit}. {_misclassified(frame)}."
-        return f"The run reached its limit of {limit}. That alone does not decide separability."
+        return _limit_sentence(frame, findings)
     if not frame.has_boundary:
         when = "now" if frame.step else "yet"
         return f"{problem.space.when_blank}, so there is no {boundary_name(problem)} {when}."
@@ -189,9 +170,28 @@ def state_sentence(frame: Frame, findings: Findings | None) -> str:
         return _loss_sentence(frame)
     if frame.errors == 0:
         within = f"some are {problem.rule.why_right_points_update}" if problem.rule.level else ""
-        point = "point" if problem.test is None else "training point"
         return f"Every {point} is right, but {within or 'the rule will still update w'}."
     return f"{_misclassified(frame)}."
+
+
+def _limit_sentence(frame: Frame, findings: Findings | None) -> str:
+    problem, limits = frame.problem, frame.problem.limits
+    limit, flag = count(limits.updates, "update"), "--max-updates"
+    if frame.step >= limits.steps:
+        epochs, rest = divmod(limits.steps, len(problem))
+        by_steps = rest or limits.steps == problem.setup.max_steps
+        limit = count(limits.steps, "step") if by_steps else count(epochs, "epoch")
+        flag = "--max-steps" if by_steps else "--max-epochs"
+    reached = f"The run reached its limit of {limit}."
+    if problem.has(Need.LOSS):
+        return f"{reached} {_loss_sentence(frame)}"
+    if findings is not None and findings.bound is not None and _visits_every_row(problem):
+        return f"{reached} With a higher {flag} it must converge."
+    if findings is not None and findings.separable is False and problem.setup.tie == "mistake":
+        return f"{reached} On these data it can never converge."
+    if not problem.has(Need.BOUND) or (findings and findings.separable is not None):
+        return f"{reached} {_misclassified(frame)}."
+    return f"{reached} That alone does not decide separability."
 
 
 def _misclassified(frame: Frame) -> str:
@@ -199,11 +199,9 @@ def _misclassified(frame: Frame) -> str:
 
 
 def _loss_sentence(frame: Frame) -> str:
-    problem, errors = frame.problem, f"{frame.errors:,} misclassified"
-    now = loss(problem, frame.scores)
-    said = (
-        f"{stated('Loss', now)}, with {errors}." if now is not None else f"{_misclassified(frame)}."
-    )
+    problem, said = frame.problem, f"{_misclassified(frame)}."
+    if (now := loss(problem, frame.scores)) is not None:
+        said = f"{stated('Loss', now)}, with {frame.errors:,} misclassified."
     # Zero weights have a loss of 1.
     if (now is None or now > 1) and problem.rule.rate >= (problem.learner.safe_rate or math.inf):
         said += f" That is worse than w = 0: {_why_diverged(problem)}."

@@ -51,25 +51,23 @@ def main_settings(problem: Problem) -> list[Setting]:
 
 def extra_features(problem: Problem) -> list[str]:
     setup = problem.setup
-    return _that_apply(
+    choices: list[tuple[str, object]] = [
         (problem.scaling.name if problem.scaling else "", problem.scaling),
         ("with x1·x2" if setup.features == "product" else setup.features, setup.features != "none"),
         (count(len(setup.add_feature), "formula"), setup.add_feature),
         (f"{setup.kernel} kernel", setup.kernel != "none"),
-    )
+    ]
+    return [text for text, applies in choices if applies]
 
 
 def _choices(problem: Problem) -> dict[str, str]:
     """A word or two for each choice that is not the default."""
-    setup = problem.setup
+    setup, rule = problem.setup, problem.rule.title
     order = "listed order" if problem.source.order_rows is not None else setup.order
     choices: dict[str, tuple[str, object]] = {
         "classes": (f"{len(problem.train.classes)} classes", problem.train.multiclass),
         "one_vs_rest": ("one against the rest", setup.one_vs_rest),
-        "rule": (
-            problem.rule.title.removeprefix("the "),
-            problem.rule.title != PerceptronRule.title,
-        ),
+        "rule": (rule.removeprefix("the "), rule != PerceptronRule.title),
         "batch": ("batch", setup.batch),
         "seed": (f"seed {setup.seed}", setup.seed),
         "gap": (f"gap {number(setup.gap or 0)}", setup.gap is not None),
@@ -119,10 +117,6 @@ def _in_words(setup: Setup, name: str) -> str:
     if not value or value == "none":
         return f"with{label[2:]}" if label.startswith("no ") else f"no {label}"
     return f"{label} {'; '.join(value) if isinstance(value, list) else value}"
-
-
-def _that_apply(*choices: tuple[str, object]) -> list[str]:
-    return [text for text, applies in choices if applies]
 
 
 def with_keys(note: str) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from perceptron_tui.core import NO_CLASS, Change, Terms, Working
-from perceptron_tui.core.needs import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, wrap
+from perceptron_tui.core import NO_CLASS, Change, Need, Terms, Working
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, padded
+from perceptron_tui.render.cells.canvas import wrap
 from perceptron_tui.render.numbers import is_short, rounded, signed, stated
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.arithmetic import (
@@ -48,7 +48,7 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
     problem, frame = scene.problem, scene.frame
     step = frame.pending or frame.visit
     assert step is not None
-    canvas = canvas.part(1, 0, canvas.width - 2)
+    canvas = padded(canvas)
     if frame.pending is not None:
         headline = _what_is_wrong(canvas, scene, step)
         meaning = _what_the_score_means(canvas, scene, step)
@@ -67,9 +67,8 @@ def draw_beat(canvas: Canvas, scene: Scene) -> None:
         lines = (_score_lines if frame.pending else _update_lines)(problem, step, terms)
         # A few terms are shown in full, even if that leaves the notes little room.
         table = below.part(width=below.width - (_NOTES_WIDTH if len(terms.inputs) > 4 else 18))
-        used = _draw_table(
-            table, terms, lines[: max(below.height - 1, 3)], 12 if scene.shows_words else 8
-        )
+        letters = 12 if scene.shows_words else 8
+        used = _draw_table(table, terms, lines[: max(below.height - 1, 3)], letters)
         below = below.part(x=used + 3)
     is_roomy = len(wrap(to_press[0], below.width)) < max(below.height, 3)
     hint = Paragraph(to_press[0 if is_roomy else 1], Ink.ACCENT, optional=frame.pending is None)
@@ -116,14 +115,12 @@ def _draw_table(canvas: Canvas, of: Terms, lines: Sequence[TableLine], letters: 
     for shown in range(min(len(largest), _MOST_TERMS), -1, -1):
         terms, rest = sorted(largest[:shown].tolist()), largest[shown:]
         rows = [["", *(shorten(of.name(j), 12 if j == of.bias else letters) for j in terms)]]
-        rows += [[line.name, *(rounded(line.values[j]) for j in terms)] for line in lines]
-        if len(rest):
-            rows[0].append("others")
-            for row, line in zip(rows[1:], lines):
+        rows[0] += ["others", "score"] if len(rest) else ["score"]
+        for line in lines:
+            row = [line.name, *(rounded(line.values[j]) for j in terms)]
+            if len(rest):
                 row.append(rounded(line.values[rest].sum()) if line.adds_up else "…")
-        rows[0].append("score")
-        for row, line in zip(rows[1:], lines):
-            row.append("" if line.score is None else rounded(line.score))
+            rows.append([*row, "" if line.score is None else rounded(line.score)])
         width = sum(max(map(canvas.measure, column)) + 2 for column in zip(*rows)) - 2
         if width <= canvas.width:
             break

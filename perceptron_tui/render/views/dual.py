@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from perceptron_tui.core import LinearSpace, Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.numbers import abridged, equals, factor, number, rounded, vector
 from perceptron_tui.render.plots.charts import draw_signed_bar
 from perceptron_tui.render.plots.pictures import draw_run
 from perceptron_tui.render.plots.scene import Scene
-from perceptron_tui.render.views.view import Placeholder, padded, two_panels, verdict_paragraph
+from perceptron_tui.render.views.view import Placeholder, two_panels, verdict_paragraph
 from perceptron_tui.setup.problem import Frame, Problem, Run
 from perceptron_tui.support import Floats, Ints, count, shorten
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key, padded
 from perceptron_tui.render.numbers import at_most, nice_ceiling, signed, vector
 from perceptron_tui.render.plotdata.curves import Axis, count_axis
 from perceptron_tui.render.plots.charts import Chart
@@ -15,8 +15,6 @@ from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import ROOM_TO_EDIT, Window
 from perceptron_tui.render.views.view import (
     Placeholder,
-    ThreePanels,
-    padded,
     three_panels,
     verdict_is_open,
     verdict_paragraph,
@@ -47,26 +45,19 @@ class EditorState:
     @classmethod
     def over(cls, scene: Scene) -> "EditorState":
         dataset = scene.problem.source.dataset
-        window = window_around(
-            project(dataset.points, dataset.labels, scene.classes, scene.axes),
-            dataset.dim,
-            ROOM_TO_EDIT,
-        )
+        xy = project(dataset.points, dataset.labels, scene.classes, scene.axes)
+        window = window_around(xy, dataset.dim, ROOM_TO_EDIT)
         return cls(window, np.add(window.low, window.high) / 2)
 
 
-def _panels(canvas: Canvas, scene: Scene) -> ThreePanels:
+def _panels(canvas: Canvas, scene: Scene) -> list[Canvas]:
     return three_panels(canvas, scene, max(canvas.height - len(_KEYS) - 2, 5))
-
-
-def _inside(canvas: Canvas, scene: Scene) -> Canvas:
-    left = _panels(canvas, scene).left
-    return left.part(1, 1, left.width - 2, left.height - 2)
 
 
 def plane_in(canvas: Canvas, scene: Scene, window: Window) -> Plane:
     """The plane that `draw` shows on this canvas."""
-    problem, dataset, inside = scene.problem, scene.problem.source.dataset, _inside(canvas, scene)
+    problem, dataset = scene.problem, scene.problem.source.dataset
+    inside = _panels(canvas, scene)[0].inside
     size = inside.width, inside.height
     return scene.cached(
         "editor",
@@ -77,7 +68,7 @@ def plane_in(canvas: Canvas, scene: Scene, window: Window) -> Plane:
 
 def cell_at(canvas: Canvas, scene: Scene, plane: Plane, x: int, y: int) -> Ints:
     """The plane's cell at a place on the screen."""
-    area = plane.area(_inside(canvas, scene))
+    area = plane.area(_panels(canvas, scene)[0].inside)
     return np.array([x - area.left, y - area.top])
 
 

@@ -11,23 +11,28 @@ import numpy as np
 from perceptron_tui.core import Need
 from perceptron_tui.render.cells import Canvas, Ink, Legend, Paragraph, Theme, class_ink, key
 from perceptron_tui.render.cells.theme import GREYS
-from perceptron_tui.render.numbers import compact, equals, factor, nice_ticks
-from perceptron_tui.render.plots.along_w import draw_along_w
-from perceptron_tui.render.plots.pictures import draw_run, ring_visited
+from perceptron_tui.render.numbers import equals, factor
+from perceptron_tui.render.plots.pictures import draw_along_w, draw_run, ring_visited
 from perceptron_tui.render.plots.scatter import Scatter
 from perceptron_tui.render.plots.scene import Controls, Scene
-from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window
-from perceptron_tui.render.views.lift_geometry import Box, Camera, Sheet, camera_on_the_gap
+from perceptron_tui.render.plots.viewport import GUTTER, Viewport, Window, true_ticks
+from perceptron_tui.render.views.lift_geometry import (
+    BASE,
+    Box,
+    Camera,
+    Edge,
+    Sheet,
+    axis_edges,
+    camera_on_the_gap,
+)
 from perceptron_tui.render.views.view import two_panels, verdict_paragraph
 from perceptron_tui.setup.problem import Problem
-from perceptron_tui.support import Bools, Floats, shorten
+from perceptron_tui.support import Bools, Floats, Ints, shorten
 
 _GLASS = GREYS + 1
 _COLUMNS_FOR_A_STEM = 3  # any closer, and they hide more than they show
 _STEMS = "A stem ends at a × on the plane. The longer it is, the larger is |score|."
-_FLOOR = np.array([[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]], float)
 _UPRIGHT = 2  # the axis of the third feature
-_BASE = np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]], float)
 
 
 def height_name(problem: Problem) -> str | None:
@@ -80,6 +85,13 @@ class Stage:
     camera: Camera
     sheet: Sheet | None
 
+    def cells(self, places: Floats) -> Ints:
+        return self.view.cells(self.camera.project(places))
+
+    def extent(self, edge: Edge) -> Floats:
+        """In columns and rows."""
+        return np.abs(self.camera.project(edge.end - edge.start)) / self.view.cell
+
     def hidden(self, places: Floats) -> Bools:
         if self.sheet is None:
             return np.zeros(len(places), bool)
@@ -95,7 +107,7 @@ class Stage:
 
     def line(self, start: Floats, end: Floats, ink: Ink) -> None:
         """The hidden part is dotted as well, for a terminal without colour."""
-        (left, top), (right, bottom) = self.view.cells(self.camera.project(np.array([start, end])))
+        (left, top), (right, bottom) = self.cells(np.array([start, end]))
         cells = max(abs(right - left), abs(bottom - top), 1)
         places = np.linspace(start, end, cells + 1)
         hidden = self.hidden((places[:-1] + places[1:]) / 2)
@@ -111,8 +123,7 @@ class Stage:
         if self.sheet is None:
             return
         rows, columns = np.indices(self.area.chars.shape)
-        centres = self.view.centre_of(0, 0) + np.stack([columns, -rows], axis=-1) * self.view.cell
-        covered = self.sheet.covers(self.camera, centres.reshape(-1, 2)).reshape(rows.shape)
+        covered = self.sheet.covers(self.camera, self.view.centres()).reshape(rows.shape)
         if self.area.theme.shades:
             self.area.paper[covered] = _GLASS
         else:
@@ -148,7 +159,7 @@ def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
     edges = axis_edges(box, camera, rise if is_lifted else 0)[: len(names)]
     stage.tint_sheet()
     if sheet is None or not is_lifted:
-        stage.outline(box.flattened(_FLOOR, 0), Ink.FRAME)
+        stage.outline(box.flattened(BASE, 0), Ink.FRAME)
     for edge in edges:
         stage.line(edge.start, edge.end, Ink.FRAME)
     if sheet is not None:
@@ -159,7 +170,7 @@ def draw_space(canvas: Canvas, scene: Scene, rise: float) -> list[Paragraph]:
     scatter.shapes(area, frame.wrong)
     ring_visited(scatter, area, scene, shaded=False)
     _dim_points(area, scatter, stage.hidden(points))
-    label_axes(area, scatter.viewport, camera, box, edges, names)
+    _label_axes(stage, box, edges, names)
     if has_stems and sheet is not None:
         return [Paragraph(_STEMS, Ink.FAINT, optional=True)]
     return []
@@ -213,7 +224,7 @@ def _window(area: Canvas, camera: Camera) -> Window:
 def _draw_stems(stage: Stage, points: Floats, feet: Floats, labels: Floats) -> None:
     for row in np.argsort(points @ stage.camera.towards_viewer):  # the nearest last
         stage.line(points[row], feet[row], class_ink(labels[row]))
-    for (x, y), label in zip(stage.view.cells(stage.camera.project(feet)).tolist(), labels):
+    for (x, y), label in zip(stage.cells(feet).tolist(), labels):
         stage.area.write(x, y, "×", class_ink(label))
 
 
@@ -227,85 +238,45 @@ def _dim_points(area: Canvas, scatter: Scatter, hidden: Bools) -> None:
     area.ink[dim & np.isin(area.ink, [Ink.PLUS, Ink.MINUS])] = Ink.FAINT
 
 
-@dataclass(frozen=True, eq=False)
-class Edge:
-    axis: int
-    start: Floats  # the end with the lower value
-    end: Floats
-
-    def at(self, share: float) -> Floats:
-        return self.start + share * (self.end - self.start)
-
-
-def axis_edges(box: Box, camera: Camera, rise: float) -> list[Edge]:
-    """The two edges of the base that are lowest on the screen, and the upright one on the left."""
-    x, y, _ = _BASE[Camera(camera.turn, camera.tilt or 1).project(_BASE)[:, 1].argmin()]
-    left = _BASE[camera.project(_BASE)[:, 0].argmin()]
-    ends = [[[-1, y, -1], [1, y, -1]], [[x, -1, -1], [x, 1, -1]], [left, left * [1, 1, -1]]]
-    return [Edge(axis, *box.flattened(np.array(two), rise)) for axis, two in enumerate(ends)]
-
-
-def label_axes(
-    area: Canvas,
-    view: Viewport,
-    camera: Camera,
-    box: Box,
-    edges: Sequence[Edge],
-    names: Sequence[str],
-) -> None:
+def _label_axes(stage: Stage, box: Box, edges: Sequence[Edge], names: Sequence[str]) -> None:
     """It comes last, and covers no point. The names go first, since room is short."""
+    area = stage.area
     for edge, name in zip(edges, names):
         size = area.measure(name)
         if edge.axis == _UPRIGHT:
-            x, y = view.cells(camera.project(edge.end)).tolist()
+            x, y = stage.cells(edge.end).tolist()
             places = [(max(x - size // 2, 0), y - 1), (x + 2, y), (0, 0)]
         else:
-            x, y = _outside(view, camera, edge, 0.5, size)
+            x, y = _outside(stage, edge, 0.5, size)
             x = max(min(x, area.width - size), 0)
             places = [(x, y + 1), (x, y), (x, y - 1), (x, area.height - 1)]
         for x, y in places:
-            if _is_free(area, x, y, size):
+            if area.has_room(x, y, size):
                 area.write(x, y, name, Ink.TEXT)
                 break
-    for edge, _ in reversed(list(zip(edges, names))):
-        columns, rows = np.abs(camera.project(edge.end - edge.start)) / view.cell
+    for edge in reversed(edges):
+        columns, rows = stage.extent(edge)
         most = int(max(columns / 6, rows / 2.5))
         for share, text in _ticks(box, edge.axis, min(most, 5 if edge.axis == _UPRIGHT else 3)):
-            x, y = _outside(view, camera, edge, share, len(text))
-            if _is_free(area, x, y, len(text)):
+            x, y = _outside(stage, edge, share, len(text))
+            if area.has_room(x, y, len(text)):
                 area.write(x, y, text, Ink.FAINT)
 
 
-def _outside(
-    view: Viewport, camera: Camera, edge: Edge, share: float, size: int
-) -> tuple[int, int]:
+def _outside(stage: Stage, edge: Edge, share: float, size: int) -> tuple[int, int]:
     """Where a text of that size begins, to be beside the edge and away from the box."""
-    x, y = view.cells(camera.project(edge.at(share))).tolist()
-    across, up = np.abs(camera.project(edge.end - edge.start)) / view.cell
+    x, y = stage.cells(edge.at(share)).tolist()
+    across, up = stage.extent(edge)
     if edge.axis == _UPRIGHT:
         return x - size - 1, y
     if across > 6 * up:
         return x - size // 2, y + 1
-    is_on_the_left = camera.project(edge.at(0.5))[0] < 0
+    is_on_the_left = stage.camera.project(edge.at(0.5))[0] < 0
     return (x - size if is_on_the_left else x + 1), y + 1
 
 
 def _ticks(box: Box, axis: int, most: int) -> list[tuple[float, str]]:
     """How far along the edge each is, and its label, if that is short and true."""
     low, span = box.centre[axis] - box.half[axis], 2 * box.half[axis]
-    if most < 1 or not low + span > low:
-        return []
-    return [
-        ((tick - low) / span, compact(tick))
-        for tick in nice_ticks(low, low + span, max(most, 3))
-        if abs(float(f"{tick:.4g}") - tick) < span / 1000 and len(compact(tick)) < GUTTER
-    ]
-
-
-def _is_free(area: Canvas, x: int, y: int, size: int) -> bool:
-    if not (0 <= x <= area.width - size and 0 <= y < area.height):
-        return False
-    under = area.chars[y, x : x + size]
-    around = area.chars[y, max(x - 1, 0) : x + size + 1]
-    runs_into_a_word = any(chr(code).isalnum() for code in around.tolist())
-    return bool(np.isin(under, [ord(" "), ord(".")]).all()) and not runs_into_a_word
+    ticks = true_ticks(low, low + span, max(most, 3)) if most else []
+    return [((tick - low) / span, text) for tick, text in ticks if len(text) < GUTTER]

@@ -1,4 +1,4 @@
-"""The lift in three dimensions: its box, the camera, and the piece of the plane that is drawn."""
+"""The lift in three dimensions: its box and axes, the camera, and a piece of the plane."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +8,7 @@ import numpy as np
 
 from perceptron_tui.support import Bools, Floats
 
+BASE = np.array([[-1, -1, -1], [1, -1, -1], [1, 1, -1], [-1, 1, -1]], float)
 _SHEET_BORDER = 0.2  # beyond the outermost foot, in half-widths of the box
 _FURTHEST_PLANE = 2.0  # from the middle of the box; its corners are at √3
 
@@ -128,3 +129,21 @@ class Sheet:
     def hides(self, camera: Camera, places: Floats) -> Bools:
         is_beyond = self.heights(places) * (self.normal @ camera.towards_viewer) < -1e-9
         return is_beyond & self.covers(camera, camera.project(places))
+
+
+@dataclass(frozen=True, eq=False)
+class Edge:
+    axis: int
+    start: Floats  # the end with the lower value
+    end: Floats
+
+    def at(self, share: float) -> Floats:
+        return self.start + share * (self.end - self.start)
+
+
+def axis_edges(box: Box, camera: Camera, rise: float) -> list[Edge]:
+    """The two edges of the base that are lowest on the screen, and the upright one on the left."""
+    x, y, _ = BASE[Camera(camera.turn, camera.tilt or 1).project(BASE)[:, 1].argmin()]
+    left = BASE[camera.project(BASE)[:, 0].argmin()]
+    ends = [[[-1, y, -1], [1, y, -1]], [[x, -1, -1], [x, 1, -1]], [left, left * [1, 1, -1]]]
+    return [Edge(axis, *box.flattened(np.array(two), rise)) for axis, two in enumerate(ends)]

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 
 from perceptron_tui.core import Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, padded
 from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.reading import term_noun
-from perceptron_tui.render.plots.along_w import draw_along_w
 from perceptron_tui.render.plots.images import draw_images
 from perceptron_tui.render.plots.neuron import draw_neuron
-from perceptron_tui.render.plots.pictures import draw_run
+from perceptron_tui.render.plots.pictures import draw_along_w, draw_run
 from perceptron_tui.render.plots.progress import draw_accuracy, draw_mistakes
 from perceptron_tui.render.plots.race import race_table
 from perceptron_tui.render.plots.scene import Scene
@@ -25,7 +24,6 @@ from perceptron_tui.render.views.view import (
     columns,
     enlarged,
     halves,
-    padded,
     two_panels,
     verdict_paragraph,
 )
@@ -49,9 +47,8 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     if scene.controls.sketch is not None:
         return draw_sketch(canvas, scene, scene.controls.sketch)
     panels = _arrange(canvas, scene)
-    for draw_panel, panel in zip(
-        panels, enlarged(canvas, scene.controls.enlarged_panel, *panels.values())
-    ):
+    placed = enlarged(canvas, scene.controls.enlarged_panel, *panels.values())
+    for draw_panel, panel in zip(panels, placed):
         draw_panel(panel, scene)
     said = step_paragraphs(scene, canvas.width - 2)
     if not scene.controls.interactive:
@@ -60,7 +57,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         optional = [paragraph._replace(optional=True) for paragraph in said if scene.frame.step]
         return [*race_table(canvas, scene, scene.pinned), *optional[:1]]
     verdict = verdict_paragraph(scene, promise_sentence)
-    if scene.frame is not scene.cursor.frame:  # the result says it all
+    if scene.shows_result:  # which says it all
         return [*said, *_chosen_predictor(scene)]
     if scene.frame.step:
         return [*said, *_chosen_predictor(scene), verdict._replace(optional=True)]
@@ -135,16 +132,17 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
     frame, problem = scene.frame, scene.problem
     if frame.visit is not None:
         return working(problem, frame.visit, width)
-    if frame is not scene.cursor.frame:
-        return [Paragraph(_result_sentence(scene), optional=True)]
+    if scene.shows_result:
+        result = "Press b to go back through the updates."
+        if problem.has(Need.ONE_VECTOR | Need.DENSE):
+            result = f"It ended at {_weights_in_words(scene)}."
+        return [Paragraph(result, optional=True)]
     if frame.step:
         return [Paragraph("No point would cause an update, so this order has none to visit.")]
     notes = list(map(with_keys, problem.notes)) if scene.controls.interactive else problem.notes
     if len(notes) > _NOTES_SHOWN:
-        notes = [
-            *notes[: _NOTES_SHOWN - 1],
-            f"Press i for {len(notes) - 2} more notes on the data.",
-        ]
+        shown = notes[: _NOTES_SHOWN - 1]
+        notes = [*shown, f"Press i for {len(notes) - len(shown)} more notes on the data."]
     paragraphs = [Paragraph(note) for note in notes]
     if scene.shows_words:
         origin = "" if frame.state.any() else ", which starts at 0"
@@ -152,9 +150,7 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
         start = f"Each {term_noun(problem)} has a weight{whose}{origin}."
         paragraphs.append(Paragraph(start, optional=True))
     elif problem.has(Need.WEIGHTS):
-        notation = problem.notation
-        where = f", with the {notation.noun} {notation.end}" if problem.bias else ""
-        start = f"The weights start at w = {vector(notation.weights(frame.state))}{where}."
+        start = f"The weights start at {_weights_in_words(scene)}."
         if problem.model.shape:
             origin = "" if frame.state.any() else ", which start at 0"
             start = f"Each class has weights w of its own{origin}."
@@ -164,12 +160,10 @@ def step_paragraphs(scene: Scene, width: int = 78) -> list[Paragraph]:
     return paragraphs
 
 
-def _result_sentence(scene: Scene) -> str:
-    problem, notation = scene.problem, scene.problem.notation
-    if not problem.has(Need.ONE_VECTOR | Need.DENSE):
-        return "Press b to go back through the updates."
-    where = f", with the {notation.noun} {notation.end}" if problem.bias else ""
-    return f"It ended at w = {vector(notation.weights(scene.frame.state))}{where}."
+def _weights_in_words(scene: Scene) -> str:
+    notation = scene.problem.notation
+    where = f", with the {notation.noun} {notation.end}" if scene.problem.bias else ""
+    return f"w = {vector(notation.weights(scene.frame.state))}{where}"
 
 
 def _rule_sentence(problem: Problem) -> str:
@@ -196,6 +190,5 @@ def _chosen_predictor(scene: Scene) -> list[Paragraph]:
     accuracy = ""
     if results is not None and results.step == scene.frame.step:
         accuracy = f" ({percent(results.of[name].grade.accuracy)})"
-    return [
-        Paragraph(f"These are the last weights. Press v, then a, for {name}{accuracy}.", Ink.FAINT)
-    ]
+    said = f"These are the last weights. Press v, then a, for {name}{accuracy}."
+    return [Paragraph(said, Ink.FAINT)]

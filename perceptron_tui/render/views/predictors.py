@@ -1,11 +1,9 @@
 """Which weights do best on new points? Last, pocket, averaged and voted, on the test points."""
 
-from typing import NamedTuple
-
 from perceptron_tui.analysis.grading import Grade
 from perceptron_tui.analysis.history import PredictorResults
 from perceptron_tui.core import NO_CLASS, Need
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key, padded
 from perceptron_tui.render.numbers import percent, vector
 from perceptron_tui.render.plotdata.progress import best_predictors, confusion, judged_grade
 from perceptron_tui.render.plots.classes import Classes, classes_of
@@ -14,14 +12,10 @@ from perceptron_tui.render.plots.images import draw_weight_images
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import open_picture, picture_plane
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.progress import (
-    draw_accuracy,
-    draw_predictor_curves,
-    why_no_results,
-)
+from perceptron_tui.render.plots.progress import draw_predictor_curves, why_no_results
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_top_words
-from perceptron_tui.render.views.view import NO_PICTURE, Placeholder, columns, enlarged, padded
+from perceptron_tui.render.views.view import NO_PICTURE, Placeholder, columns, enlarged
 from perceptron_tui.setup.options import PREDICTORS
 from perceptron_tui.support import count, listing
 
@@ -37,20 +31,13 @@ _LEAST_CHART = 7  # lines
 _LEAST_PICTURE = 26  # columns
 
 
-class _Panels(NamedTuple):
-    picture: Canvas
-    table: Canvas | None = None
-    chart: Canvas | None = None
-    matrix: Canvas | None = None
-
-
 def plane_in(canvas: Canvas, scene: Scene, wants_matrix: bool) -> Plane:
     """The plane that `draw` shows on this canvas."""
-    picture = _arrange(canvas, scene, wants_matrix).picture
+    picture = _arrange(canvas, scene, wants_matrix)["picture"]
     return picture_plane(picture, scene, test=scene.on_test is not None)
 
 
-def _arrange(canvas: Canvas, scene: Scene, wants_matrix: bool) -> _Panels:
+def _arrange(canvas: Canvas, scene: Scene, wants_matrix: bool) -> dict[str, Canvas]:
     """The matrix is shown if there is room for everything, or else when the user asks for it."""
     # Only the size of each class matters here, and that is the same for any weights.
     counts = scene.cached("class sizes", None, lambda: confusion(scene.problem, _last(scene)))
@@ -68,8 +55,8 @@ def _arrange(canvas: Canvas, scene: Scene, wants_matrix: bool) -> _Panels:
         panels = {"table": top, "chart": rest}
     else:
         panels = {"table": top, "matrix": rest} if height <= rest.height else {"matrix": right}
-    left, *others = enlarged(canvas, scene.controls.enlarged_panel, left, *panels.values())
-    return _Panels(left, **dict(zip(panels, others)))
+    placed = enlarged(canvas, scene.controls.enlarged_panel, left, *panels.values())
+    return dict(zip(["picture", *panels], placed))
 
 
 def _last(scene: Scene) -> Grade:
@@ -87,17 +74,13 @@ def draw(
         name, grade = "last", _last(scene)
     else:
         grade = judged_grade(results, name)
-    is_complete = _draw_picture(panels.picture, scene, results, name, grade)
-    if panels.table and results:
-        _draw_table(panels.table, results, name)
-    elif panels.table:
-        Placeholder("Predictors", "Only the last weights are shown.").draw(panels.table)
-    if panels.chart and results:
-        draw_predictor_curves(panels.chart, scene, name)
-    elif panels.chart:
-        draw_accuracy(panels.chart, scene)
-    if panels.matrix:
-        draw_confusion(panels.matrix, _true_classes(scene), confusion(problem, grade))
+    is_complete = _draw_picture(panels["picture"], scene, results, name, grade)
+    if "table" in panels:
+        _draw_table(panels["table"], results, name)
+    if "chart" in panels:
+        draw_predictor_curves(panels["chart"], scene, name)
+    if "matrix" in panels:
+        draw_confusion(panels["matrix"], _true_classes(scene), confusion(problem, grade))
 
     said = [Paragraph(excuse or _answer(scene, grade))]
     if scene.on_test is None:
@@ -106,7 +89,7 @@ def draw(
         said.append(Paragraph(_meaning(scene, results, name), optional=True))
     if not is_complete:
         said.append(Paragraph("Counting the votes across the picture…", Ink.FAINT, optional=True))
-    if panels.matrix and (problem.model.predict(grade.scores) == NO_CLASS).any():
+    if "matrix" in panels and (problem.model.predict(grade.scores) == NO_CLASS).any():
         tie = "A tie is misclassified, and the matrix counts it under another class."
         said.append(Paragraph(tie, Ink.FAINT, optional=True))
     return said
@@ -178,7 +161,10 @@ def _draw_picture(
     return field is not None
 
 
-def _draw_table(canvas: Canvas, results: PredictorResults, chosen: str) -> None:
+def _draw_table(canvas: Canvas, results: PredictorResults | None, chosen: str) -> None:
+    if results is None:
+        Placeholder("Predictors", "Only the last weights are shown.").draw(canvas)
+        return
     has_test = results.of["last"].test_grade is not None
     title = f"{'Accuracy' if has_test else 'Training'} at step {results.step:,}"
     inside = padded(canvas.panel(title))

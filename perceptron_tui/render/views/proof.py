@@ -1,7 +1,7 @@
 """The convergence proof, live: kηδ ≤ w·u ≤ ‖w‖ ≤ ηR√k."""
 
 from perceptron_tui.analysis.report import proof_report
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.numbers import amount, at_most, equals, stated
 from perceptron_tui.render.plotdata.curves import Curves, Role
 from perceptron_tui.render.plotdata.progress import Measured, proof_curves
@@ -15,7 +15,6 @@ from perceptron_tui.render.views.view import (
     NO_PICTURE,
     Placeholder,
     enlarged,
-    padded,
     verdict_is_open,
     verdict_paragraph,
 )
@@ -61,7 +60,7 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
     for panel in points:
         _draw_separator(panel, scene)
 
-    said = [
+    return [
         Paragraph(
             "Each update adds to w·u faster than ‖w‖ can grow, yet w·u can never pass ‖w‖. "
             f"So it must stop within {at_most(bound)} updates."
@@ -72,8 +71,8 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
             optional=True,
         ),
         verdict_paragraph(scene),
+        Paragraph(_why(scene), Ink.FAINT, optional=True),
     ]
-    return [*said, Paragraph(_why(scene), Ink.FAINT, optional=True)]
 
 
 def _why(scene: Scene) -> str:

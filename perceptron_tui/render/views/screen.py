@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, wrap
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, padded
 from perceptron_tui.render.plots.scene import Scene
 
 MIN_WIDTH, MIN_HEIGHT = 60, 18
@@ -50,10 +50,8 @@ def draw_hints(line: Canvas, hints: Hints, always: Hints) -> None:
 
 def draw_caption(canvas: Canvas, paragraphs: Sequence[Paragraph], last: Paragraph | None) -> None:
     """`last` is a notice or the run's state. It always has room."""
-    canvas = canvas.part(1, 0, canvas.width - 2)
-    needed = (
-        min(len(wrap(canvas.theme.text(last.text), canvas.width)), canvas.height) if last else 0
-    )
+    canvas = padded(canvas)
+    needed = min(canvas.lines_for(last.text), canvas.height) if last else 0
     used = canvas.part(height=canvas.height - needed).write_paragraphs(paragraphs)
     if last:
         canvas.part(y=used).write_paragraphs([last])

@@ -1,13 +1,9 @@
 """Can any line separate these points? The classes' hulls, and if not, the least slack."""
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.numbers import number, vector
 from perceptron_tui.render.plotdata.separation import SeparationPlot, SlackPlot
-from perceptron_tui.render.plots.progress import (
-    draw_accuracy,
-    draw_predictor_curves,
-    why_no_results,
-)
+from perceptron_tui.render.plots.progress import draw_predictor_curves
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.separation import draw_hulls, draw_slack, separation_of, slack_of
 from perceptron_tui.render.prose.arithmetic import boundary_name
@@ -24,7 +20,6 @@ from perceptron_tui.render.views.view import (
     Placeholder,
     columns,
     enlarged,
-    padded,
     two_panels,
     verdict_is_open,
     verdict_paragraph,
@@ -32,7 +27,6 @@ from perceptron_tui.render.views.view import (
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import count, shorten
 from perceptron_tui.theory.margin import Verdict
-from perceptron_tui.theory.slack import Slack
 
 _MIX = "A mix is an average of rows, in which each counts by its share."
 _SHARE = "u is built from those rows, and each counts in it by its share."
@@ -67,15 +61,14 @@ def draw(canvas: Canvas, scene: Scene, slack_first: bool = False) -> list[Paragr
         _draw_answer(right, scene, verdict)
         said = _verdict_paragraphs(scene, verdict)
         return [*said, Paragraph(_why_no_slack(scene), Ink.FAINT)] if slack_first else said
-    _draw_with_slack(canvas, scene, verdict, slack, slack_first)
-    plot, grade = slack_of(scene, slack)
-    explained = slack_sentence(scene.problem, plot, grade.errors)
+    plot = slack_of(scene, slack)
+    _draw_with_slack(canvas, scene, verdict, plot, slack_first)
+    explained = slack_sentence(scene.problem, plot)
     if slack_first:
-        wrong = f"The weights that fall least short misclassify {count(grade.errors, 'point')}."
+        line, points = boundary_name(scene.problem), count(plot.grade.errors, "point")
+        wrong = f"The weights that fall least short misclassify {points}."
         return [
-            Paragraph(
-                f"No {boundary_name(scene.problem)} gets every point right. {wrong}", optional=True
-            ),
+            Paragraph(f"No {line} gets every point right. {wrong}", optional=True),
             Paragraph(explained),
             Paragraph(optima_sentence(slack), optional=True),
             Paragraph(fewest_errors_sentence(findings), Ink.SECOND, optional=True),
@@ -85,7 +78,7 @@ def draw(canvas: Canvas, scene: Scene, slack_first: bool = False) -> list[Paragr
 
 
 def _draw_with_slack(
-    canvas: Canvas, scene: Scene, verdict: Verdict, slack: Slack, slack_first: bool
+    canvas: Canvas, scene: Scene, verdict: Verdict, plot: SlackPlot, slack_first: bool
 ) -> None:
     chosen, half = scene.controls.enlarged_panel, canvas.width // 2
     if canvas.height >= _TALL:
@@ -93,20 +86,20 @@ def _draw_with_slack(
         first, rest = bottom.beside(half)
         panels = enlarged(canvas, chosen, *top.beside(half), first, *rest.beside(rest.width // 2))
         draw_hulls(panels[0], scene)
-        draw_slack(panels[1], scene, slack)
+        draw_slack(panels[1], scene, plot)
         _draw_answer(panels[2], scene, verdict)
-        _draw_pocket(panels[3], scene)
-        _draw_slack_rows(panels[4], scene, slack)
+        draw_predictor_curves(panels[3], scene, "pocket", close_up=True)
+        _draw_slack_rows(panels[4], scene, plot)
     elif slack_first:
         left, right = columns(canvas)
         left, top, bottom = enlarged(canvas, chosen, left, *right.above(right.height - 6))
-        draw_slack(left, scene, slack)
-        _draw_pocket(top, scene)
-        _draw_slack_rows(bottom, scene, slack)
-    elif slack_of(scene, slack)[0].has_boundary:
+        draw_slack(left, scene, plot)
+        draw_predictor_curves(top, scene, "pocket", close_up=True)
+        _draw_slack_rows(bottom, scene, plot)
+    elif plot.has_boundary:
         left, right = two_panels(canvas, scene, half)
         draw_hulls(left, scene)
-        draw_slack(right, scene, slack)
+        draw_slack(right, scene, plot)
     else:
         left, right = two_panels(canvas, scene)
         draw_hulls(left, scene)
@@ -162,15 +155,8 @@ def _draw_answer(canvas: Canvas, scene: Scene, verdict: Verdict) -> None:
     inside.part(y=1).write_table(rows, inks)
 
 
-def _draw_pocket(canvas: Canvas, scene: Scene) -> None:
-    if why_no_results(scene):
-        draw_accuracy(canvas, scene)
-    else:
-        draw_predictor_curves(canvas, scene, "pocket", close_up=True)
-
-
-def _draw_slack_rows(canvas: Canvas, scene: Scene, slack: Slack) -> None:
-    needy = slack_of(scene, slack)[0].rows
+def _draw_slack_rows(canvas: Canvas, scene: Scene, plot: SlackPlot) -> None:
+    slack, needy = plot.slack, plot.rows
     title = f"{len(needy):,} of {len(scene.problem):,} rows need slack"
     inside = padded(canvas.panel(title, [caption("analyze lists them all")]))
     shown = needy[: max(inside.height - 1, 0)]
@@ -221,13 +207,13 @@ def separator_sentence(problem: Problem, verdict: Verdict) -> str:
     )
 
 
-def slack_sentence(problem: Problem, plot: SlackPlot, misclassified: int) -> str:
+def slack_sentence(problem: Problem, plot: SlackPlot) -> str:
     if not plot.has_boundary:
         return (
             "Slack ξ is how far a row's y·score falls short of 1. The weights with the least "
             f"slack score every point alike, so they have no {boundary_name(problem)}."
         )
-    points = count(misclassified, "point")
+    points = count(plot.grade.errors, "point")
     return (
         "Slack ξ is how far a point falls short of its margin, where y·score = 1. The "
         f"{boundary_name(problem)} with the least slack misclassifies {points}."

@@ -8,7 +8,7 @@ import numpy as np
 from perceptron_tui.analysis.grading import Attempt
 from perceptron_tui.core import with_constant
 from perceptron_tui.core.vectors import dot
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, key, padded
 from perceptron_tui.render.numbers import equals, number, signed, stated, vector
 from perceptron_tui.render.plots.legend import wrong_key
 from perceptron_tui.render.plots.pictures import (
@@ -20,7 +20,7 @@ from perceptron_tui.render.plots.plane import Plane
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.viewport import zero_crossings
 from perceptron_tui.render.prose.arithmetic import boundary_name, written_sum
-from perceptron_tui.render.views.view import padded, three_panels, verdict_paragraph
+from perceptron_tui.render.views.view import three_panels, verdict_paragraph
 from perceptron_tui.support import Floats, exact, shorten
 
 
@@ -35,7 +35,7 @@ class Handle:
     def on(cls, plane: Plane, weights: Floats) -> "Handle":
         """Where the boundary is nearest the middle. If none is in view, at the middle."""
         view, slope = plane.viewport, np.zeros(2)
-        slope[: plane.dim] = weights[_inputs(plane)]
+        slope[: plane.dim] = weights[plane.shown]
         place = (view.low + view.high) / 2
         if not plane.problem.bias:
             place = np.zeros(2)
@@ -48,35 +48,27 @@ class Handle:
     def turned(self, plane: Plane, degrees: float) -> "Handle":
         """Anticlockwise, as the screen shows it."""
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        x, y = self.slope * _square(plane)
-        return replace(self, slope=[cos * x - sin * y, sin * x + cos * y] / _square(plane))
+        x, y = self.slope * plane.viewport.square
+        return replace(self, slope=[cos * x - sin * y, sin * x + cos * y] / plane.viewport.square)
 
     def turned_to(self, plane: Plane, xy: Floats) -> "Handle":
         """By the smaller turn that points the line at a place."""
-        (x, y), (dx, dy) = self.slope * _square(plane), (xy - self.place) / _square(plane)
+        x, y = self.slope * plane.viewport.square
+        dx, dy = (xy - self.place) / plane.viewport.square
         degrees = math.degrees(math.atan2(dy, dx) - math.atan2(y, x))
         return self.turned(plane, degrees % 180 - 90)
 
     def applied(self, plane: Plane, weights: Floats) -> Floats:
         """New weights for the picture's inputs and the bias, as round as the eye allows."""
-        weights, square = weights.copy(), _square(plane)
+        weights, square = weights.copy(), plane.viewport.square
         rise = math.hypot(*(self.slope * square))  # of the score, over one column
-        for j, slope, size in zip(_inputs(plane), self.slope, square):
+        for j, slope, size in zip(plane.shown, self.slope, square):
             weights[j] = _rounded(slope, rise / size / 60)
         if plane.problem.bias:
             with np.errstate(all="ignore"):
                 score = plane.features_at(self.place[None])[0] @ weights[:-1]
             weights[-1] = _rounded(-score, rise / 4)
         return weights
-
-
-def _inputs(plane: Plane) -> list[int]:
-    return list(plane.axes[: plane.dim])
-
-
-def _square(plane: Plane) -> Floats:
-    """The size of a square on the screen, one column wide."""
-    return plane.viewport.cell / [1, 2]
 
 
 def _rounded(value: float, precision: float) -> float:
@@ -103,21 +95,19 @@ class SteerState:
 
 def plane_in(canvas: Canvas, scene: Scene) -> Plane:
     """The plane that `draw` shows on this canvas."""
-    return picture_plane(three_panels(canvas, scene).left, scene)
+    return picture_plane(three_panels(canvas, scene)[0], scene)
 
 
 def place_at(canvas: Canvas, scene: Scene, plane: Plane, x: int, y: int) -> Floats | None:
     """The place in the plane at a cell of the screen, if it is in the picture."""
-    area = plane.area(three_panels(canvas, scene).left.part(1, 1))
+    area = plane.area(three_panels(canvas, scene)[0].inside)
     cell = np.array([x - area.left, y - area.top])
     return plane.viewport.centre_of(*cell) if plane.viewport.shows(cell) else None
 
 
 def draw(canvas: Canvas, scene: Scene, state: SteerState) -> list[Paragraph]:
-    lines = min(
-        len(state.attempt.weights) + 2, max(canvas.height - 6, 4), max(canvas.height // 2, 6)
-    )
-    left, top, bottom = three_panels(canvas, scene, lines)
+    most = min(max(canvas.height - 6, 4), max(canvas.height // 2, 6))  # lines of weights
+    left, top, bottom = three_panels(canvas, scene, min(len(state.attempt.weights) + 2, most))
     plane = _draw_picture(left, scene, state)
     _draw_weights(top, scene, state)
     _draw_result(bottom, state, with_margin=not scene.controls.held_back)
@@ -148,8 +138,7 @@ def _draw_picture(canvas: Canvas, scene: Scene, state: SteerState) -> Plane:
     plane.number_line(area)
     plane.arrow(area, attempt.weights)
     if plane.boundary(area, field, Ink.STRONG):
-        handle = state.handle_on(plane)
-        x, y = plane.viewport.cells(handle.place).tolist()
+        x, y = plane.viewport.cells(state.handle_on(plane).place).tolist()
         area.put(x, y, "◆", Ink.ACCENT)
     else:
         explain_missing_boundary(picture, bool(attempt.weights.any()), attempt.wrong)

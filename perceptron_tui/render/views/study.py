@@ -6,7 +6,7 @@ import numpy as np
 
 from perceptron_tui.analysis.hoeffding import LEARNERS, SWEEP_SIZES, Design, Study
 from perceptron_tui.analysis.report import Report
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, key, padded
 from perceptron_tui.render.numbers import amount, nice_ceiling, number, percent
 from perceptron_tui.render.plotdata.curves import Axis
 from perceptron_tui.render.plots.charts import Chart
@@ -55,27 +55,23 @@ def draw(canvas: Canvas, study: Study, sweep: bool, enlarged_panel: int | None) 
 def draw_sample(canvas: Canvas, study: Study) -> None:
     sample, dim = study.sample, study.design.dim
     shown = min(len(sample), max(_POINTS_DRAWN, canvas.chars.size // 8))
-    title = (
-        f"{shown:,} of the {len(sample):,} points" if shown < len(sample) else count(shown, "point")
-    )
+    title = count(len(sample), "point")
+    title = f"{shown:,} of the {title}" if shown < len(sample) else title
     legend = [key(name[0].upper(), ink, name) for name, ink in _INKS.items()]
     inside = canvas.panel(f"{title}, sliced at 0" if dim > 2 else title, legend)
     xy = np.column_stack([sample.points[:shown], np.zeros(shown)])[:, :2]
     window = Window((-1, -1), (1, 1), equal_scale=False)
     scatter = Scatter(xy, sample.labels[:shown], TwoSigns(), window, inside.width, inside.height)
-    scatter.viewport.label_axes(inside)
-    area, grid = scatter.area(inside), Grid(scatter.viewport, 4)
+    area, grid = scatter.open(inside), Grid(scatter.viewport, 4)
     lines = {name: tested.weights for name, tested in study.learners.items()}
     assert sample.target is not None
-    fields = {
-        name: grid.spread(grid.points[:, :dim] @ line[: min(dim, 2)] + line[-1])
-        for name, line in (*reversed(lines.items()), ("target", sample.target))
-    }
-    scatter.shade(area, fields["target"])
+    boundaries = []
+    for name, line in (*reversed(lines.items()), ("target", sample.target)):
+        field = grid.spread(grid.points[:, :dim] @ line[: min(dim, 2)] + line[-1])
+        boundaries.append((name[0].upper(), field, _INKS[name]))
+    scatter.shade(area, field)  # by the target, which is last
     scatter.shapes(area)
-    scatter.lettered_boundaries(
-        area, [(name[0].upper(), f, _INKS[name]) for name, f in fields.items()]
-    )
+    scatter.lettered_boundaries(area, boundaries)
 
 
 def draw_differences(canvas: Canvas, study: Study) -> None:
@@ -84,7 +80,7 @@ def draw_differences(canvas: Canvas, study: Study) -> None:
     inside = canvas.panel("How far is the test error from the training error?", legend)
     if not study.learners:
         return
-    inside = inside.part(1, 0, inside.width - 2)
+    inside = padded(inside)
     edges, heights = difference_histograms(study, max(inside.width - _GUTTER, 1))
     across = Axis(edges[0], edges[-1])
     for name, half in zip(LEARNERS, inside.above(inside.height // 2)):
@@ -120,10 +116,7 @@ def _name_epsilon(chart: Chart, epsilon: float) -> None:
 
 def draw_sweep(canvas: Canvas, study: Study) -> None:
     design = study.design
-    legend = [
-        key("P", _INKS["perceptron"], "perceptron"),
-        key("R", _INKS["regression"], "regression"),
-    ]
+    legend = [key(name[0].upper(), _INKS[name], name) for name in LEARNERS]
     legend.append(caption(f"bounds at confidence {design.confidence:g}; log scales"))
     inside = canvas.panel("How does the largest difference change with N?", legend)
     sizes = [point["n"] for point in study.sweep]

@@ -4,12 +4,11 @@ import numpy as np
 
 from perceptron_tui.core import Need, Working, is_sparse, update_steps
 from perceptron_tui.core.working import steps
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.numbers import abridged, number, shown_terms, vector
 from perceptron_tui.render.plotdata.reading import non_zeros
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.views.main import step_paragraphs
-from perceptron_tui.render.views.view import padded
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import listing, shorten
 

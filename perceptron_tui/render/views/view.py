@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from perceptron_tui.analysis.findings import Findings
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, padded
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.prose.sentences import plain_verdict_sentence, verdict_sentence
 
@@ -15,10 +14,6 @@ Draw = Callable[[Canvas, Scene], list[Paragraph]]
 _VERDICT_INKS = {True: Ink.SECOND, False: Ink.WRONG, None: Ink.TEXT}
 HELD_BACK = "The lesson has not come to this yet. Press h to see it anyway."
 _OFF_SCREEN = -(10**6)  # so that no click can land on a hidden panel
-
-
-def padded(inside: Canvas) -> Canvas:
-    return inside.part(1, 0, inside.width - 2)
 
 
 def verdict_paragraph(
@@ -52,12 +47,6 @@ def verdict_is_open(scene: Scene) -> bool:
     return scene.findings.verdict is not None and not scene.controls.hide_verdict
 
 
-class ThreePanels(NamedTuple):
-    left: Canvas
-    top: Canvas
-    bottom: Canvas
-
-
 def columns(canvas: Canvas) -> tuple[Canvas, Canvas]:
     return canvas.beside(canvas.width - max(canvas.width * 2 // 5, 28))
 
@@ -70,7 +59,9 @@ def enlarged(canvas: Canvas, chosen: int | None, *panels: Canvas) -> list[Canvas
     """The chosen panel gets the whole canvas, and the others are drawn out of sight."""
     if chosen is None:
         return list(panels)
-    return [canvas if i == chosen % len(panels) else _hidden(p) for i, p in enumerate(panels)]
+    shown = [replace(Canvas.blank(p.width, p.height, p.theme), left=_OFF_SCREEN) for p in panels]
+    shown[chosen % len(panels)] = canvas
+    return shown
 
 
 def two_panels(canvas: Canvas, scene: Scene, left_width: int | None = None) -> list[Canvas]:
@@ -78,11 +69,7 @@ def two_panels(canvas: Canvas, scene: Scene, left_width: int | None = None) -> l
     return enlarged(canvas, scene.controls.enlarged_panel, *pair)
 
 
-def three_panels(canvas: Canvas, scene: Scene, top_height: int | None = None) -> ThreePanels:
+def three_panels(canvas: Canvas, scene: Scene, top_height: int | None = None) -> list[Canvas]:
     left, right = columns(canvas)
     pair = halves(right) if top_height is None else right.above(top_height)
-    return ThreePanels(*enlarged(canvas, scene.controls.enlarged_panel, left, *pair))
-
-
-def _hidden(panel: Canvas) -> Canvas:
-    return replace(Canvas.blank(panel.width, panel.height, panel.theme), left=_OFF_SCREEN)
+    return enlarged(canvas, scene.controls.enlarged_panel, left, *pair)

@@ -22,10 +22,9 @@ def draw(canvas: Canvas, scene: Scene) -> list[Paragraph]:
         Placeholder("Weight space", reason).draw(left)
         return []
     space = WeightSpace(scene.frame, scene.axes)
-    legend = [
-        key(":", Ink.SECOND, "solutions"),
-        *[key("─", Ink.STRONG, "path of w")] * (len(space.path) > 1),
-    ]
+    legend = [key(":", Ink.SECOND, "solutions")]
+    if len(space.path) > 1:
+        legend.append(key("─", Ink.STRONG, "path of w"))
     if space.wall is not None:
         legend.append(key("─", Ink.WRONG, f"wall of row {space.wall.row + 1:,}"))
     inside = left.panel(f"Where must w go?  → {space.names[0]}  ↑ {space.names[1]}", legend)
@@ -106,16 +105,14 @@ def _draw_path(area: Canvas, view: Viewport, space: WeightSpace) -> None:
 
 
 def _explanation(scene: Scene, space: WeightSpace, has_region: bool) -> list[Paragraph]:
-    said = (
-        "Each place is a choice of weights, and w must reach a shaded one to get every row right."
-    )
+    said = ", and w must reach a shaded one to get every row right."
     if scene.findings.separable is False and not scene.controls.hide_verdict:
-        said = "Each place is a choice of weights. None of them gets every row right."
+        said = ". None of them gets every row right."
     elif not scene.frame.errors:
-        said = "Each place is a choice of weights. w has reached those that get every row right."
+        said = ". w has reached those that get every row right."
     elif not has_region:
-        said = "Each place is a choice of weights. None in view gets every row right."
-    paragraphs = [Paragraph(said)]
+        said = ". None in view gets every row right."
+    paragraphs = [Paragraph(f"Each place is a choice of weights{said}")]
     if space.wall is not None:
         row = f"row {space.wall.row + 1:,}"
         behind = f"w misclassifies {row}, so it is behind that row's wall."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption
+from perceptron_tui.render.cells import Canvas, Ink, Paragraph, caption, padded
 from perceptron_tui.render.cells.pixels import has_tones
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.charts import draw_signed_bar
@@ -11,7 +11,7 @@ from perceptron_tui.render.plots.plane import axis_name
 from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.words import draw_top
 from perceptron_tui.render.views.main import draw_points, step_paragraphs
-from perceptron_tui.render.views.view import padded, two_panels
+from perceptron_tui.render.views.view import two_panels
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import shorten
 
@@ -71,8 +71,7 @@ def _draw_pictures(canvas: Canvas, scene: Scene, turns: int) -> list[Paragraph]:
     how = f"Ink raises the score where the weights are {up}, and lowers it where they are {down}."
     if page is not None:
         how = f"Each pair shows a class's mean picture, and then its weights. {how}"
-    colours = Paragraph(how, Ink.SECOND, optional=True)
-    return [colours, *step_paragraphs(scene)]
+    return [Paragraph(how, Ink.SECOND, optional=True), *step_paragraphs(scene)]
 
 
 def _draw_classes(canvas: Canvas, scene: Scene) -> list[Paragraph]:
@@ -127,9 +126,5 @@ def _draw_table(canvas: Canvas, scene: Scene) -> None:
         for cell, w in zip(cells, weights[k, columns]):
             cell.write_right(y, number(w), Ink.STRONG if k in changed else Ink.TEXT)
             if spacing > 1:
-                _draw_bar(cell, y + 1, w, largest)
-
-
-def _draw_bar(cell: Canvas, y: int, weight: float, largest: float) -> None:
-    half = (cell.width - 1) // 2
-    draw_signed_bar(cell, cell.width - 1 - half, y, half * (weight / (largest or 1)))
+                half = (cell.width - 1) // 2
+                draw_signed_bar(cell, cell.width - 1 - half, y + 1, half * (w / (largest or 1)))

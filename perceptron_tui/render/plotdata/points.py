@@ -1,8 +1,9 @@
-"""The view along w, in which data of any dimension have a straight boundary."""
+"""Points as the pictures need them: along w, in their own units, or as the mean of a class."""
 
 import numpy as np
 
 from perceptron_tui.core import Need
+from perceptron_tui.data.dataset import Dataset
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import Floats
 
@@ -34,3 +35,21 @@ def most_varied_inputs(points: Floats) -> tuple[int, int]:
     """For pictures, whose first two pixels lie in a corner that is often blank."""
     across, up = np.argsort(-points[:2000].std(axis=0), kind="stable")[:2]
     return int(across), int(up)
+
+
+def unscaled(problem: Problem, inputs: Floats) -> Floats:
+    """In the data's own units."""
+    scaling = problem.scaling
+    return inputs if scaling is None else inputs * scaling.unit + scaling.origin
+
+
+def target_scores(problem: Problem, inputs: Floats) -> Floats:
+    target = problem.train.target
+    assert target is not None
+    return unscaled(problem, inputs) @ target[:-1] + target[-1]
+
+
+def class_means(dataset: Dataset) -> Floats:
+    """One row for each class: the mean of its points as they were read, or 0 if it has none."""
+    members = dataset.class_numbers == np.arange(len(dataset.classes))[:, None]
+    return members @ dataset.points / members.sum(axis=1, keepdims=True).clip(min=1)
