@@ -78,7 +78,7 @@ def test_the_same_command_gives_the_same_file(cli, line):
 
 def test_a_film_has_a_frame_for_each_update_up_to_its_limit(cli, monkeypatch):
     cli("run xor --features product --figure all.gif")
-    monkeypatch.setattr("perceptron_tui.export.figures.views.MAX_FRAMES", 3)
+    monkeypatch.setattr("perceptron_tui.export.figures.waypoints.MAX_FRAMES", 3)
     cli("run and --figure some.gif")
     with Image.open("all.gif") as whole, Image.open("some.gif") as sampled:
         assert (whole.n_frames, sampled.n_frames) == (5, 3)

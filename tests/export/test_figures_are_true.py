@@ -12,7 +12,7 @@ from pytest import approx
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.history import milestones
 from perceptron_tui.analysis.report import analysis_report, run_report
-from perceptron_tui.export.figures import views
+from perceptron_tui.export.figures import views, waypoints
 from perceptron_tui.export.figures.charts import curves_by_epoch
 from perceptron_tui.export.figures.choice import FIGURES, Look
 from perceptron_tui.export.figures.style import MARKERS
@@ -291,7 +291,13 @@ def test_at_zero_weights_every_point_is_hollow():
 
 def test_a_cycle_is_shown_in_order():
     run = ran("xor")
-    assert [moment.updates for moment in views.film_moments(run.frame, "last")] == [0, 1, 2, 3, 4]
+    assert [moment.updates for moment in waypoints.film_moments(run.frame, "last")] == [
+        0,
+        1,
+        2,
+        3,
+        4,
+    ]
     titles = [axes.get_title().split("\n")[0] for axes in run.figure("steps").axes]
     assert titles == [f"Update {k}, on row {k}" for k in (1, 2, 3, 4)]
 

@@ -34,7 +34,6 @@ from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import Floats, Work, count, finish, printable
 
-MAX_FRAMES = 40
 _MILLISECONDS_A_FRAME = 1200
 _INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4), "loss": (5.6, 4)}
 
@@ -123,7 +122,7 @@ def write_view(
         return save(figure_of(view, frame, findings, look), path)
     # The charts would only repeat what the film shows.
     view, pictures, lost = "points" if view == "main" else view, [], set()
-    moments = waypoints.film_moments(frame, look.predictor, MAX_FRAMES)
+    moments = waypoints.film_moments(frame, look.predictor)
     for moment in moments:
         figure = figure_of(view, moment, findings, look)
         with styled():

@@ -14,7 +14,7 @@ from perceptron_tui.render.numbers import equals, vector
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import Floats, count
 
-MAX_WAYPOINTS, MAX_EPOCHS = 12, 20
+MAX_WAYPOINTS, MAX_EPOCHS, MAX_FRAMES = 12, 20, 40
 _MAX_WEIGHTS_WRITTEN = 4
 _ROOM = 0.6  # around a few points, as a share of their span: early boundaries often miss them
 
@@ -70,12 +70,12 @@ def cycle_sentence(frame: Frame) -> str:
     return f"After update {frame.cycle.closes_at:,}, the run repeats its last {repeated} for ever."
 
 
-def film_moments(frame: Frame, predictor: str, most: int) -> list[Frame]:
+def film_moments(frame: Frame, predictor: str) -> list[Frame]:
     """A film of a run that repeats itself ends when the cycle closes."""
     last = _last_new_update(frame)
-    updates = np.unique(np.linspace(0, last, most).round()).astype(int).tolist()
-    if frame.cycle is not None and last >= most:
-        updates = list(range(last - most + 1, last + 1))
+    updates = np.unique(np.linspace(0, last, MAX_FRAMES).round()).astype(int).tolist()
+    if frame.cycle is not None and last >= MAX_FRAMES:
+        updates = list(range(last - MAX_FRAMES + 1, last + 1))
     steps = list(map(frame.run.log.step_of, updates))
     if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
         steps.append(frame.step)

@@ -249,7 +249,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
     keys.append(key("( )", Ink.ACCENT, "visited"))
     titles = ["Along w  → distance  ↑ main spread", "Along w  → distance"]
     inside = noted_panel(canvas, titles, zoom_alerts(zoom, scatter), marks.keys, keys)
-    hidden = _hidden(scene) if length else "no direction to look along yet"
+    hidden = _hidden_along_w(scene) if length else "no direction to look along yet"
     inside.write(1, inside.height - 1, hidden, Ink.FAINT)
     area = scatter.open(inside)
     if length:
@@ -262,7 +262,7 @@ def draw_along_w(canvas: Canvas, scene: Scene) -> None:
     marks.draw(area)
 
 
-def _hidden(scene: Scene) -> str:
+def _hidden_along_w(scene: Scene) -> str:
     if scene.problem.kernel:
         return "hides the rest of the kernel's space"
     others = scene.problem.features.shape[1] - 2
