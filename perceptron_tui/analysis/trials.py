@@ -1,22 +1,71 @@
-"""Runs one setup many times, with a different seed each time."""
+"""Runs several setups one after another: for comparisons, sweeps, and trials with many seeds."""
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
-from perceptron_tui.analysis.sweep import SharedFindings, run_each
 from perceptron_tui.setup.arguments import command_for
 from perceptron_tui.setup.loading import draw_sample, request_of
-from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.setup.source import generator_of
+from perceptron_tui.setup.options import FEATURES, OPTIONS
+from perceptron_tui.setup.problem import Frame, Problem, Run
+from perceptron_tui.setup.source import Cursor, generator_of
 from perceptron_tui.support import Work, finish
 from perceptron_tui.support.streams import Stream, uniforms
+from perceptron_tui.support.work import T, at_share
 from perceptron_tui.theory.generalisation import disagreement
 
+_ENDINGS = "converged", "stuck", "stalled", "diverged", "limit"
+_GEOMETRY = (
+    *(name for name, option in OPTIONS.items() if option.group == FEATURES),
+    *("scale", "scale_columns", "one_vs_rest", "test_fraction"),
+)
 MAX_TRIALS = 1_000_000
 FRESH_POINTS = 2000  # drawn from a generator for each trial, to estimate E_out
+
+
+def run_each(
+    problems: Iterable[Problem], count: int, result: Callable[[Frame], Work[T]]
+) -> Work[list[T]]:
+    """Only the results are kept, so the problems may be made one at a time."""
+
+    def one(problem: Problem) -> Work[T]:
+        run = Run(problem)
+        return (yield from result(Frame(run, (yield from run.to_limit()))))
+
+    results: list[T] = []
+    for problem in problems:
+        results.append((yield from at_share(one(problem), len(results) / count)))
+    return results
+
+
+def last_frames(problems: list[Problem]) -> Work[list[Frame]]:
+    def with_any_cycle(frame: Frame) -> Work[Frame]:
+        yield from (cursor := Cursor(frame.run, frame.step)).to_limit()
+        return cursor.frame
+
+    return run_each(problems, len(problems), with_any_cycle)
+
+
+class SharedFindings:
+    """The solvers work only once for runs that follow one another on the same features."""
+
+    def __init__(self, slack: bool) -> None:
+        self._slack = slack
+        self._last: tuple[Hashable, Findings] | None = None
+
+    def of(self, problem: Problem) -> Findings:
+        setup, findings = problem.setup, Findings(problem)
+        seed = setup.test_fraction and setup.seed
+        key = problem.source.dataset, seed, *(getattr(setup, name) for name in _GEOMETRY)
+        if self._last is None or self._last[0] != key:
+            self._last = key, Findings(problem).solve(remedy=False, slack=self._slack, fewest=False)
+        solved = self._last[1]
+        findings.verdict, findings.slack, findings.complete = solved.verdict, solved.slack, True
+        return findings
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,11 +134,7 @@ def trials_report(base: Problem, trials: list[Trial]) -> Report:
     return {
         "data": data_report(base),
         "trials": len(trials),
-        "converged": statuses.count("converged"),
-        "stuck": statuses.count("stuck"),
-        "stalled": statuses.count("stalled"),
-        "diverged": statuses.count("diverged"),
-        "limit": statuses.count("limit"),
+        **{ending: statuses.count(ending) for ending in _ENDINGS},
         "all_alike": not base.setup.uses_seed and not generator_of(base),
         "updates": _statistics([trial.updates for trial in trials]),
         "error_in": _statistics([trial.error_in for trial in trials]),

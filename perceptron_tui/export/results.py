@@ -1,23 +1,79 @@
-"""The other tables of a run: a line for each epoch, the voted weights, and the Gram matrix."""
+"""The tables of a run: what they have in common, and all of them but the trace."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
 from operator import attrgetter, itemgetter
+from typing import Any
 
 import numpy as np
 
 from perceptron_tui.analysis.classify import Classified, NewPoints
-from perceptron_tui.analysis.epochs import Milestone
+from perceptron_tui.analysis.history import Milestone
 from perceptron_tui.analysis.predictors import steps_lasted
 from perceptron_tui.core import Need
 from perceptron_tui.data.formats.table import Column
-from perceptron_tui.export.columns import data_name, statement, weights_column
-from perceptron_tui.export.tables import OutputColumn, OutputTable
+from perceptron_tui.export.latex import latex_text
+from perceptron_tui.export.tables import OutputColumn, OutputTable, latex_cell
+from perceptron_tui.render.prose.settings import describe_setup
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import InputError
+from perceptron_tui.support import Floats, InputError, count, printable
 
+_TIES = {
+    "mistake": "is a mistake",
+    "positive": "predicts +1",
+    "negative": "predicts -1",
+    "skip": "is a mistake, but causes no update",
+    "first": "predicts the first of the best classes",
+}
 MAX_GRAM_ROWS = 200
+
+
+def data_name(problem: Problem) -> str:
+    return os.path.basename(problem.train.name)
+
+
+def statement(problem: Problem) -> str:
+    """Enough for a reader to repeat the table by hand."""
+    data = f"{data_name(problem)}, {count(len(problem), 'point')}, seed {problem.setup.seed}"
+    return f"Data: {data}. {convention(problem)}"
+
+
+def convention(problem: Problem) -> str:
+    setup, notation = problem.setup, problem.notation
+    facts = [fact for fact in describe_setup(problem)[1:] if not fact.startswith(("seed", "tie"))]
+    facts += ["zero start"] if setup.init == "zero" else []
+    facts += [] if problem.rule.rate != 1 else ["η = 1"]
+    tie = "A tie" if problem.model.shape and problem.has(Need.ONE_LEARNER) else "A score of 0"
+    rule = problem.learner.in_words(notation.x)
+    bias = ""
+    if problem.bias and problem.has(Need.WEIGHTS):
+        bias = f" The {notation.noun} is the {notation.end} weight."
+    return f"Convention: {', '.join(facts)}. {rule} {tie} {_TIES[setup.tie]}.{bias}"
+
+
+def weights_column(
+    problem: Problem, state: Callable[[Any], Floats], heading: str, prefix: str = ""
+) -> OutputColumn:
+    names = [prefix + symbol for symbol in problem.notation.symbols]
+    if problem.train.bag is not None:
+        names = [f"{prefix}w[{printable(name)}]" for name in problem.notation.names]
+
+    def shown(item: Any) -> list[float]:
+        return problem.notation.weights(state(item)).tolist()
+
+    if not problem.model.shape:
+        return OutputColumn(names, shown, heading)
+    names = [f"{w} {name}" for name in problem.train.classes for w in names]
+    every = range(len(problem.train.classes))
+    return OutputColumn(names, shown, heading, lambda item: by_class(problem, state(item), every))
+
+
+def by_class(problem: Problem, state: Floats, classes: Iterable[int]) -> str:
+    """The weights of these classes, in LaTeX."""
+    names, w = problem.train.classes, problem.notation.weights(problem.space.vectors(state))
+    return "; ".join(f"{latex_text(names[k])}: {latex_cell(w[k].tolist())}" for k in classes)
 
 
 def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int) -> OutputTable:
@@ -30,9 +86,8 @@ def history_table(problem: Problem, milestones: Iterable[Milestone], lines: int)
     if problem.has(Need.WEIGHTS) and predictor != "voted":
         columns.append(weights_column(problem, attrgetter("state"), "$w$"))
     said = f"{statement(problem)} The lines are for the {predictor} predictor."
-    return OutputTable(
-        f"Perceptron history: {data_name(problem)}", columns, milestones, lines, said
-    )
+    title = f"Perceptron history: {data_name(problem)}"
+    return OutputTable(title, columns, milestones, lines, said)
 
 
 def check_votes(problem: Problem) -> None:
@@ -49,9 +104,8 @@ def votes_table(frame: Frame) -> OutputTable:
         OutputColumn("votes", lambda item: int(votes[item[0]])),
     ]
     said = f"{statement(problem)} Each w has a vote for every step that ended with that w."
-    return OutputTable(
-        f"Voted weights: {data_name(problem)}", columns, enumerate(states), len(votes), said
-    )
+    title = f"Voted weights: {data_name(problem)}"
+    return OutputTable(title, columns, enumerate(states), len(votes), said)
 
 
 def gram_table(problem: Problem) -> OutputTable:

@@ -9,7 +9,6 @@ from PIL import Image
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.predictors import Pocket, predictor_state
 from perceptron_tui.core import Need
-from perceptron_tui.export.columns import data_name
 from perceptron_tui.export.figures import charts, separation, waypoints, weights
 from perceptron_tui.export.figures.choice import (
     Look,
@@ -19,7 +18,7 @@ from perceptron_tui.export.figures.choice import (
     usual_look,
     whose,
 )
-from perceptron_tui.export.figures.classifier import draw_classifier
+from perceptron_tui.export.figures.points import draw_classifier
 from perceptron_tui.export.figures.style import (
     Figure,
     lost_letters,
@@ -30,13 +29,11 @@ from perceptron_tui.export.figures.style import (
     styled,
     write_bytes,
 )
-from perceptron_tui.export.figures.weights import draw_weight_space
-from perceptron_tui.render.plotdata.waypoints import cycle_sentence, film_updates
+from perceptron_tui.export.results import data_name
 from perceptron_tui.render.prose.arithmetic import working
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import Floats, Work, count, finish, printable
 
-MAX_FRAMES = 40
 _MILLISECONDS_A_FRAME = 1200
 _INCHES = {"main": (9, 4.6), "overlay": (8, 5.4), "curve": (5.6, 4), "loss": (5.6, 4)}
 
@@ -101,7 +98,7 @@ def _draw(figure: Figure, view: str, frame: Frame, findings: Findings, look: Loo
         case "confusion":
             charts.draw_confusion(figure.subplots(), frame, look.predictor)
         case "weight-space":
-            draw_weight_space(figure.subplots(), frame, look.inputs)
+            weights.draw_weight_space(figure.subplots(), frame, look.inputs)
         case "proof":
             charts.draw_proof(figure.subplots(), frame, findings)
         case "evidence":
@@ -125,12 +122,11 @@ def write_view(
         return save(figure_of(view, frame, findings, look), path)
     # The charts would only repeat what the film shows.
     view, pictures, lost = "points" if view == "main" else view, [], set()
-    moments = film_moments(frame, look.predictor)
+    moments = waypoints.film_moments(frame, look.predictor)
     for moment in moments:
         figure = figure_of(view, moment, findings, look)
         with styled():
-            caption = _caption(moment, _film_note(frame, len(moments)))
-            figure.supxlabel(caption, fontsize=8)
+            figure.supxlabel(_caption(moment, _film_note(frame, len(moments))), fontsize=8)
         png, missing = rendered(figure, "png", dpi=110)
         lost |= missing
         pictures.append(Image.open(io.BytesIO(png)).convert("RGB"))
@@ -143,16 +139,9 @@ def write_view(
     return lost_letters(lost)
 
 
-def film_moments(frame: Frame, predictor: str) -> list[Frame]:
-    steps = [frame.run.log.step_of(update) for update in film_updates(frame, MAX_FRAMES)]
-    if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
-        steps.append(frame.step)
-    return [Frame(frame.run, step) for step in steps]
-
-
 def _film_note(end: Frame, frames: int) -> str:
     if end.cycle is not None:
-        return cycle_sentence(end)
+        return waypoints.cycle_sentence(end)
     return f"{frames} of {end.updates + 1:,} moments" if frames <= end.updates else " "
 
 

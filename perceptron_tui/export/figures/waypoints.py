@@ -1,5 +1,6 @@
-"""The successive boundaries, for homework on paper: in small panels, or on one plot."""
+"""The successive weights of a run, for homework on paper: in panels, on one plot or as a film."""
 
+from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
@@ -7,15 +8,78 @@ from matplotlib.artist import Artist
 
 from perceptron_tui.core import Need
 from perceptron_tui.export.figures.choice import Look
-from perceptron_tui.export.figures.points import Slice, draw_points, legend_below, ring
+from perceptron_tui.export.figures.points import Slice, legend_below, ring
 from perceptron_tui.export.figures.style import DASHES, Axes, Figure
 from perceptron_tui.render.numbers import equals, vector
-from perceptron_tui.render.plotdata.waypoints import Waypoint, Waypoints, waypoints_of
 from perceptron_tui.setup.problem import Frame
 from perceptron_tui.support import Floats, count
 
+MAX_WAYPOINTS, MAX_EPOCHS, MAX_FRAMES = 12, 20, 40
 _MAX_WEIGHTS_WRITTEN = 4
 _ROOM = 0.6  # around a few points, as a share of their span: early boundaries often miss them
+
+
+@dataclass(frozen=True, eq=False)
+class Waypoint:
+    number: int  # of the update or the epoch; 0 is the start
+    frame: Frame
+    row: int | None = None  # the one point that caused this update
+
+
+@dataclass(frozen=True, eq=False)
+class Waypoints:
+    unit: str  # "update", "epoch" or "step"
+    waypoints: list[Waypoint]
+    left_out: str = ""  # a sentence, if there is more to the run
+    every: int = 1
+
+
+def waypoints_of(frame: Frame, every: int | None = None) -> Waypoints:
+    """Each update, or each epoch if there are many. The start counts if it has a boundary."""
+    run, log, start = frame.run, frame.run.log, Frame(frame.run, 0)
+    waypoints = [Waypoint(0, start)] if start.has_boundary or not frame.updates else []
+    if every is not None:
+        return _spaced(frame, waypoints, "step", every, 1)
+    # A short cycle is shown update by update: its epochs may all end with the same weights.
+    last = frame.updates if frame.updates <= MAX_WAYPOINTS else _last_new_update(frame)
+    if last <= MAX_WAYPOINTS:
+        for k in range(1, last + 1):
+            row = int(log.rows[k - 1]) if frame.problem.has(Need.ONLINE) else None
+            waypoints.append(Waypoint(k, Frame(run, log.step_of(k)), row))
+        return Waypoints("update", waypoints, cycle_sentence(frame) if last < frame.updates else "")
+    return _spaced(frame, waypoints, "epoch", 1, len(frame.problem))
+
+
+def _spaced(frame: Frame, start: list[Waypoint], unit: str, every: int, steps: int) -> Waypoints:
+    """A unit has so many steps. Even samples of a cycle would show it out of order."""
+    last = -(-frame.step // steps)
+    numbers = range(every, last, every)
+    shown = [Waypoint(k, Frame(frame.run, k * steps)) for k in numbers[: MAX_EPOCHS - 1]]
+    skipped = f"The {unit}s between {(MAX_EPOCHS - 1) * every:,} and {last:,} are left out."
+    end = [Waypoint(last, frame)] if last else []
+    return Waypoints(unit, start + shown + end, skipped * (len(numbers) >= MAX_EPOCHS), every)
+
+
+def _last_new_update(frame: Frame) -> int:
+    return frame.updates if frame.cycle is None else min(frame.cycle.closes_at, frame.updates)
+
+
+def cycle_sentence(frame: Frame) -> str:
+    assert frame.cycle is not None
+    repeated = count(frame.cycle.length, "update")
+    return f"After update {frame.cycle.closes_at:,}, the run repeats its last {repeated} for ever."
+
+
+def film_moments(frame: Frame, predictor: str) -> list[Frame]:
+    """A film of a run that repeats itself ends when the cycle closes."""
+    last = _last_new_update(frame)
+    updates = np.unique(np.linspace(0, last, MAX_FRAMES).round()).astype(int).tolist()
+    if frame.cycle is not None and last >= MAX_FRAMES:
+        updates = list(range(last - MAX_FRAMES + 1, last + 1))
+    steps = list(map(frame.run.log.step_of, updates))
+    if predictor != "last" and steps[-1] != frame.step:  # the others change between updates too
+        steps.append(frame.step)
+    return [Frame(frame.run, step) for step in steps]
 
 
 def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
@@ -29,7 +93,7 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         axes.remove()
     keys: dict[str, Artist] = {}
     for i, (axes, waypoint) in enumerate(zip(panels, found.waypoints)):
-        plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, 100, _in_view(found))
+        plane = Slice(axes, problem, look, _ROOM, 100, _in_view(found))
         _draw_waypoint(plane, waypoint, found.unit)
         if shows_target:
             plane.target()
@@ -46,16 +110,13 @@ def draw_steps(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> 
         handles, names = axes.get_legend_handles_labels()
         keys.update(zip(names, handles))
     title = _title(found, frame) + plane.remark
-    legend = figure.legend(
-        keys.values(), keys, title=title, loc="outside lower center", ncols=4, frameon=False
-    )
+    legend = figure.legend(keys.values(), keys, title=title, loc="outside lower center", ncols=4)
     legend.get_title().set_multialignment("center")
 
 
 def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
-    frame, problem = waypoint.frame, plane.problem
-    xy = plane.place(problem.inputs, problem.train.labels)
-    draw_points(plane.axes, problem, xy, problem.train.labels, frame.wrong, shrink=0.75)
+    frame = waypoint.frame
+    xy = plane.points(frame.wrong, shrink=0.75)
     scores = plane.scores(frame.state)
     plane.regions(scores)
     if unit == "update" and frame.previous_state is not None:
@@ -71,11 +132,9 @@ def _draw_waypoint(plane: Slice, waypoint: Waypoint, unit: str) -> None:
 def draw_overlay(figure: Figure, frame: Frame, look: Look, shows_target: bool) -> None:
     problem, found, axes = frame.problem, waypoints_of(frame, look.every), figure.subplots()
     figure.set_layout_engine("compressed")  # or equal scales can push the labels out of the figure
-    plane = Slice(axes, problem, look.inputs, look.zoom, _ROOM, also=_in_view(found))
-    xy = plane.place(problem.inputs, problem.train.labels)
+    plane = Slice(axes, problem, look, _ROOM, also=_in_view(found))
     last = found.waypoints[-1].frame
-    draw_points(axes, problem, xy, problem.train.labels, last.wrong)
-    taken = np.vstack([xy[:200], plane.arrow(last.state)])
+    taken = np.vstack([plane.points(last.wrong)[:200], plane.arrow(last.state)])
     if shows_target:
         plane.target()
     legend_below(axes)
@@ -131,7 +190,7 @@ def _list_waypoints(
         facts = [_weights(waypoint), "" if strokes[waypoint] else "no boundary in view"]
         label = ": ".join(filter(None, [f"{waypoint.number:,}", ", ".join(filter(None, facts))]))
         handles += axes.plot([], [], color=colour, linestyle=dash, lw=1, label=label)
-    options = {"loc": "outside right center", "frameon": False, "alignment": "left"}
+    options = {"loc": "outside right center", "alignment": "left"}
     figure.legend(handles=handles, title=f"After {found.unit}", handlelength=3, **options)
 
 

@@ -26,6 +26,7 @@ from perceptron_tui.render.cells.theme import (
 from perceptron_tui.support import Ints
 
 Span = tuple[str, Ink]
+Legend = Sequence[Sequence[Span]]
 COVERED = 0  # the second cell of a wide character
 # A cell holds one code, so a letter with combining marks gets a code from a private plane.
 _SPELLINGS = {COVERED: ""}
@@ -35,6 +36,16 @@ class Paragraph(NamedTuple):
     text: str
     ink: Ink = Ink.TEXT
     optional: bool = False  # the first to go when room is short
+
+
+def key(glyph: str, ink: Ink, meaning: str) -> tuple[Span, ...]:
+    """One entry of a legend."""
+    return (glyph, ink), (f" {meaning}", Ink.FAINT)
+
+
+def caption(text: str) -> tuple[Span, ...]:
+    """An entry of a legend that has no glyph."""
+    return ((text, Ink.FAINT),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +77,11 @@ class Canvas:
         cells = self.chars[area], self.ink[area], self.paper[area]
         return Canvas(self.theme, *cells, self.left + x, self.top + y)
 
+    @property
+    def inside(self) -> "Canvas":
+        """What a frame leaves."""
+        return self.part(1, 1, self.width - 2, self.height - 2)
+
     def beside(self, width: int) -> tuple["Canvas", "Canvas"]:
         return self.part(width=width), self.part(x=width)
 
@@ -92,6 +108,17 @@ class Canvas:
 
     def measure(self, text: str) -> int:
         return len(_cells(text, self.theme.ascii))
+
+    def lines_for(self, text: str) -> int:
+        return len(wrap(self.theme.text(text), self.width))
+
+    def has_room(self, x: int, y: int, length: int, over: Sequence[int] = ()) -> bool:
+        """Whether a label would touch no word, and cover only blanks, dots or these characters."""
+        if not (0 <= x <= self.width - length and 0 <= y < self.height):
+            return False
+        around = self.chars[y, max(x - 1, 0) : x + length + 1].tolist()
+        is_clear = np.isin(self.chars[y, x : x + length], [ord(" "), ord("."), *over]).all()
+        return bool(is_clear) and not any(chr(code).isalnum() for code in around)
 
     def write(self, x: int, y: int, text: str, ink: Ink = Ink.TEXT) -> int:
         """Write one line, cut short at the edge. Gives the column after it."""
@@ -139,15 +166,13 @@ class Canvas:
         spacing = "  " if sum(widths) + 2 * (len(widths) - 1) <= self.width else " "
         ends = accumulate(w + len(spacing) for w in widths)
         # A column that does not fit is left out whole, since part of a number is another number.
-        widths = [w for w, end in zip(widths, ends) if end <= self.width + len(spacing)] or widths[
-            :1
-        ]
+        widths = widths[: sum(end <= self.width + len(spacing) for end in ends) or 1]
         for y, row in enumerate(rows):
             cells = (" " * (w - self.measure(cell)) + cell for cell, w in zip(row, widths))
             ink = Ink.FAINT if y == 0 else inks[y - 1] if inks else Ink.TEXT
             self.write(0, y, spacing.join(cells), ink)
 
-    def panel(self, title: str, legend: Sequence[Sequence[Span]] = ()) -> "Canvas":
+    def panel(self, title: str, legend: Legend = ()) -> "Canvas":
         """Draw a frame, with as many legend entries as fit along its foot. Gives the inside."""
         if self.height < 2 or self.width < 4:
             return self.part(height=0)
@@ -155,14 +180,13 @@ class Canvas:
         self.fill(np.s_[:, :: self.width - 1], "│", Ink.FRAME)
         self.chars[[0, 0, -1, -1], [0, -1, 0, -1]] = list(map(self.code, "┌┐└┘"))
         edge = self.part(1, 0, self.width - 2)
-        edge.write(
-            0, 0, f" {title} " if edge.measure(title) + 2 <= edge.width else title, Ink.STRONG
-        )
+        title = f" {title} " if edge.measure(title) + 2 <= edge.width else title
+        edge.write(0, 0, title, Ink.STRONG)
         x = 0
         for entry in legend:
             if x + 2 + sum(edge.measure(text) for text, _ in entry) <= edge.width:
                 x = edge.write_spans(x, self.height - 1, [(" ", Ink.TEXT), *entry, (" ", Ink.TEXT)])
-        return self.part(1, 1, self.width - 2, self.height - 2)
+        return self.inside
 
     def paste(self, other: "Canvas") -> None:
         self.chars[:], self.ink[:], self.paper[:] = other.chars, other.ink, other.paper
@@ -174,11 +198,6 @@ class Canvas:
         """The column where it stands on that line, or -1."""
         line = self.part(y=y, height=1)
         return line.text_of(np.arange(line.chars.size)).find(text)
-
-    def select_text(self, y: int, text: str) -> None:
-        """Wherever it stands on that line, if it does."""
-        if (x := self.find(y, text)) >= 0:
-            self.part(x, width=len(text)).select(y)
 
     def underline(self, where: Any) -> None:
         self.ink[where] = self.ink[where] % UNDERLINED + UNDERLINED
@@ -212,6 +231,10 @@ class Canvas:
         for y in range(self.height):
             yield from self.segments(y)
             yield Segment.line()
+
+
+def padded(inside: Canvas) -> Canvas:
+    return inside.part(1, 0, inside.width - 2)
 
 
 @lru_cache(maxsize=2048)  # most of the text on one frame is on the next one too

@@ -1,6 +1,6 @@
-"""The mapping between a plane's coordinates and the cells that show it."""
+"""The mapping between a plane's coordinates and the cells that show it, with the user's zoom."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,8 @@ from perceptron_tui.render.numbers import compact, nice_ticks
 from perceptron_tui.support import Bools, Floats, Ints
 
 GUTTER = 5  # columns for the labels of the vertical axis
+LEAST_FACTOR, MOST_FACTOR = 1 / 8, 64
+_PAN = 1 / 4  # of what is in view, so that most of it stays
 
 
 class Padding(NamedTuple):
@@ -54,6 +56,7 @@ class Viewport:
             self.cell = (self.cell / [1, 2]).max() * np.array([1.0, 2.0])
         self.low = (low + high - self.cell * cells) / 2
         self.high = self.low + self.cell * cells
+        self.square = self.cell / [1, 2]  # the size of a square on the screen, one column wide
 
     def locate(self, points: Floats) -> Floats:
         """Column and row, with fractions, counted from the top left corner."""
@@ -64,6 +67,15 @@ class Viewport:
 
     def centre_of(self, column: float, row: float) -> Floats:
         return [self.low[0], self.high[1]] + np.array([column + 0.5, -row - 0.5]) * self.cell
+
+    def centres(self) -> Floats:
+        """Of every cell, row by row."""
+        rows, columns = np.indices((self.height, self.width)).reshape(2, -1)
+        return self.centre_of(0, 0) + np.column_stack([columns, -rows]) * self.cell
+
+    def across(self) -> Floats:
+        """The horizontal coordinate on every braille dot, for a picture in which it is a score."""
+        return np.tile(np.linspace(self.low[0], self.high[0], 2 * self.width), (4 * self.height, 1))
 
     def shows(self, cells: Ints) -> Bools:
         return np.asarray(((cells >= 0) & (cells < [self.width, self.height])).all(axis=-1))
@@ -87,18 +99,18 @@ class Viewport:
     def label_axes(self, canvas: Canvas, vertical: bool = True) -> None:
         """`canvas` holds the gutter and the row of labels, as well as the view."""
         if vertical:
-            for tick, text in _labelled(self.low[1], self.high[1], (self.height + 1) * 2 // 5):
+            for tick, text in true_ticks(self.low[1], self.high[1], (self.height + 1) * 2 // 5):
                 row = int(self.cells(np.array([self.low[0], tick]))[1])
                 if row < self.height and len(text) <= GUTTER:
                     canvas.write(max(GUTTER - 1 - len(text), 0), row, text, Ink.FAINT)
         free = 0
-        for tick, text in _labelled(self.low[0], self.high[0], self.width // 7):
+        for tick, text in true_ticks(self.low[0], self.high[0], self.width // 7):
             start = GUTTER + int(self.cells(np.array([tick, self.low[1]]))[0]) - len(text) // 2
             if free <= start <= canvas.width - len(text):
                 free = canvas.write(start, self.height, text, Ink.FAINT) + 1
 
 
-def _labelled(low: float, high: float, most: int) -> list[tuple[float, str]]:
+def true_ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     """Only ticks whose short label is true."""
     ticks = nice_ticks(low, high, max(most, 2)) if high > low else []
     return [(t, compact(t)) for t in ticks if abs(float(f"{t:.4g}") - t) < (high - low) / 1000]
@@ -119,23 +131,17 @@ class Grid:
             self._spreaders = _spreader(dots[1], self._shape[0]), _spreader(dots[0], self._shape[1])
         inset = viewport.cell / [4, 8]
         low, high = viewport.low + inset, viewport.high - inset
-        xs, ys = (
-            np.linspace(low[0], high[0], self._shape[1]),
-            np.linspace(high[1], low[1], self._shape[0]),
-        )
+        xs = np.linspace(low[0], high[0], self._shape[1])
+        ys = np.linspace(high[1], low[1], self._shape[0])
         self.points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 
     def spread(self, values: Floats) -> Floats:
         """The nodes' values, on every dot. A last axis of classes stays last."""
-        if values.ndim > 1:
-            return np.moveaxis(self._spread(values.T.reshape(-1, *self._shape)), 0, -1)
-        return self._spread(values.reshape(self._shape))
-
-    def _spread(self, values: Floats) -> Floats:
-        if self._spreaders is None:
-            return values
-        down, across = self._spreaders
-        return down @ np.nan_to_num(values, posinf=0, neginf=0) @ across.T
+        fields = values.T.reshape(*values.shape[1:], *self._shape)
+        if self._spreaders is not None:
+            down, across = self._spreaders
+            fields = down @ np.nan_to_num(fields, posinf=0, neginf=0) @ across.T
+        return np.moveaxis(fields, 0, -1) if values.ndim > 1 else fields
 
 
 def _spreader(dots: int, nodes: int) -> Floats:
@@ -145,3 +151,44 @@ def _spreader(dots: int, nodes: int) -> Floats:
 def zero_crossings(scores: Floats) -> Ints:
     """Braille patterns of where the scores change sign: straight or curved, with no slope."""
     return braille.edges(scores > 0, ~np.isnan(scores))
+
+
+@dataclass(frozen=True)
+class Zoom:
+    """It is measured against the window that holds every point, so it suits any panel and units."""
+
+    factor: float = 1
+    across: float = 0  # from that window's centre to this one's, in its widths
+    up: float = 0  # and in its heights
+
+    @property
+    def is_home(self) -> bool:
+        return self == Zoom()
+
+    def magnified(self, by: float) -> "Zoom":
+        return replace(self, factor=min(max(self.factor * by, LEAST_FACTOR), MOST_FACTOR))
+
+    def panned(self, across: int, up: int) -> "Zoom":
+        step, reach = _PAN / self.factor, 1 / LEAST_FACTOR / 2
+        moved = np.clip([self.across + across * step, self.up + up * step], -reach, reach)
+        return Zoom(self.factor, *moved.tolist())
+
+    def applied_to(self, window: Window, dim: int) -> Window:
+        if self.is_home:
+            return window
+        low, high = np.array(window.low), np.array(window.high)
+        centre = (low + high) / 2 + (high - low) * [self.across, self.up]
+        half = (high - low) / 2 / self.factor
+        (x0, y0), (x1, y1) = (centre - half).tolist(), (centre + half).tolist()
+        if dim == 1:  # up and down mean nothing on a number line
+            y0, y1 = window.low[1], window.high[1]
+        return Window((x0, y0), (x1, y1), window.equal_scale)
+
+    def note(self, points_off: int) -> str:
+        if self.factor == 1:
+            moved = "panned"
+        elif self.factor > 1:
+            moved = f"zoom ×{self.factor:g}"
+        else:
+            moved = f"zoom ×1/{1 / self.factor:g}"
+        return f"{moved}, {points_off:,} off plot" if points_off else moved
