@@ -7,8 +7,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import analysis_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
-from perceptron_tui.cli.waiting import with_spinner
+from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows, with_spinner
 from perceptron_tui.core import Need
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.numbers import number

@@ -9,8 +9,7 @@ from collections.abc import Sequence
 
 from perceptron_tui.cli import gradebook
 from perceptron_tui.cli.options import CommandParser, check_outputs
-from perceptron_tui.cli.output import Output, print_json
-from perceptron_tui.cli.waiting import with_progress, with_spinner
+from perceptron_tui.cli.output import Output, print_json, with_progress, with_spinner
 from perceptron_tui.marking.checking.exercise import Requirements
 from perceptron_tui.marking.checking.files import CheckedCode, Checker
 from perceptron_tui.marking.checking.processes import Command

@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from perceptron_tui.analysis.report import data_report
 from perceptron_tui.cli import gradebook
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
-from perceptron_tui.cli.waiting import with_progress, with_spinner
+from perceptron_tui.cli.output import (
+    Output,
+    print_json,
+    print_note,
+    with_progress,
+    with_spinner,
+    write_csv,
+)
 from perceptron_tui.core import Need
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.marking.diagnose import sentences as prose

@@ -7,8 +7,7 @@ from perceptron_tui.analysis.classify import Classified, classify, read_new_poin
 from perceptron_tui.analysis.epochs import Milestone, count_milestones, milestones
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.cli.options import CommandParser
-from perceptron_tui.cli.output import Output
-from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.cli.output import Output, with_progress
 from perceptron_tui.export import results
 from perceptron_tui.export.figures.choice import TIMED
 from perceptron_tui.export.latex import what_latex_loses

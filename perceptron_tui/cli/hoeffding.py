@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from perceptron_tui.analysis import hoeffding
 from perceptron_tui.analysis.hoeffding import LEARNERS, Design, Study
 from perceptron_tui.cli.options import CommandParser, check_outputs
-from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
-from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.cli.output import Output, print_json, print_note, with_progress, write_csv
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.plots.study import (
     answer_sentence,

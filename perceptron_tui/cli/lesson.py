@@ -54,7 +54,7 @@ def main(words: Sequence[str]) -> int:
 
 
 def _check(launch: Launch, as_json: bool) -> int:
-    from perceptron_tui.tui.lessons.check import first_fault
+    from perceptron_tui.tui.lesson_check import first_fault
 
     fault = first_fault(launch)
     if as_json:

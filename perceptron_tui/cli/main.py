@@ -27,7 +27,7 @@ def main(words: Sequence[str] | None = None) -> int:
 
         prepare_output()
     try:
-        from perceptron_tui.cli.dispatch import dispatch
+        from perceptron_tui.cli.commands import dispatch
 
         return dispatch(list(sys.argv[1:] if words is None else words))
     finally:

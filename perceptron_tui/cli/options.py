@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from perceptron_tui.cli.commands import COMMANDS
-from perceptron_tui.cli.waiting import with_spinner
+from perceptron_tui.cli.output import with_spinner
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.setup.arguments import PROGRAM, OptionParser, command_line_options
 from perceptron_tui.setup.opening import open_data

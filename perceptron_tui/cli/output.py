@@ -1,13 +1,16 @@
-"""What a command prints: text for people, or JSON and CSV for programs."""
+"""What a command prints: text for people, JSON and CSV for programs, and a progress bar."""
 
 import argparse
 import csv
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, chain, islice
+from threading import Timer
+from time import monotonic
 from typing import Any
 
 from rich.cells import cell_len
@@ -20,9 +23,11 @@ from perceptron_tui.render.cells import Canvas, Theme
 from perceptron_tui.render.numbers import abridged
 from perceptron_tui.render.prose.settings import describe_setup
 from perceptron_tui.setup.problem import Problem
-from perceptron_tui.support import listing, printable
+from perceptron_tui.support import Work, listing, printable
 from perceptron_tui.support.files.writing import is_standard_output, is_stream, writing
+from perceptron_tui.support.work import T
 
+_BAR_AFTER = 0.5  # seconds
 # A summary should fit a screen, so it lists numbers in full only when they are few.
 NUMBERS_IN_FULL, _ROWS_IN_FULL = 40, 10
 _NUMBERS_IN_SAMPLE, _ROWS_IN_SAMPLE = 5, 3
@@ -166,3 +171,48 @@ def _longest_word(column: Sequence[Text]) -> int:
     return min(
         max((cell_len(word) for cell in column for word in cell.plain.split()), default=0), 26
     )
+
+
+def with_progress(work: Work[T], doing: str) -> T:
+    """A bar appears on standard error if that is a terminal, and the work turns out to be long."""
+    began, update = monotonic(), None
+    with ExitStack() as stack:
+        while True:
+            try:
+                share = next(work)
+            except StopIteration as done:
+                return done.value
+            if update is not None:
+                update(completed=share)
+            elif monotonic() - began > _BAR_AFTER and sys.stderr.isatty():
+                update = stack.enter_context(_bar(doing))
+
+
+def with_spinner(job: Callable[[], T], doing: str) -> T:
+    """For loading or solving, which cannot say how far they have got."""
+    if not sys.stderr.isatty():
+        return job()
+    with ExitStack() as stack:
+        timer = Timer(_BAR_AFTER, lambda: stack.enter_context(_bar(doing, total=None)))
+        timer.start()
+        try:
+            return job()
+        finally:
+            timer.cancel()
+            timer.join()  # the bar may be appearing just now
+
+
+@contextmanager
+def _bar(doing: str, total: int | None = 1) -> Iterator[Any]:
+    from rich import progress
+
+    columns = "{task.description}", progress.BarColumn(), progress.TaskProgressColumn()
+    console = Console(stderr=True, legacy_windows=False)
+    with progress.Progress(
+        *columns,
+        progress.TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        yield partial(bar.update, bar.add_task(f"{doing} (Ctrl+C stops)", total=total))

@@ -11,8 +11,15 @@ from perceptron_tui.analysis.grading import least_loss, rounding_changes_a_grade
 from perceptron_tui.analysis.report import Report, run_report
 from perceptron_tui.cli.hand_in import HandIn, add_hand_in_options, table_paths
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import NUMBERS_IN_FULL, Output, print_json, print_note, weight_rows
-from perceptron_tui.cli.waiting import with_progress, with_spinner
+from perceptron_tui.cli.output import (
+    NUMBERS_IN_FULL,
+    Output,
+    print_json,
+    print_note,
+    weight_rows,
+    with_progress,
+    with_spinner,
+)
 from perceptron_tui.export.figures.choice import (
     FIGURES,
     axes_range,

@@ -8,8 +8,7 @@ from functools import partial
 
 from perceptron_tui.cli.commands import COMMANDS, without_collecting
 from perceptron_tui.cli.options import DATA_HELP, CommandParser, check_outputs
-from perceptron_tui.cli.output import print_json
-from perceptron_tui.cli.waiting import with_spinner
+from perceptron_tui.cli.output import print_json, with_spinner
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.render.cells.theme import speaks_utf8
 from perceptron_tui.render.plots.scene import Controls
@@ -23,7 +22,7 @@ from perceptron_tui.support.files.reading import display_name, read_text
 from perceptron_tui.support.files.writing import is_standard_output
 from perceptron_tui.teaching import script
 from perceptron_tui.tui.launch import DEFAULT_FPS, Launch
-from perceptron_tui.tui.terminal.requirements import require_terminal
+from perceptron_tui.tui.terminal.base import require_terminal
 
 _EXAMPLES = [
     "                            # open the app on two clusters",

@@ -15,8 +15,7 @@ from perceptron_tui.analysis.trials import (
     trials_report,
 )
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
-from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.cli.output import Output, print_json, print_note, with_progress, write_csv
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import nice_ceiling, number

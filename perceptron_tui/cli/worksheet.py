@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from perceptron_tui.analysis.report import Report, weights_report
 from perceptron_tui.cli.options import CommandParser
-from perceptron_tui.cli.output import Output, print_json
-from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.cli.output import Output, print_json, with_progress
 from perceptron_tui.data.formats.options import ReadOptions
 from perceptron_tui.export.latex import fits_latex
 from perceptron_tui.marking.roster import read_roster

@@ -12,9 +12,8 @@ from typing import Any
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.render.numbers import amount, percent, vector
 from perceptron_tui.support import InputError, listing, quoted
-from perceptron_tui.teaching.moves import Move
 from perceptron_tui.teaching.quiz import agrees, is_finite_number
-from perceptron_tui.teaching.script import Expectation, field
+from perceptron_tui.teaching.script import Expectation, Move, field
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([^{}:]*)(?::([^{}]*))?\}")
 STUDENT = "student"

@@ -19,9 +19,14 @@ from perceptron_tui.support import InputError, listing, quoted, suggestion
 from perceptron_tui.support.files.reading import STANDARD_INPUT, protect, read_text
 from perceptron_tui.support.work import T
 from perceptron_tui.teaching.lesson import Answer, AskedNumber, Lesson, Page, fill, with_seed
-from perceptron_tui.teaching.moves import OptionChange, parse_moves
 from perceptron_tui.teaching.quiz import is_finite_number
-from perceptron_tui.teaching.script import Expectation, field, parse_expectation
+from perceptron_tui.teaching.script import (
+    Expectation,
+    OptionChange,
+    field,
+    parse_expectation,
+    parse_moves,
+)
 
 
 class TomlTable:

@@ -6,7 +6,7 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import is_short, number
 from perceptron_tui.teaching.lesson import Answer, Lesson, Page, fill
-from perceptron_tui.teaching.moves import OptionChange
+from perceptron_tui.teaching.script import OptionChange
 
 _NOT_IN_THE_FOOTER = {".": "one step", "e": "one epoch", "[": "narrow the gap"}
 _MISFIT = (

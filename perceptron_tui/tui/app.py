@@ -14,7 +14,7 @@ from textual.screen import Screen
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.support import InputError
 from perceptron_tui.support.errors import RuleProblem
-from perceptron_tui.teaching.recorder import Recorder
+from perceptron_tui.teaching.record import Recorder
 from perceptron_tui.tui import internals, layout, styling
 from perceptron_tui.tui.canvas_widget import CanvasWidget
 from perceptron_tui.tui.controller import Controller

@@ -14,18 +14,14 @@ from perceptron_tui.support import InputError
 from perceptron_tui.tui.dialogs.basic import Menu
 from perceptron_tui.tui.dialogs.choosers import chooser_keys
 from perceptron_tui.tui.dialogs.data import DataScreen
-from perceptron_tui.tui.dialogs.search import SearchDialog, SearchEntry
+from perceptron_tui.tui.dialogs.search import SearchDialog, SearchEntry, everything
 from perceptron_tui.tui.help import show_help
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.keys import run_keys, show_notes
-from perceptron_tui.tui.lessons.desk import LessonDesk
-from perceptron_tui.tui.lessons.player import LessonPlayer
-from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, distinct_views
+from perceptron_tui.tui.keys import panel_keys, plot_keys, run_keys, show_notes
+from perceptron_tui.tui.lessons import LessonDesk, LessonPlayer
+from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, ViewSwitcher, distinct_views
 from perceptron_tui.tui.modes.mode import Key
-from perceptron_tui.tui.modes.switcher import ViewSwitcher
-from perceptron_tui.tui.plot_keys import panel_keys, plot_keys
 from perceptron_tui.tui.saving import unless_unsaved
-from perceptron_tui.tui.searching import everything
 
 SWING_SECONDS = 0.35
 _HELD_SECONDS = 0.1  # a key that comes again sooner than this is being held down

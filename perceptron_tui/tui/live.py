@@ -16,20 +16,24 @@ from textual.widget import Widget
 
 from perceptron_tui.render.cells import Ink
 from perceptron_tui.support import printable
-from perceptron_tui.teaching.recorder import Recorder
+from perceptron_tui.teaching.record import Recorder
 from perceptron_tui.tui import internals, styling
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.canvas_widget import CanvasWidget
 from perceptron_tui.tui.drafts import DraftKeeper
 from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.solver import Job, Reply, Solver
-from perceptron_tui.tui.terminal import requirements
-from perceptron_tui.tui.terminal.base import Terminal
+from perceptron_tui.tui.terminal.base import (
+    Terminal,
+    ignore_exported_size,
+    in_gnu_screen,
+    in_multiplexer,
+)
 
 if sys.platform == "win32":
     from perceptron_tui.tui.terminal.windows import WindowsTerminal as SystemTerminal
 else:
-    from perceptron_tui.tui.terminal.posix.terminal import PosixTerminal as SystemTerminal
+    from perceptron_tui.tui.terminal.posix import PosixTerminal as SystemTerminal
 
 _WORK_SLICE = 0.006  # seconds of background work between looks at the keyboard
 _CHART_SECONDS = 0.25
@@ -49,9 +53,9 @@ class LiveApp(PerceptronApp):
         internals.set_colour_system(self.console, system)
         launch.controls.chart_seconds = _CHART_SECONDS
         self.solver, self.drafts = Solver(), DraftKeeper()
-        self.in_multiplexer = requirements.in_multiplexer()
+        self.in_multiplexer = in_multiplexer()
         # GNU screen holds back a lone Esc while the mouse is on.
-        self.mouse_everywhere = not requirements.in_gnu_screen()
+        self.mouse_everywhere = not in_gnu_screen()
         self._wake = asyncio.Event()
         self._dirty = False
         self._requested_frame: asyncio.TimerHandle | None = None
@@ -188,7 +192,7 @@ def run_live(launch: Launch) -> int:
     gc.set_threshold(5000, 10, 100)
     terminal = SystemTerminal()
     terminal.reclaim_keyboard()
-    requirements.ignore_exported_size()
+    ignore_exported_size()
     app = LiveApp(launch, terminal)
     try:
         app.run(mouse=app.mouse_everywhere)

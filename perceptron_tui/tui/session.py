@@ -32,7 +32,7 @@ from perceptron_tui.setup.source import Cursor, changed_settings, generator_of
 from perceptron_tui.support import InputError, Work, listing
 from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.teaching.course import Course
-from perceptron_tui.teaching.recorder import Recorder
+from perceptron_tui.teaching.record import Recorder
 from perceptron_tui.theory.margin import Verdict
 from perceptron_tui.tui.playback import Playback, next_rung
 from perceptron_tui.tui.solver import Job, Reply

@@ -7,7 +7,7 @@ import pytest
 from textual import events
 
 from perceptron_tui.teaching.lesson_file import numbers
-from perceptron_tui.tui.lessons.check import play_lesson
+from perceptron_tui.tui.lesson_check import play_lesson
 from tests.teaching.test_record import FINGERPRINTS
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "lesson-v1.toml"

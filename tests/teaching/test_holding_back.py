@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_tui.tui.lessons.check import play_lesson
+from perceptron_tui.tui.lesson_check import play_lesson
 from perceptron_tui.tui.modes.catalogue import VIEWS
 
 BOUND = r"δ|R²|\bR [=≈]|\bbound\b|hinge|margin|of ≤|of at most|within [\d,]+ updates"

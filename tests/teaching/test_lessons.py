@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from perceptron_tui.teaching.lesson_file import shipped
-from perceptron_tui.tui.lessons.check import play_lesson
+from perceptron_tui.tui.lesson_check import play_lesson
 
 VERSION_1 = Path(__file__).parent.parent / "fixtures" / "lesson-v1.toml"
 

@@ -7,8 +7,8 @@ from textual import events
 
 from perceptron_tui.render.cells import Theme
 from perceptron_tui.teaching.lesson_file import titles
+from perceptron_tui.tui.dialogs.search import described
 from perceptron_tui.tui.modes.catalogue import VIEWS, distinct_views
-from perceptron_tui.tui.searching import described
 
 
 def search(user, words):

@@ -14,8 +14,8 @@ from types import SimpleNamespace
 import pytest
 
 from perceptron_tui.tui.solver import Solver
-from perceptron_tui.tui.terminal.posix import cursor_questions
-from perceptron_tui.tui.terminal.posix.cursor_questions import CursorQuestions
+from perceptron_tui.tui.terminal import cursor_questions
+from perceptron_tui.tui.terminal.cursor_questions import CursorQuestions
 from tests.terminal import PATIENCE, eventually
 
 

@@ -1,5 +1,6 @@
-"""Every view, by the name that lessons and --view use, and the tabs that group them."""
+"""Every view, by the name that lessons and --view use; their tabs; and which view is showing."""
 
+from perceptron_tui.analysis.report import Report
 from perceptron_tui.core import Need
 from perceptron_tui.render.views import (
     dual,
@@ -11,11 +12,13 @@ from perceptron_tui.render.views import (
     weights,
     words,
 )
+from perceptron_tui.teaching.app_report import app_report
+from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes import simple
 from perceptron_tui.tui.modes.editor import EditorMode
 from perceptron_tui.tui.modes.lessons import LessonsMode
 from perceptron_tui.tui.modes.main import MainMode
-from perceptron_tui.tui.modes.mode import View
+from perceptron_tui.tui.modes.mode import Mode, View
 from perceptron_tui.tui.modes.quiz import QuizMode
 from perceptron_tui.tui.modes.simple import LiftMode, WeightSpaceMode
 from perceptron_tui.tui.modes.steer import SteerMode
@@ -87,3 +90,38 @@ def place_of(name: str) -> tuple[int, int]:
 
 def distinct_views() -> list[str]:
     return [name for tab in range(1, len(TABS) + 1) for name in views_of(tab)]
+
+
+class ViewSwitcher:
+    """Each view keeps its state while the others are shown."""
+
+    def __init__(self, host: Host, first: str) -> None:
+        self._session = host.session
+        self._modes = {name: view.mode(host, view) for name, view in VIEWS.items()}
+        self.name = first
+        self.mode.catch_up()
+
+    @property
+    def mode(self) -> Mode:
+        return self._modes[self.name]
+
+    def switch(self, name: str) -> None:
+        if name != self.name:
+            self.mode.leave()
+            self.name = name
+            self._session.controls.enlarged_panel = None
+        if not self.mode.follows_the_run:
+            self._session.pause()
+        self.mode.catch_up()
+
+    def open_tab(self, tab: int) -> None:
+        """Show the tab's first view, or its next one if the tab is open already."""
+        (open_tab, place), names = place_of(self.name), views_of(tab)
+        self.switch(names[place % len(names) if open_tab == tab else 0])
+
+    def report(self) -> Report:
+        session, study = self._session, None
+        if isinstance(self.mode, StudyMode) and self.mode.study.learners:
+            study = self.mode.study.report()
+        report = app_report(session.scene, self.name, study, session.playback.playing)
+        return report | {"tab": place_of(self.name)[0]}

@@ -1,15 +1,26 @@
-"""What the live app asks of its terminal. A system does without what it does not provide."""
+"""What the live app asks of its terminal, and the checks that are made before Textual starts."""
 
+import os
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from textual.app import App
-from textual.driver import Driver
+from perceptron_tui.support import InputError
+
+if TYPE_CHECKING:  # a refusal should not wait for Textual to load
+    from textual.app import App
+    from textual.driver import Driver
+
+_WITHOUT = (
+    "Use perceptron-tui run DATA for a summary, or --headless to drive the app from a script."
+)
 
 
 class Terminal(ABC):
-    driver_class: type[Driver] | None = None  # None leaves the choice to Textual
+    """A system does without what it does not provide."""
+
+    driver_class: "type[Driver] | None" = None  # None leaves the choice to Textual
 
     @abstractmethod
     def reclaim_keyboard(self) -> None:
@@ -19,7 +30,7 @@ class Terminal(ABC):
     def on_ending(self, end: Callable[[int], None]) -> None:
         """Have the event loop call `end` with the number of any signal that ends the program."""
 
-    def attach(self, app: App[Any], repaint: Callable[[], None]) -> None:
+    def attach(self, app: "App[Any]", repaint: Callable[[], None]) -> None:
         """The app has taken over the screen."""
 
     def detach(self) -> None:
@@ -39,3 +50,52 @@ class Terminal(ABC):
     @property
     def is_slow(self) -> bool:
         return False
+
+
+def require_terminal() -> None:
+    on_windows = sys.platform == "win32"
+    if not _has_screen():
+        which = "such as Windows Terminal" if on_windows else "over SSH, use ssh -t"
+        raise InputError(f"The app needs a terminal ({which}). {_WITHOUT}")
+    if not on_windows and (sys.stderr is None or not sys.stderr.isatty()):
+        message = "The app draws on standard error, which is redirected. Leave out the 2>."
+        print(message)  # the user cannot see standard error
+        raise InputError(message)
+    if os.environ.get("TERM", "") in ("dumb", "unknown"):
+        raise InputError(
+            f"This terminal cannot move its cursor (TERM={os.environ['TERM']}). "
+            f"If it can, set TERM=xterm. {_WITHOUT}"
+        )
+
+
+def _has_screen() -> bool:
+    if sys.stdout is None or not sys.stdout.isatty():
+        return False
+    try:
+        os.get_terminal_size(1)
+    except OSError:  # Windows calls NUL a terminal too
+        return False
+    return True
+
+
+def in_multiplexer() -> bool:
+    """TERM tells even on the far side of SSH."""
+    named = os.environ.get("TERM", "").startswith(("screen", "tmux"))
+    return named or bool(os.environ.get("TMUX") or os.environ.get("STY"))
+
+
+def in_gnu_screen() -> bool:
+    """tmux may call itself screen too."""
+    named = os.environ.get("TERM", "").startswith("screen") and not os.environ.get("TMUX")
+    return named or bool(os.environ.get("STY"))
+
+
+def ignore_exported_size() -> None:
+    """Textual prefers COLUMNS and LINES. They are right only until the window is resized."""
+    if all(os.get_terminal_size(1)):  # a serial line reports 0 by 0
+        os.environ.pop("COLUMNS", None)
+        os.environ.pop("LINES", None)
+
+
+def no_keyboard() -> InputError:
+    return InputError(f"There is no keyboard to read. {_WITHOUT}")

@@ -6,8 +6,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from perceptron_tui.tui.terminal.base import Terminal
-from perceptron_tui.tui.terminal.requirements import no_keyboard
+from perceptron_tui.tui.terminal.base import Terminal, no_keyboard
 
 assert sys.platform == "win32"
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from perceptron_tui.render.numbers import number
 from perceptron_tui.support import InputError, exact
 from perceptron_tui.teaching.lesson import Page
-from perceptron_tui.teaching.moves import OptionChange
+from perceptron_tui.teaching.script import OptionChange
 from perceptron_tui.tui.headless import HeadlessDriver, drive
 from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.layout import NO_ROOM

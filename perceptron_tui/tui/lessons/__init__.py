@@ -1,1 +1,0 @@
-"""Playing a lesson in the app, and checking one."""

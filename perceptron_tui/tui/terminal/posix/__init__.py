@@ -1,1 +1,0 @@
-"""Linux and macOS: hang-ups, job control, and dropping frames on a slow link."""
