@@ -71,12 +71,8 @@ def _evidence(output: Output, findings: Findings) -> None:
                 [(name, [f"{v:.8g}" for v in u]) for name, u in zip(names, vectors)]
             )
         if verdict.margin_is_best:
-            rows.append(
-                [
-                    "Rows at the margin δ",
-                    listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=20),
-                ]
-            )
+            closest = listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=20)
+            rows.append(["Rows at the margin δ", closest])
         output.table(rows, header=False, numbers=False)
 
 

@@ -75,7 +75,7 @@ def main(words: Sequence[str]) -> int:
     parser.add_value(
         "--trials", values.whole(1, MAX_TRIALS), "N", "with --vary: seeds for each run"
     )
-    parser.add_argument("--csv", metavar="FILE", help="write the table")
+    parser.add_file("--csv", "write the table")
     parser.add_data()
     parser.add_figure("the boundaries and the curves")
     arguments = parser.parse(words)
@@ -252,10 +252,8 @@ def _summarise(output: Output, runs: list[Variant], results: list[Report]) -> No
     problems, trials = [run.problem for run in runs], results[0].get("trials")
     facts = [describe_setup(problem) for problem in problems]
     shared = [fact for fact in facts[0] if all(fact in others for others in facts)]
-    output.say(" · ".join([problems[0].train.name, *shared]), "bold")
-    for note in problems[0].notes:
-        if all(note in problem.notes for problem in problems):
-            output.say(note, "dim")
+    notes = (n for n in problems[0].notes if all(n in problem.notes for problem in problems))
+    output.title([problems[0].train.name, *shared], notes)
     output.say()
     names = {k: name for k, name in _RESULTS.items() if any(r[k] is not None for r in results)}
     if trials:

@@ -52,19 +52,13 @@ _CSV_FIELDS = ("verdict", "checked", "updates", "first_difference")
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("diagnose", "DATA WEIGHTS... [options]", _EXAMPLES, _COMMON)
-    parser.add_argument(
-        "--strict", action="store_true", help="exit with 0 only if the verdict is match"
-    )
-    parser.add_argument("--csv", metavar="FILE", help="write a table with a line for each file")
+    parser.add_switch("--strict", "exit with 0 only if the verdict is match")
+    parser.add_file("--csv", "write a table with a line for each file")
     gradebook.add_options(parser)
     parser.add_figure("your last boundary beside this setup's")
     parser.add_data()
-    parser.add_argument(
-        "weights",
-        metavar="WEIGHTS",
-        nargs="+",
-        help="what was printed: files, a folder, a .zip, or -",
-    )
+    about = "what was printed: files, a folder, a .zip, or -"
+    parser.add_argument("weights", metavar="WEIGHTS", nargs="+", help=about)
     arguments = parser.parse(words)
     arguments.weights = [path for word in arguments.weights for path in files_matching(word)]
     if arguments.data == STANDARD_INPUT and STANDARD_INPUT in arguments.weights:
@@ -117,7 +111,10 @@ def main(words: Sequence[str]) -> int:
             {"data": data_report(problem)} | gradebook.class_report(submissions, book, warnings)
         )
     else:
-        _show_heading(output, problem, bool(seeds))
+        facts = [problem.train.name, *describe_setup(problem)]
+        if seeds:
+            facts = [fact for fact in facts if not fact.startswith("seed ")] + ["a seed each"]
+        output.title(facts, problem.notes)
         gradebook.show_class(output, arguments.weights, submissions, book, allowed)
         hidden = dict.fromkeys(name for one in submissions for name in one.reference.unrevealed)
         unrevealed = prose.unrevealed_sentences(list(hidden), "exam" if seeds else "checkup")
@@ -135,15 +132,6 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise InputError("Piped weights belong to no student. Name a folder or a .zip archive.")
     if arguments.roster == arguments.data == STANDARD_INPUT:
         raise InputError("Only one input can be piped in. Put the roster in a file.")
-
-
-def _show_heading(output: Output, problem: Problem, has_own_data: bool) -> None:
-    heading = [problem.train.name, *describe_setup(problem)]
-    if has_own_data:
-        heading = [part for part in heading if not part.startswith("seed ")] + ["a seed each"]
-    output.say(" · ".join(heading), "bold")
-    for note in problem.notes:
-        output.say(note, "dim")
 
 
 def _checked(problem: Problem) -> Problem:

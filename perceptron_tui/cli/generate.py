@@ -1,14 +1,13 @@
 """perceptron-tui generate"""
 
-import sys
 from collections.abc import Sequence
 
 from perceptron_tui.analysis.report import data_report
 from perceptron_tui.cli.options import CommandParser, open_arguments
-from perceptron_tui.cli.output import print_json
+from perceptron_tui.cli.output import print_json, print_note
 from perceptron_tui.data.writing import write_points
 from perceptron_tui.setup.options import SHAPING_OPTIONS
-from perceptron_tui.support import InputError, count, printable
+from perceptron_tui.support import InputError, count
 from perceptron_tui.support.files.writing import is_standard_output
 
 _EXAMPLES = ["generate blobs --seed 7 -o homework.csv", "generate line --n 500 --dim 4 --flip 0.05"]
@@ -18,10 +17,8 @@ _COMMON = "-o --n --dim --gap --flip --seed --zero-one"
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("generate", "NAME [-o FILE] [options]", _EXAMPLES, _COMMON)
     parser.add_argument("data", metavar="NAME", help="a built-in name; datasets lists them")
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", help="the file to write; standard output if not given"
-    )
-    parser.add_argument("--zero-one", action="store_true", help="label 0 and 1, not -1 and 1")
+    parser.add_file("-o --output", "the file to write; standard output if not given")
+    parser.add_switch("--zero-one", "label 0 and 1, not -1 and 1")
     parser.add_setup_options(("seed", *SHAPING_OPTIONS))
     arguments = parser.parse(words)
     path = arguments.output or "-"
@@ -34,5 +31,5 @@ def main(words: Sequence[str]) -> int:
     if arguments.json:
         print_json({"data": data_report(problem), "file": path})
     elif not is_standard_output(path):
-        print(printable(f"Wrote {count(len(problem), 'row')} to {path}."), file=sys.stderr)
+        print_note(f"Wrote {count(len(problem), 'row')} to {path}.")
     return 0

@@ -27,11 +27,9 @@ _MARKS = {"passed": 1, "failed": 0}
 
 
 def add_options(parser: CommandParser) -> None:
-    parser.add_argument("--roster", metavar="FILE", help="give an outcome to each student in it")
-    parser.add_argument("--gradebook", metavar="FILE", help="write those outcomes as CSV")
-    parser.add_argument(
-        "--replace", action="store_true", help="let --gradebook change a file that exists"
-    )
+    parser.add_file("--roster", "give an outcome to each student in it")
+    parser.add_file("--gradebook", "write those outcomes as CSV")
+    parser.add_switch("--replace", "let --gradebook change a file that exists")
     about = f"the differences that pass, or none (default {', '.join(DEFAULT_ALLOWED)})"
     parser.add_argument("--allow", metavar="CAUSES", help=about)
 
@@ -47,13 +45,8 @@ def check_options(arguments: argparse.Namespace) -> None:
 
 def check_replacing(arguments: argparse.Namespace) -> None:
     path = arguments.gradebook
-    if (
-        path
-        and not arguments.replace
-        and os.path.isfile(path)
-        and not is_stream(path)
-        and os.path.getsize(path)
-    ):
+    has_content = path and os.path.isfile(path) and not is_stream(path) and os.path.getsize(path)
+    if has_content and not arguments.replace:
         raise InputError(
             f"{path} exists, and may hold marks that you have edited. "
             "Choose another name, or add --replace."
@@ -162,16 +155,11 @@ def show_class(
             output.say(note, "dim")
         output.say()
     else:
-        noun = "file"
-        rows = [
-            [
-                _short_name(f.path, given),
-                file_outcome(f, allowed),
-                "" if f.verdict in NOT_JUDGED else f.verdict,
-                f.reason,
-            ]
-            for f in files
-        ]
+        noun, rows = "file", []
+        for one in files:
+            verdict = "" if one.verdict in NOT_JUDGED else one.verdict
+            name = _short_name(one.path, given)
+            rows.append([name, file_outcome(one, allowed), verdict, one.reason])
     order = [*OUTCOMES, *NOT_JUDGED]
     rows.sort(key=lambda row: order.index(row[1]))
     output.table([[noun, "outcome", "verdict", "why"], *rows], numbers=False)

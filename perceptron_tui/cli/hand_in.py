@@ -15,7 +15,7 @@ from perceptron_tui.export.tables import OutputTable, check_table_path, readable
 from perceptron_tui.export.traces import EXTRAS, check_extras, write_trace
 from perceptron_tui.setup import values
 from perceptron_tui.setup.problem import Frame, Problem
-from perceptron_tui.support import InputError, count, listing
+from perceptron_tui.support import InputError, count, flag, listing
 
 MAX_LINES_IN_JSON = 1_000_000
 _POINTS_PRINTED = 100
@@ -24,35 +24,19 @@ _NEEDS = {"updates_only": "trace", "trace_with": "trace", "output": "classify"}
 
 
 def add_hand_in_options(parser: CommandParser) -> None:
-    group = parser.add_argument_group("results to hand in, as .csv, .md or .tex")
-    group.add_argument(
-        "--trace", metavar="FILE", help="write the calculation, with a line for each step"
-    )
-    group.add_argument("--updates-only", action="store_true", help="trace only the updates")
-    parser.add_value(
-        "--trace-with", _extras, "LIST", f"add columns to the trace: {','.join(EXTRAS)}", to=group
-    )
-    group.add_argument(
-        "--history", metavar="FILE", help="write a line for each epoch; --history - prints it"
-    )
-    parser.add_value(
-        "--every",
-        values.whole(1),
-        "N",
-        "space a history, curve or series of boundaries N steps apart",
-        to=group,
-    )
-    group.add_argument("--votes", metavar="FILE", help="write the voted weights, with their counts")
-    group.add_argument("--gram", metavar="FILE", help="write the Gram matrix")
-    group.add_argument(
-        "--fragment", action="store_true", help=r"write only the LaTeX table, for \input"
-    )
-    group.add_argument(
-        "--classify", metavar="FILE", help="predict the labels of the new points in this file"
-    )
-    group.add_argument(
-        "-o", "--output", metavar="FILE", help="write the new points with their labels"
-    )
+    with parser.group("results to hand in, as .csv, .md or .tex"):
+        parser.add_file("--trace", "write the calculation, with a line for each step")
+        parser.add_switch("--updates-only", "trace only the updates")
+        about = f"add columns to the trace: {','.join(EXTRAS)}"
+        parser.add_value("--trace-with", _extras, "LIST", about)
+        parser.add_file("--history", "write a line for each epoch; --history - prints it")
+        about = "space a history, curve or series of boundaries N steps apart"
+        parser.add_value("--every", values.whole(1), "N", about)
+        parser.add_file("--votes", "write the voted weights, with their counts")
+        parser.add_file("--gram", "write the Gram matrix")
+        parser.add_switch("--fragment", r"write only the LaTeX table, for \input")
+        parser.add_file("--classify", "predict the labels of the new points in this file")
+        parser.add_file("-o --output", "write the new points with their labels")
 
 
 def _extras(text: str) -> list[str]:
@@ -66,8 +50,9 @@ def table_paths(arguments: argparse.Namespace) -> list[str]:
     """The files that will be written."""
     for option, needed in _NEEDS.items():
         if getattr(arguments, option) and not getattr(arguments, needed):
-            flag = f"--{option.replace('_', '-')}"
-            raise InputError(f"{flag} goes with --{needed}. Add --{needed} FILE, or drop it.")
+            raise InputError(
+                f"{flag(option)} goes with --{needed}. Add --{needed} FILE, or drop it."
+            )
     if arguments.every and not (arguments.history or arguments.view in TIMED):
         raise InputError(
             f"--every goes with --history, or with --view {listing(TIMED, 'or')}. Add one."

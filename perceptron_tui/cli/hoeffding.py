@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from perceptron_tui.analysis import hoeffding
-from perceptron_tui.analysis.hoeffding import LEARNERS, Design, Study
+from perceptron_tui.analysis.hoeffding import LEARNERS, MAX_DIM, MAX_N, MAX_TEST_SETS, Design, Study
 from perceptron_tui.cli.options import CommandParser, check_outputs
 from perceptron_tui.cli.output import Output, print_json, print_note, with_progress, write_csv
 from perceptron_tui.export.figures.choice import check_figure_path
@@ -16,60 +15,35 @@ from perceptron_tui.render.plots.study import (
 )
 from perceptron_tui.render.views.study import draw_charts
 from perceptron_tui.setup.values import proper_share, whole
-from perceptron_tui.support import InputError
+from perceptron_tui.support import InputError, flag
 from perceptron_tui.support.files.writing import check_name
 
 _EXAMPLES = ["hoeffding", "hoeffding --n 20 --sweep", "hoeffding --epsilon 0.1 --csv sets.csv"]
+_DESIGN = {
+    "epsilon": (proper_share, "E", "the difference between errors that counts as large"),
+    "confidence": (proper_share, "C", "the confidence, which with ε decides N"),
+    "n": (whole(1, MAX_N), "N", "the number of points; the bound follows from it"),
+    "test_sets": (whole(1, MAX_TEST_SETS), "N", "how many test sets to draw"),
+    "dim": (whole(1, MAX_DIM), "D", "how many inputs each point has"),
+    "seed": (whole(0, 2**63), "N", "fixes the target and all points"),
+}
 
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("hoeffding", "[options]", _EXAMPLES)
-    parser.add_value(
-        "--epsilon",
-        proper_share,
-        "E",
-        "the difference between errors that counts as large",
-        Design.epsilon,
-    )
-    parser.add_value(
-        "--confidence",
-        proper_share,
-        "C",
-        "the confidence, which with ε decides N",
-        Design.confidence,
-    )
-    parser.add_value(
-        "--n", whole(1, hoeffding.MAX_N), "N", "the number of points; the bound follows from it"
-    )
-    parser.add_value(
-        "--test-sets",
-        whole(1, hoeffding.MAX_TEST_SETS),
-        "N",
-        "how many test sets to draw",
-        Design.test_sets,
-    )
-    parser.add_value(
-        "--dim", whole(1, hoeffding.MAX_DIM), "D", "how many inputs each point has", Design.dim
-    )
-    parser.add_value("--seed", whole(0, 2**63), "N", "fixes the target and all points", Design.seed)
-    parser.add_argument("--sweep", action="store_true", help="also chart the difference against N")
-    parser.add_argument(
-        "--csv", metavar="FILE", help="write each test set's errors and differences"
-    )
+    for name, (parse, metavar, about) in _DESIGN.items():
+        usual = None if name == "n" else getattr(Design, name)
+        parser.add_value(flag(name), parse, metavar, about, usual)
+    parser.add_switch("--sweep", "also chart the difference against N")
+    parser.add_file("--csv", "write each test set's errors and differences")
     parser.add_figure("the differences")
     arguments = parser.parse(words)
     figure = arguments.figure and check_figure_path(arguments.figure)
     if arguments.n and arguments.confidence != Design.confidence and not arguments.sweep:
         raise InputError("--n and --confidence both set N. Keep one, or add --sweep.")
     check_outputs(arguments, arguments.csv and check_name(arguments.csv, ".csv"), figure)
-    design = Design(
-        arguments.epsilon,
-        arguments.confidence,
-        arguments.n,
-        arguments.test_sets,
-        arguments.dim,
-        arguments.seed,
-    )
+    given = {name: getattr(arguments, name) for name in _DESIGN}
+    design = Design(given_n=given.pop("n"), **given)
     study = Study(design)
     with_progress(study.carry_out(), "Fitting and testing")
     if arguments.sweep:

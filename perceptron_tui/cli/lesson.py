@@ -29,8 +29,8 @@ _RECORD_HELP = (
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("lesson", "[NAME or FILE] [options]", _EXAMPLES)
     parser.add_argument("name", metavar="NAME", nargs="?", help="its name, number or file")
-    parser.add_argument("--check", action="store_true", help="play it through, and report faults")
-    parser.add_argument("--record", metavar="FILE", help=_RECORD_HELP)
+    parser.add_switch("--check", "play it through, and report faults")
+    parser.add_file("--record", _RECORD_HELP)
     add_app_options(parser)
     arguments = parser.parse(words)
     if arguments.record is not None and not arguments.name:

@@ -4,8 +4,8 @@ import argparse
 import os
 import sys
 import textwrap
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from perceptron_tui.cli.commands import COMMANDS
@@ -50,6 +50,13 @@ class _HelpAll(argparse.Action):
         parser.exit()
 
 
+class _Parsed(argparse.Action):
+    """Reads a value with `const`. If that were the `type`, argparse would reword its errors."""
+
+    def __call__(self, _: Any, arguments: argparse.Namespace, text: Any, flag: Any = None) -> None:
+        setattr(arguments, self.dest, parsed(self.const, text, flag))
+
+
 class CommandParser(OptionParser):
     def __init__(
         self, name: str, usage: str, examples: Sequence[str], common: str = "", about: str = ""
@@ -64,30 +71,34 @@ class CommandParser(OptionParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self._common = common.split()
+        self._add = self.add_argument
         self.add_argument("--help-all", action=_HelpAll, nargs=0, help="show every option and exit")
-        self.add_argument(
-            "--json", action="store_true", help="print one JSON object instead of text"
-        )
-        self.add_argument(
-            "--ascii", action="store_true", help="draw with ASCII only, if your font shows boxes"
-        )
+        self.add_switch("--json", "print one JSON object instead of text")
+        self.add_switch("--ascii", "draw with ASCII only, if your font shows boxes")
         self.add_value("--theme", OneOf(("dark", "light")), "dark|light", "the colours of charts")
 
+    @contextmanager
+    def group(self, title: str) -> Iterator[None]:
+        """The switches, files and values that are added meanwhile are listed under this title."""
+        self._add = self.add_argument_group(title).add_argument
+        yield
+        self._add = self.add_argument
+
+    def add_switch(self, flag: str, about: str) -> None:
+        self._add(flag, action="store_true", help=about)
+
+    def add_file(self, flags: str, about: str) -> None:
+        self._add(*flags.split(), metavar="FILE", help=about)
+
     def add_value(
-        self,
-        flag: str,
-        parse: ValueParser,
-        metavar: str,
-        about: str,
-        default: Any = None,
-        to: Any = None,
+        self, flag: str, parse: ValueParser, metavar: str, about: str, default: Any = None
     ) -> None:
-        about += "" if default is None else f" (default {default})"
-        convert = partial(_converted, parse, flag)
-        (to or self).add_argument(flag, type=convert, metavar=metavar, help=about, default=default)
+        if default is not None:
+            about, default = f"{about} (default {default})", parse(str(default))
+        self._add(flag, action=_Parsed, const=parse, metavar=metavar, help=about, default=default)
 
     def add_figure(self, about: str) -> None:
-        self.add_argument("--figure", metavar="FILE", help=f"draw {about}, as .png, .svg or .pdf")
+        self.add_file("--figure", f"draw {about}, as .png, .svg or .pdf")
 
     def add_data(self) -> None:
         self.add_argument("data", metavar="DATA", help=DATA_HELP)
@@ -117,20 +128,6 @@ class CommandParser(OptionParser):
         return "\n".join(
             [self.format_usage(), f"{self.description}", "common options:", *rows, "", more]
         )
-
-    def error(self, message: str) -> Any:
-        # argparse puts "argument --flag: " before a message that already names the flag.
-        _, found, own = message.partition(": --")
-        if message.startswith("argument") and found:
-            raise InputError(f"--{own}")
-        super().error(message)
-
-
-def _converted(parse: ValueParser, flag: str, text: str) -> Any:
-    try:
-        return parsed(parse, text, flag)
-    except InputError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def open_arguments(arguments: argparse.Namespace) -> Cursor:

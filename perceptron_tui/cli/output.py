@@ -97,10 +97,13 @@ class Output:
         """Unwrapped and unchanged, so that it can be copied."""
         self._console.print(Text(f"  {line}"), soft_wrap=True)
 
-    def heading(self, problem: Problem) -> None:
-        self.say(" · ".join([problem.train.name, *describe_setup(problem)]), "bold")
-        for note in problem.notes:
+    def title(self, facts: Iterable[str], notes: Iterable[str] = ()) -> None:
+        self.say(" · ".join(facts), "bold")
+        for note in notes:
             self.say(note, "dim")
+
+    def heading(self, problem: Problem) -> None:
+        self.title([problem.train.name, *describe_setup(problem)], problem.notes)
         self.say()
 
     def table(

@@ -61,16 +61,12 @@ _COMMON = (
 
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("run", "DATA [options]", _EXAMPLES, _COMMON)
-    parser.add_argument("--plot", action="store_true", help="draw the last weights and the charts")
+    parser.add_switch("--plot", "draw the last weights and the charts")
     parser.add_figure("the run")
     parser.add_value("--view", OneOf(FIGURES), "VIEW", f"which figure: {', '.join(FIGURES)}")
     parser.add_value("--axes", axes_range, "XMIN,XMAX,YMIN,YMAX", "the range of a figure of points")
-    parser.add_argument(
-        "--save", metavar="FILE", help="save the run, so that you can open it again"
-    )
-    parser.add_argument(
-        "--hide-verdict", action="store_true", help="do not say whether the data are separable"
-    )
+    parser.add_file("--save", "save the run, so that you can open it again")
+    parser.add_switch("--hide-verdict", "do not say whether the data are separable")
     add_hand_in_options(parser)
     parser.add_data()
     arguments = parser.parse(words)
@@ -83,30 +79,27 @@ def main(words: Sequence[str]) -> int:
         arguments.figure and check_figure_path(arguments.figure, may_move=True),
     ]
     cursor = open_arguments(arguments)
-    if arguments.classify == STANDARD_INPUT in cursor.run.problem.setup.files:
-        raise InputError("Only one file can be piped in. Give the other a name.")
-    hand_in = HandIn(arguments, cursor.run.problem)
-    check_outputs(arguments, *written)
     view, problem = arguments.view or "main", cursor.run.problem
+    if arguments.classify == STANDARD_INPUT in problem.setup.files:
+        raise InputError("Only one file can be piped in. Give the other a name.")
+    hand_in = HandIn(arguments, problem)
+    check_outputs(arguments, *written)
     check_view(view, problem, problem.setup.predictor, arguments.figure or "")
     look = replace(usual_look(problem), every=arguments.every)
     if arguments.axes:
         look = replace(look, zoom=arguments.axes, along_w=False, images=False)
     check_look(view, problem, look)
     with_progress(cursor.to_limit(), "Training")
-    frame = cursor.frame
-    findings = Findings(frame.problem)
+    frame, findings = cursor.frame, Findings(problem)
     in_words = arguments.plot or not arguments.json
     shown = Findings(problem) if arguments.hide_verdict else findings
     solve = partial(findings.solve, remedy=in_words, fewest=arguments.plot)
     is_unused = arguments.hide_verdict and not arguments.json
     if is_unused or (findings.would_take_long and view in ("main", "weights", "curve")):
         findings.leave_undecided("deciding would take long, so use the command analyze for it")
-    if (
-        arguments.figure and not findings.complete
-    ):  # it may be refused, and then no file is to be written
-        with_spinner(solve, "Solving")
-    if arguments.figure:
+    if arguments.figure:  # it may be refused, and then no file is to be written
+        if not findings.complete:
+            with_spinner(solve, "Solving")
         findings.learn_from(frame)
         check_findings(view, shown)
     if arguments.save:  # as early as it can be, since a solver can take long
@@ -165,12 +158,8 @@ def _summarise(output: Output, scene: Scene, report: Report) -> None:
         floor = "" if least is None else f"; the least possible is {number(least)}"
         rows.append([f"Loss{whose}", f"{number(report['loss'])}{floor}"])
     if problem.test is not None:
-        rows.append(
-            [
-                f"Test accuracy{whose}",
-                f"{percent(report['test_accuracy'])} of {len(problem.test):,}",
-            ]
-        )
+        tested = f"{percent(report['test_accuracy'])} of {len(problem.test):,}"
+        rows.append([f"Test accuracy{whose}", tested])
     output.table(rows, header=False, numbers=False)
     if report["test_confusion"]:
         by_class = np.reshape(list(report["test_confusion"].values())[::-1], (2, 2)).tolist()

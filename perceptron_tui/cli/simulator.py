@@ -39,16 +39,13 @@ def add_app_options(parser: CommandParser) -> None:
     parser.add_value(
         "--fps", values.whole(1, 120), "N", "the most frames to draw in a second", DEFAULT_FPS
     )
-    group = parser.add_argument_group("without a terminal")
-    group.add_argument("--headless", action="store_true", help="print the app's final screen")
-    group.add_argument("--keys", help='keys to press, such as "f n n"; they come before --script')
-    group.add_argument(
-        "--script", metavar="FILE", help="a file with an action or an expectation on each line"
-    )
-    parser.add_value("--size", values.size, "80x24", "the size of the screen", to=group)
-    group.add_argument(
-        "--screenshot", metavar="FILE", help="save the final screen, as .svg or .txt"
-    )
+    with parser.group("without a terminal"):
+        parser.add_switch("--headless", "print the app's final screen")
+        about = 'keys to press, such as "f n n"; they come before --script'
+        parser.add_value("--keys", str, "KEYS", about)
+        parser.add_file("--script", "a file with an action or an expectation on each line")
+        parser.add_value("--size", values.size, "80x24", "the size of the screen")
+        parser.add_file("--screenshot", "save the final screen, as .svg or .txt")
 
 
 def main(words: Sequence[str]) -> int:
@@ -57,12 +54,8 @@ def main(words: Sequence[str]) -> int:
     usage = "[DATA] [options]\n       %(prog)s COMMAND --help"
     parser = CommandParser("", usage, _EXAMPLES, _COMMON, about)
     parser.add_argument("data", metavar="DATA", nargs="?", default="blobs", help=DATA_HELP)
-    parser.add_argument("--version", action="store_true", help="print the version")
-    parser.add_argument(
-        "--hide-verdict",
-        action="store_true",
-        help="hide whether the data are separable; press h to see",
-    )
+    parser.add_switch("--version", "print the version")
+    parser.add_switch("--hide-verdict", "hide whether the data are separable; press h to see")
     parser.add_argument("--view", default="main", help="the view to open, such as lift or proof")
     add_app_options(parser)
     parser.add_setup_options()
@@ -114,10 +107,8 @@ def _headless(launch: Launch, arguments: argparse.Namespace) -> int:
         actions += script.parse_script(read_text(arguments.script), display_name(arguments.script))
     for action in actions:
         if action.verb == "screenshot":
-            try:
+            with script.errors_at(action.place):
                 check_outputs(arguments, action.argument)
-            except InputError as error:
-                raise InputError(f"{action.place}: {error}") from None
     check_outputs(arguments, arguments.screenshot and script.screenshot_path(arguments.screenshot))
     # Colours do not depend on the terminal, so that a script passes or fails everywhere.
     ascii = arguments.ascii or not (arguments.json or speaks_utf8(sys.stdout))

@@ -45,7 +45,7 @@ _METHODS = {
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("trials", "DATA [--trials N] [options]", _EXAMPLES, _COMMON)
     parser.add_value("--trials", values.whole(1, MAX_TRIALS), "N", "how many runs", 100)
-    parser.add_argument("--csv", metavar="FILE", help="write each trial, with its seed")
+    parser.add_file("--csv", "write each trial, with its seed")
     parser.add_data()
     parser.add_figure("the histograms")
     arguments = parser.parse(words)

@@ -20,7 +20,7 @@ from perceptron_tui.marking.worksheets.exercises import (
 from perceptron_tui.marking.worksheets.folder import FORMATS, Folder
 from perceptron_tui.setup import values
 from perceptron_tui.setup.arguments import command_for, given_options
-from perceptron_tui.setup.options import CLASS_OPTIONS, OPTIONS, RULE_OPTIONS, Setup
+from perceptron_tui.setup.options import CLASS_OPTIONS, KERNEL_OPTIONS, OPTIONS, RULE_OPTIONS, Setup
 from perceptron_tui.support import InputError, count, listing, quoted
 
 _EXAMPLES = [
@@ -35,14 +35,7 @@ _SETUP_OPTIONS = (
 _ROSTER_OPTIONS = ("columns", "sheet", "skip_rows", "encoding")
 _WHY_NOT = {
     ("max_steps", "max_updates", "max_epochs", "keep_going"): "--updates sets its length",
-    (
-        "rule",
-        *CLASS_OPTIONS,
-        "kernel",
-        "degree",
-        "gamma",
-        "coef0",
-    ): "it is for the plain perceptron",
+    ("rule", *CLASS_OPTIONS, "kernel", *KERNEL_OPTIONS): "it is for the plain perceptron",
     ("standardize", "scale", "scale_columns"): "scaled inputs are long decimals",
     ("predictor",): "it asks for the last weights",
     ("order_file",): "--order and --start-row set its order",
@@ -128,9 +121,7 @@ def _report(exercise: Exercise, folder: Folder) -> Report:
 def _summarise(output: Output, exercises: list[Exercise], folder: Folder, notes: list[str]) -> None:
     first, last = exercises[0], exercises[-1]
     who = quoted(first.name) if first is last else f"{quoted(first.name)} to {quoted(last.name)}"
-    output.say(f"{count(len(exercises), 'worksheet')}, for {who}.", "bold")
-    for note in notes:
-        output.say(note, "dim")
+    output.title([f"{count(len(exercises), 'worksheet')}, for {who}."], notes)
     made = [exercise.end.updates for exercise in exercises]
     fewest = f"{min(made)} to " if min(made) < max(made) else ""
     length = f" in {first.lines} lines of working" if has_epochs(first.problem.setup) else ""

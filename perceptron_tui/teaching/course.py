@@ -1,6 +1,6 @@
 """The lessons that come with the program, and how far a student has got with each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from perceptron_tui.teaching.lesson import Lesson
@@ -23,7 +23,7 @@ _ABOUT = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
     name: str  # as `load_lesson` takes it
     title: str
@@ -60,11 +60,11 @@ class Course:
         self.chosen = lesson.name
 
     def tick(self, name: str) -> None:
-        self._entries[name] = replace(self._entries[name], is_finished=True)
+        self[name].is_finished = True
 
     def leave(self, name: str, index: int | None) -> None:
         """`index` is the page to come back to, or None at the end of the lesson."""
-        self._entries[name] = replace(self._entries[name], left_at=index)
+        self[name].left_at = index
         if index is None:
             self.tick(name)
-            self.chosen = (self.after(name) or self._entries[name]).name
+            self.chosen = (self.after(name) or self[name]).name

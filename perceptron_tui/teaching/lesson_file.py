@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,56 +23,11 @@ from perceptron_tui.teaching.quiz import is_finite_number
 from perceptron_tui.teaching.script import (
     Expectation,
     OptionChange,
+    errors_at,
     field,
     parse_expectation,
     parse_moves,
 )
-
-
-class TomlTable:
-    _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list"}
-
-    def __init__(self, entries: dict[str, Any], place: str) -> None:
-        self._entries, self._known, self.place = dict(entries), list[str](), place
-
-    def __contains__(self, key: str) -> bool:
-        return key in self._entries
-
-    def take(self, key: str, kind: type[T], default: T | None = None) -> T:
-        self._known.append(key)
-        value = self._entries.pop(key, default)
-        if value is None:
-            raise InputError(f"{self.place}: {key} is missing. Add it, as {self._KINDS[kind]}.")
-        if type(value) is not kind:
-            raise InputError(f"{self.place}: {key} must be {self._KINDS[kind]}.")
-        return value
-
-    def read(self, key: str, parse: Callable[[str], T], required: bool = False) -> T | None:
-        text = self.take(key, str, None if required else "")
-        try:
-            return parse(text) if text else None
-        except InputError as error:
-            raise InputError(f"{self.place}, {key}: {error}") from None
-
-    def read_value(self, key: str, parse: Callable[[Any], T]) -> T | None:
-        """For an entry that need not be text."""
-        self._known.append(key)
-        try:
-            return parse(self._entries.pop(key)) if key in self else None
-        except InputError as error:
-            raise InputError(f"{self.place}, {key}: {error}") from None
-
-    def tables(self, key: str) -> list["TomlTable"]:
-        entries = self.take(key, list, [])
-        if not all(isinstance(entry, dict) for entry in entries):
-            raise InputError(f"{self.place}: each {key} must be a table of its own.")
-        return [TomlTable(entry, f"{self.place}, {key} {i}") for i, entry in enumerate(entries, 1)]
-
-    def check_nothing_left(self) -> None:
-        for key in self._entries:
-            hint = suggestion(key, self._known) or f" Use {listing(self._known, 'or', most=20)}."
-            raise InputError(f"{self.place}: there is no entry {quoted(key)}.{hint}")
-
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -86,6 +41,44 @@ HOLD_BACK = ("verdict", "bound", "nothing")
 START = "start"  # the introduction, which has no number
 
 _FOLDER = Path(__file__).with_name("lessons")
+
+
+class TomlTable:
+    _KINDS = {str: "text in quotes", int: "a whole number", bool: "true or false", list: "a list"}
+
+    def __init__(self, entries: dict[str, Any], place: str) -> None:
+        self._entries, self._known, self.place = dict(entries), list[str](), place
+
+    def take(self, key: str, kind: type[T], default: T | None = None) -> T:
+        self._known.append(key)
+        value = self._entries.pop(key, default)
+        if value is None:
+            raise InputError(f"{self.place}: {key} is missing. Add it, as {self._KINDS[kind]}.")
+        if type(value) is not kind:
+            raise InputError(f"{self.place}: {key} must be {self._KINDS[kind]}.")
+        return value
+
+    def read(self, key: str, parse: Callable[[str], T], required: bool = False) -> T | None:
+        text = self.take(key, str, None if required else "")
+        with errors_at(f"{self.place}, {key}"):
+            return parse(text) if text else None
+
+    def read_value(self, key: str, parse: Callable[[Any], T]) -> T | None:
+        """For an entry that need not be text."""
+        self._known.append(key)
+        with errors_at(f"{self.place}, {key}"):
+            return parse(self._entries.pop(key)) if key in self._entries else None
+
+    def tables(self, key: str) -> list["TomlTable"]:
+        entries = self.take(key, list, [])
+        if not all(isinstance(entry, dict) for entry in entries):
+            raise InputError(f"{self.place}: each {key} must be a table of its own.")
+        return [TomlTable(entry, f"{self.place}, {key} {i}") for i, entry in enumerate(entries, 1)]
+
+    def check_nothing_left(self) -> None:
+        for key in self._entries:
+            hint = suggestion(key, self._known) or f" Use {listing(self._known, 'or', most=20)}."
+            raise InputError(f"{self.place}: there is no entry {quoted(key)}.{hint}")
 
 
 @cache
@@ -170,16 +163,9 @@ def _page(table: TomlTable, folder: Path, views: Collection[str], sample: Report
         expectation.failure(sample)  # raises if a field is unknown
         return expectation
 
-    def view(name: str) -> str:
-        if name not in views:
-            raise InputError(f"There is no view {quoted(name)}. Use {listing(views, 'or', 20)}.")
-        return name
-
-    def hold_back(name: str) -> str:
-        if name not in HOLD_BACK:
-            raise InputError(
-                f"A page cannot hold back {quoted(name)}. Use {listing(HOLD_BACK, 'or')}."
-            )
+    def one_of(names: Collection[str], refusal: str, name: str) -> str:
+        if name not in names:
+            raise InputError(f"{refusal} {quoted(name)}. Use {listing(names, 'or', 20)}.")
         return name
 
     def answer(entry: TomlTable) -> Answer:
@@ -200,8 +186,8 @@ def _page(table: TomlTable, folder: Path, views: Collection[str], sample: Report
         place=table.place,
         text=table.read("text", prose) or "",
         setup=table.read("setup", lambda line: _setup(line, folder)),
-        view=table.read("view", view),
-        hold_back=table.read("hold_back", hold_back),
+        view=table.read("view", partial(one_of, views, "There is no view")),
+        hold_back=table.read("hold_back", partial(one_of, HOLD_BACK, "A page cannot hold back")),
         script=table.read("script", parse_moves) or (),
         until=table.read("until", condition),
         solution=table.read("solution", parse_moves) or (),

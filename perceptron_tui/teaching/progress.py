@@ -139,7 +139,7 @@ class LessonProgress:
             hints.append((f"1-{len(page.answers)}", does))
         if not (self.is_setting_up or (self.is_asking and page.answers)):
             hints.append(("enter", self._what_enter_does()))
-        if self.is_last and self.is_done:
+        if self.is_at_the_end:
             hints.append(("6", "lessons"))
         if self.index > 0:
             hints.append(("backspace", "page back"))

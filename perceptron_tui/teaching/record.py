@@ -1,6 +1,7 @@
 """What a student has done in a lesson, and the JSON file that holds it. Pages count from 1."""
 
 import json
+import math
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -133,7 +134,7 @@ def _damaged(name: str, how: str) -> InputError:
 
 def _check_it_is_for(lesson: Lesson, entries: dict[str, Any], name: str) -> None:
     version = entries["version"]
-    _require(type(version) is int and version >= 1, "version")
+    _require(_is_whole(version, 1, math.inf), "version")
     if version > VERSION:
         raise InputError(
             f"{name} is a record of version {version}, and this release reads {VERSION}. "
@@ -166,16 +167,8 @@ def _record(entries: dict[str, Any], lesson: Lesson) -> Record:
     _require(isinstance(predictions, dict), "predictions")
     _require(all(isinstance(right, bool) for right in predictions.values()), "predictions")
     answers = _answers(entries["answers"], lesson.pages[:reached])
-    return Record(
-        lesson,
-        seed,
-        reached,
-        finished,
-        answers,
-        pages("do_it_for_me"),
-        pages("skipped"),
-        predictions,
-    )
+    helped, skipped = pages("do_it_for_me"), pages("skipped")
+    return Record(lesson, seed, reached, finished, answers, helped, skipped, predictions)
 
 
 def _answers(listed: Any, pages: tuple[Page, ...]) -> dict[int, FirstAnswer]:

@@ -4,7 +4,8 @@ import json
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -44,6 +45,15 @@ _BEFORE_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^#]|(?<=\S)#)*')
 _ABSENT = object()
 _STATUSES = ("converged", "stuck", "stalled", "limit", "paused", "diverged")
 _PYTHON_WORDS = {"True": "true", "False": "false", "None": "null"}
+
+
+@contextmanager
+def errors_at(place: str) -> Iterator[None]:
+    """Put the place, such as a line of a script, before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 @dataclass(frozen=True)
@@ -140,10 +150,8 @@ def parse_script(text: str, name: str) -> list[Action]:
         if not (words := kept[0].split(maxsplit=1) if kept else []):
             continue
         place = f"{name}, line {number}"
-        try:
+        with errors_at(place):
             actions.append(Action(place, words[0], _argument(words[0], "".join(words[1:]).strip())))
-        except InputError as error:
-            raise InputError(f"{place}: {error}") from None
     return actions
 
 
@@ -217,11 +225,9 @@ Move = str | OptionChange  # a text is a key
 def parse_moves(script: str) -> tuple[Move, ...]:
     moves: list[Move] = []
     for number, line in enumerate(script.split("\n"), 1):
-        try:
-            if words := _COMMENT.sub("", line).split():
+        if words := _COMMENT.sub("", line).split():
+            with errors_at(f"Script, line {number}"):
                 moves += _moves(words[0], " ".join(words[1:]))
-        except InputError as error:
-            raise InputError(f"Script, line {number}: {error}") from None
     return tuple(moves)
 
 

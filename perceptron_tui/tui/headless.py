@@ -18,7 +18,7 @@ from textual.screen import Screen
 from perceptron_tui.analysis.report import Report
 from perceptron_tui.support import InputError
 from perceptron_tui.support.files.writing import writing
-from perceptron_tui.teaching.script import Action
+from perceptron_tui.teaching.script import Action, errors_at
 from perceptron_tui.tui import internals
 from perceptron_tui.tui.app import PerceptronApp
 from perceptron_tui.tui.launch import Launch
@@ -181,10 +181,8 @@ async def play_script(
 ) -> str | None:
     failure = None
     for action in actions:
-        try:
+        with errors_at(action.place):
             failure = await driver.do(action)
-        except InputError as error:
-            raise InputError(f"{action.place}: {error}") from None
         if failure:
             failure = f"{action.place}: {failure}"
             break
