@@ -44,11 +44,7 @@ class PerceptronApp(App[None]):
         self.cell_theme = launch.theme
         super().__init__(ansi_color=True, **options)
         self.animation_level = "none"
-        self.session = Session(
-            launch.cursor, launch.controls, launch.fps, self.solve, self.in_thread
-        )
-        self.session.unanswered = launch.question
-        launch.controls.offers_lessons = launch.lesson is None
+        self.session = Session(launch, self.solve, self.in_thread)
         self.controller = Controller(self, launch.view, self.action_ask_to_quit)
         self.canvas_widget = CanvasWidget(self.cell_theme, self.paint)
         self._launch = launch
@@ -142,15 +138,13 @@ class PerceptronApp(App[None]):
     def _mouse(self, event: events.MouseEvent) -> None:
         kinds = {events.MouseDown: "down", events.MouseUp: "up", events.MouseMove: "drag"}
         wheel = {events.MouseScrollUp: "up", events.MouseScrollDown: "down"}.get(type(event))
-        screen = Canvas.blank(*self.canvas_widget.size, self.cell_theme)
+        screen = self.canvas_widget.blank()
         is_click = isinstance(event, events.MouseDown)
         if is_click and (action := layout.clicked(screen, self.controller, *event.screen_offset)):
             self.session.controls.notice = None
             self.perform(partial(self.controller.act, action))
         elif (kind := kinds.get(type(event))) and (event.button or kind != "drag"):
-            self.perform(
-                partial(self.controller.mouse, kind, event.screen_x, event.screen_y, event.button)
-            )
+            self.perform(partial(self.controller.mouse, kind, *event.screen_offset, event.button))
         elif wheel and (action := self.controller.action_for(wheel)):
             self.perform(action)
 
@@ -195,8 +189,7 @@ class PerceptronApp(App[None]):
     # Output
 
     def view_area(self) -> Canvas | None:
-        screen = Canvas.blank(*self.canvas_widget.size, self.cell_theme)
-        return layout.view_area(screen, self.controller)
+        return layout.view_area(self.canvas_widget.blank(), self.controller)
 
     def paint(self, canvas: Canvas) -> None:
         try:

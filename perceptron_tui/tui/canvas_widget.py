@@ -26,12 +26,15 @@ class CanvasWidget(Widget):
         self._theme = theme
         self.repaint()
 
+    def blank(self) -> Canvas:
+        return Canvas.blank(*self.size, self._theme)
+
     def repaint(self, write: Callable[[str], None] | None = None) -> None:
         """If the widget has the terminal to itself, `write` takes just the cells that changed.
 
         That costs a fraction of the time and the bytes of going through Textual's compositor.
         """
-        old, new = self.canvas, Canvas.blank(*self.size, self._theme)
+        old, new = self.canvas, self.blank()
         if not new.chars.size:
             return
         self._paint(new)

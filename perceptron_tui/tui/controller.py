@@ -93,36 +93,25 @@ class Controller:
         host, mode = self._host, self.views.mode
         back = "leave the lesson" if self.lesson_player else "back to the main view"
         back = "back to the lesson's page" if self.lessons.is_off_the_page else back
-        beat = Key(("m", "enter"), self._beats.press, "next mistake, then update", "m enter")
-        notes = Key(("i",), self._explain, "notes on the view and data")
-        example = Key(
-            ("tab",),
-            partial(unless_unsaved, host, self._open_example),
-            "open data that suit this view",
-        )
+        beat = Key("m enter", self._beats.press, "next mistake, then update", "m enter")
+        notes = Key("i", self._explain, "notes on the view and data")
+        example = partial(unless_unsaved, host, self._open_example)
+        session, on_the_run = self._session, self._on_the_run
         return [
-            *([example] if mode.unmet else []),
+            *([Key("tab", example, "open data that suit this view")] if mode.unmet else []),
             *([beat, *run_keys(host), notes, *plot_keys(mode)] if mode.follows_the_run else []),
-            Key(
-                ("P",),
-                partial(self._on_the_run, self._session.toggle_pin),
-                "pin this run, to compare",
-            ),
-            Key(
-                ("%",),
-                partial(self._on_the_run, self._session.toggle_test_points),
-                "hold out 25% for testing",
-            ),
-            Key(("X",), partial(self._on_the_run, self._session.reset), "reset every setting"),
+            Key("P", partial(on_the_run, session.toggle_pin), "pin this run, to compare"),
+            Key("%", partial(on_the_run, session.toggle_test_points), "hold out 25% for testing"),
+            Key("X", partial(on_the_run, session.reset), "reset every setting"),
             *panel_keys(mode),
-            Key(("d",), lambda: host.show(DataScreen()), "data: built-in or a file"),
+            Key("d", lambda: host.show(DataScreen()), "data: built-in or a file"),
             *(chooser_keys(host) if mode.follows_the_run else []),
             *self._tab_keys(),
-            Key(("v",), self._choose_view, "views, editor, lessons"),
-            Key(("/",), self._search, "search for anything", is_searched=False),
-            Key(("escape",), self._go_back, back, "esc"),
-            Key(("?",), self._show_help, alone="help: the keys, and what the words mean"),
-            Key(("q",), self._ask_to_quit, "quit (also Ctrl+C)"),
+            Key("v", self._choose_view, "views, editor, lessons"),
+            Key("/", self._search, "search for anything", is_searched=False),
+            Key("escape", self._go_back, back, "esc"),
+            Key("?", self._show_help, alone="help: the keys, and what the words mean"),
+            Key("q", self._ask_to_quit, "quit (also Ctrl+C)"),
         ]
 
     def _on_the_run(self, action: Callable[[], None]) -> None:
@@ -133,10 +122,8 @@ class Controller:
 
     def _open_example(self) -> None:
         data, texts = parse_setup(self.views.mode.view.example)
-        notation = {"notation": self._session.problem.setup.notation}
-        self._session.open(
-            open_data(data, texts | notation), f"Opened {data}, with the default settings."
-        )
+        cursor = open_data(data, texts | {"notation": self._session.problem.setup.notation})
+        self._session.open(cursor, f"Opened {data}, with the default settings.")
 
     def _draw_a_digit(self) -> None:
         if self._session.problem.image is None:
@@ -151,14 +138,12 @@ class Controller:
         show_notes(self._host, [f"{paragraph.text}\n" for paragraph in said if paragraph.text])
 
     def _tab_keys(self) -> list[Key]:
-        keys = [
-            Key((str(tab),), partial(self.views.open_tab, tab), is_searched=False)
+        first, *others = (
+            Key(str(tab), partial(self.views.open_tab, tab), is_searched=False)
             for tab in range(1, len(TABS) + 1)
-        ]
-        return [
-            replace(keys[0], about="tabs; again for next view", label=f"1 to {len(keys)}"),
-            *keys[1:],
-        ]
+        )
+        label = f"1 to {len(TABS)}"
+        return [replace(first, about="tabs; again for next view", label=label), *others]
 
     def _all_keys(self) -> list[Key]:
         """Where two entries have the same key, the first gets it."""
@@ -193,8 +178,7 @@ class Controller:
         show_help(self._host, self.views.mode.keys(), self.common_keys())
 
     def _search(self) -> None:
-        lessons = self.lessons.search_entries()
-        found = everything(self._host, self._all_keys(), self._press, self.views.switch, lessons)
+        found = everything(self._host, self._all_keys(), self._press, self.views.switch)
         draw = partial(unless_unsaved, self._host, self._draw_a_digit)
         found.append(SearchEntry("", "Draw a digit, and see handwriting recognised", draw))
         self._host.show(SearchDialog(found))

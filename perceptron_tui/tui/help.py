@@ -26,7 +26,7 @@ _FONTS = "If the lines show as empty boxes, as in the old Windows console, start
 
 def show_help(host: Host, view_keys: list[Key], common_keys: list[Key]) -> None:
     def lines(keys: list[Key]) -> list[str]:
-        return [f"{key.label or ' '.join(key.keys):9} {key.about}" for key in keys if key.about]
+        return [f"{key.label or key.names:9} {key.about}" for key in keys if key.about]
 
     def in_two_columns(title: str, entries: list[str]) -> str:
         half = (len(entries) + 1) // 2
@@ -56,7 +56,7 @@ def _left_over(common_keys: list[Key], view_keys: list[Key]) -> list[Key]:
             gone = {_ARROWS.get(key, key) for key in taken}
             label = " ".join(word for word in entry.label.split() if word not in gone)
             about = entry.about.partition(" (also ")[0]
-            entries.append(replace(entry, keys=free, label=label, about=about))
+            entries.append(replace(entry, names=" ".join(free), label=label, about=about))
     return entries
 
 

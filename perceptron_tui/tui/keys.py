@@ -17,24 +17,27 @@ from perceptron_tui.setup.options import parsed
 from perceptron_tui.setup.problem import Problem
 from perceptron_tui.support import InputError, count, shorten
 from perceptron_tui.support.shell import in_ascii
-from perceptron_tui.tui.dialogs.basic import Menu, Prompt, TextDialog
+from perceptron_tui.tui.dialogs.basic import Menu, MenuLine, Prompt, TextDialog
 from perceptron_tui.tui.dialogs.settings import Settings
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.modes.mode import Key, Mode, pair
 from perceptron_tui.tui.saving import offer_saving
 
-RUN_HINTS = [("m", "mistake"), ("n", "next"), ("b", "back"), ("space", "play"), ("r", "run")]
-
-RUN_HINTS += [
+RUN_HINTS = [
+    ("m", "mistake"),
+    ("n", "next"),
+    ("b", "back"),
+    ("space", "play"),
+    ("r", "run"),
     ("P", "race"),
     ("w", "save"),
     ("0", "rewind"),
     ("+ -", "speed"),
     ("v", "views"),
     ("f", "x1·x2"),
+    ("s", "sample"),
+    ("[ ]", "gap"),
 ]
-RUN_HINTS += [("s", "sample"), ("[ ]", "gap")]
-
 _OPTIONS = "options: learning rate, order, tie, rule, features, kernel, limits"
 
 
@@ -42,49 +45,34 @@ def run_keys(host: Host) -> list[Key]:
     session = host.session
     cursor, n = session.cursor, len(session.problem)
     has_rule_file = not isinstance(session.problem.setup.rule, str)
-    go, back = session.move, session.step_back
+    go, back, if_dense = session.move, session.step_back, partial(_if_dense, host)
     return [
-        Key(("n", "right"), lambda: go(cursor.forward(updates=1)), "next update", "n →"),
-        Key(("b", "left"), lambda: back(cursor.back_update), "previous update", "b ←"),
-        Key((".",), lambda: go(cursor.forward(steps=1)), "one step on, back", ". ,", "one step on"),
-        Key((",",), lambda: back(partial(cursor.back_steps, 1)), alone="one step back"),
-        Key(
-            ("e",), lambda: go(cursor.forward(steps=n)), "one epoch on, back", "e E", "one epoch on"
+        Key("n right", lambda: go(cursor.forward(updates=1)), "next update", "n →"),
+        Key("b left", lambda: back(cursor.back_update), "previous update", "b ←"),
+        Key(".", lambda: go(cursor.forward(steps=1)), "one step on, back", ". ,", "one step on"),
+        Key(",", lambda: back(partial(cursor.back_steps, 1)), alone="one step back"),
+        Key("e", lambda: go(cursor.forward(steps=n)), "one epoch on, back", "e E", "one epoch on"),
+        Key("E", lambda: back(partial(cursor.back_steps, n)), alone="one epoch back"),
+        Key("space", session.play_or_pause, "play or pause"),
+        Key("+ =", partial(session.change_speed, 1), "faster, slower", "+ -", "play faster"),
+        Key("-", partial(session.change_speed, -1), alone="play slower"),
+        Key("r end", lambda: go(cursor.to_end(), runs_on=True), "run to the end", "r"),
+        Key("0 home", lambda: back(cursor.rewind), "rewind"),
+        Key("g", partial(_ask_update, host), "go to any update"),
+        Key("f", partial(if_dense, "The feature x1·x2", session.toggle_product), "x1·x2 on or off"),
+        Key("z", partial(if_dense, "Standardising", session.toggle_scaling), "standardise, or not"),
+        Key("s", session.new_sample, "a new sample"),
+        *pair(
+            "[ ]", session.change_gap, "narrow, widen the gap", "narrow the gap", "widen the gap"
         ),
-        Key(("E",), lambda: back(partial(cursor.back_steps, n)), alone="one epoch back"),
-        Key(("space",), session.play_or_pause, "play or pause"),
-        Key(("+", "="), partial(session.change_speed, 1), "faster, slower", "+ -", "play faster"),
-        Key(("-",), partial(session.change_speed, -1), alone="play slower"),
-        Key(("r", "end"), lambda: go(cursor.to_end(), runs_on=True), "run to the end", "r"),
-        Key(("0", "home"), lambda: back(cursor.rewind), "rewind"),
-        Key(("g",), partial(_ask_update, host), "go to any update"),
-        Key(
-            ("f",),
-            partial(_if_dense, host, "The feature x1·x2", session.toggle_product),
-            "x1·x2 on or off",
-        ),
-        Key(
-            ("z",),
-            partial(_if_dense, host, "Standardising", session.toggle_scaling),
-            "standardise, or not",
-        ),
-        Key(("s",), session.new_sample, "a new sample"),
-        Key(
-            ("[",),
-            partial(session.change_gap, -1),
-            "narrow, widen the gap",
-            "[ ]",
-            "narrow the gap",
-        ),
-        Key(("]",), partial(session.change_gap, 1), alone="widen the gap"),
-        Key(("o",), lambda: host.show(Settings()), "options: order, tie, rate…", alone=_OPTIONS),
-        Key(("x",), partial(_choose_axes, host), "choose the axes"),
-        Key(("a",), partial(_next_chart_unit, host), "charts by step, update…"),
-        Key(("*",), partial(_toggle_separator, host), "show the best separator"),
-        Key(("h",), partial(_toggle_verdict, host), "hide or reveal the verdict"),
-        Key(("w",), partial(offer_saving, host), "save a run, trace, figure"),
-        *([Key(("R",), session.reload_rule, "reload your rule's file")] if has_rule_file else []),
-        Key(("c",), partial(show_command, host), "the command for this setup"),
+        Key("o", lambda: host.show(Settings()), "options: order, tie, rate…", alone=_OPTIONS),
+        Key("x", partial(_choose_axes, host), "choose the axes"),
+        Key("a", partial(_next_chart_unit, host), "charts by step, update…"),
+        Key("*", partial(_toggle_separator, host), "show the best separator"),
+        Key("h", partial(_toggle_verdict, host), "hide or reveal the verdict"),
+        Key("w", partial(offer_saving, host), "save a run, trace, figure"),
+        *([Key("R", session.reload_rule, "reload your rule's file")] if has_rule_file else []),
+        Key("c", partial(show_command, host), "the command for this setup"),
     ]
 
 
@@ -129,7 +117,7 @@ def _choose_axes(host: Host) -> None:
         else:
             use(across, 1 - across)
 
-    entries: list[tuple[str, Callable[[], None]]] = [
+    entries: list[MenuLine] = [
         ("The view along w: distance from the boundary, against the main spread", along_w),
         *((name, partial(ask_up, j)) for j, name in enumerate(names)),
     ]
@@ -152,9 +140,8 @@ def _toggle_separator(host: Host) -> None:
 
 def _next_chart_unit(host: Host) -> None:
     controls = host.session.controls
-    controls.chart_unit = {"step": "update", "update": "epoch", "epoch": "step"}[
-        controls.chart_unit
-    ]
+    following = {"step": "update", "update": "epoch", "epoch": "step"}
+    controls.chart_unit = following[controls.chart_unit]
 
 
 def _toggle_verdict(host: Host) -> None:
@@ -215,32 +202,26 @@ def show_command(host: Host) -> None:
 def plot_keys(mode: Mode) -> list[Key]:
     zoom, pan = partial(_zoom, mode), partial(_pan, mode)
     return [
-        Key(("I",), partial(zoom, 2), "zoom the points in, out", "I O", "zoom in on the points"),
-        Key(("O",), partial(zoom, 0.5), alone="zoom out from the points"),
-        Key(
-            ("H", "shift+left"),
-            partial(pan, -1, 0),
-            "pan (also shift+arrows)",
-            "H J K L",
-            "pan left",
-        ),
-        Key(("J", "shift+down"), partial(pan, 0, -1), alone="pan down"),
-        Key(("K", "shift+up"), partial(pan, 0, 1), alone="pan up"),
-        Key(("L", "shift+right"), partial(pan, 1, 0), alone="pan right"),
-        Key(("A",), partial(_show_all, mode), "reset the zoom and pan"),
+        Key("I", partial(zoom, 2), "zoom the points in, out", "I O", "zoom in on the points"),
+        Key("O", partial(zoom, 0.5), alone="zoom out from the points"),
+        Key("H shift+left", partial(pan, -1, 0), "pan (also shift+arrows)", "H J K L", "pan left"),
+        Key("J shift+down", partial(pan, 0, -1), alone="pan down"),
+        Key("K shift+up", partial(pan, 0, 1), alone="pan up"),
+        Key("L shift+right", partial(pan, 1, 0), alone="pan right"),
+        Key("A", partial(_show_all, mode), "reset the zoom and pan"),
     ]
 
 
 def panel_keys(mode: Mode) -> list[Key]:
     return [
         Key(
-            ("F",),
+            "F",
             partial(_toggle_full_screen, mode),
             "full screen; next panel",
             "F N",
             "give a panel the full screen",
         ),
-        Key(("N",), partial(_enlarge_next, mode), alone="give the next panel the full screen"),
+        Key("N", partial(_enlarge_next, mode), alone="give the next panel the full screen"),
     ]
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.numbers import percent
@@ -55,7 +56,7 @@ def _header_lines(canvas: Canvas, controller: Controller) -> list[str]:
         return [VIEW_LINE]
     if controller.lesson_player is not None and canvas.height < 30:
         return [VIEW_LINE, SETTINGS_LINE]
-    return [TAB_LINE, VIEW_LINE, *settings_lines(canvas, controller)]
+    return [TAB_LINE, VIEW_LINE, *_settings_lines(canvas, controller)]
 
 
 def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
@@ -107,7 +108,10 @@ def clicked(canvas: Canvas, controller: Controller, x: int, y: int) -> Callable[
     is_held = controller.lesson_player is not None and controller.lesson_player.holds_the_keys
     if y >= len(lines) or is_held or not _has_room(canvas):
         return None
-    return action_at(canvas.part(y=y, height=1), lines[y], controller, x)
+    for start, button in _placed(canvas.part(y=y, height=1), lines[y], controller):
+        if start - 1 <= x <= start + canvas.measure(button.text):
+            return button.action
+    return None
 
 
 def _hints(controller: Controller) -> tuple[Hints, Hints]:
@@ -128,7 +132,7 @@ def paint(canvas: Canvas, controller: Controller) -> None:
     if too_small(canvas):
         return
     mode, layout = controller.views.mode, _arrange(canvas, controller)
-    draw_header(layout.header, _header_lines(canvas, controller), controller)
+    _draw_header(layout.header, _header_lines(canvas, controller), controller)
     if controller.lesson_player is not None and layout.lesson is not None:
         controller.lesson_player.draw(layout.lesson)
     draw_hints(layout.footer, *_hints(controller))
@@ -172,7 +176,7 @@ class Button:
         return f"{self.key} {self.label}".strip()
 
 
-def draw_header(canvas: Canvas, lines: Sequence[str], controller: Controller) -> None:
+def _draw_header(canvas: Canvas, lines: Sequence[str], controller: Controller) -> None:
     mode = controller.views.mode
     for y, name in enumerate(lines):
         line, end = canvas.part(y=y, height=1), 0
@@ -190,13 +194,6 @@ def draw_header(canvas: Canvas, lines: Sequence[str], controller: Controller) ->
             mode.draw_header(line)
 
 
-def action_at(line: Canvas, name: str, controller: Controller, x: int) -> Callable[[], None] | None:
-    for start, button in _placed(line, name, controller):
-        if start - 1 <= x <= start + line.measure(button.text):
-            return button.action
-    return None
-
-
 def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, Button]]:
     """Each button with its column. Of the ways to write the line, the first that fits is used."""
     room, mode = line.width, controller.views.mode
@@ -210,14 +207,9 @@ def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, 
 
 
 def _first_that_fits(line: Canvas, room: int, ways: list[list[Button]]) -> list[tuple[int, Button]]:
-    for buttons in ways:
-        placed, x = [], 1
-        for button in buttons:
-            placed.append((x, button))
-            x += line.measure(button.text) + _SPACING
-        if x - _SPACING <= room:
-            break
-    return placed
+    buttons = next((way for way in ways if _width(line, way) <= room), ways[-1])
+    widths = (line.measure(button.text) + _SPACING for button in buttons)
+    return list(zip(accumulate(widths, initial=1), buttons))
 
 
 def _tabs(controller: Controller) -> list[list[Button]]:
@@ -244,7 +236,7 @@ def _views(controller: Controller) -> list[list[Button]]:
     return [[*buttons, onward], [*buttons, replace(onward, label="next")], buttons]
 
 
-def settings_lines(canvas: Canvas, controller: Controller) -> list[str]:
+def _settings_lines(canvas: Canvas, controller: Controller) -> list[str]:
     """They take a second line if they need one, so that none is out of sight."""
 
     def fits() -> bool:

@@ -37,10 +37,15 @@ async def play_lesson(
     driver: HeadlessDriver, seen: Callable[[str], None] = lambda _: None
 ) -> str | None:
     """Go through the open lesson as a student would, trying every answer. Gives the first fault."""
-    while (lesson_player := driver.app.controller.lesson_player) is not None:
-        progress = lesson_player.progress
-        page, screens = progress.page, [driver.screen]
+    screens: list[str] = []
+
+    def look() -> None:
+        screens.append(driver.screen)
         seen(driver.screen)
+
+    while (lesson_player := driver.app.controller.lesson_player) is not None:
+        progress, page = lesson_player.progress, lesson_player.progress.page
+        look()
         if page.until is not None:
             if not progress.is_watching:
                 return f"{page.place}: until holds before the student has done anything"
@@ -48,8 +53,7 @@ async def play_lesson(
                 await _solve(driver, page)
             except InputError as error:
                 return f"{page.place}, solution: {error}"
-            screens.append(driver.screen)
-            seen(driver.screen)
+            look()
         if driver.app.controller.lesson_player is None:
             break
         if progress.is_watching:
@@ -57,8 +61,7 @@ async def play_lesson(
             return f"{page.place}: {progress.broken_claim or unmet}"
         for choice in range(len(page.answers)):
             await driver.press(str(choice + 1))
-            screens.append(driver.screen)
-            seen(driver.screen)
+            look()
         if page.number is not None and progress.expected is not None:
             typed = (
                 number(progress.expected) if page.asks_about_the_run else exact(progress.expected)
@@ -69,8 +72,7 @@ async def play_lesson(
                     f"{typed} that a screen shows would be wrong. Give a wider tolerance"
                 )
             await driver.press("enter", *typed, "enter")
-            screens.append(driver.screen)
-            seen(driver.screen)
+            look()
         if any(NO_ROOM in screen for screen in screens):
             return f"{page.place}: its text crowds out the simulator. Shorten it, or split the page"
         last = progress.is_last

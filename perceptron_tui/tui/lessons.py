@@ -13,13 +13,12 @@ from perceptron_tui.setup.opening import open_data
 from perceptron_tui.support import InputError, Work, shorten
 from perceptron_tui.teaching.app_report import app_report
 from perceptron_tui.teaching.lesson import Lesson, student_seed, with_seed
-from perceptron_tui.teaching.lesson_file import START, load_lesson, numbers, titles
+from perceptron_tui.teaching.lesson_file import load_lesson
 from perceptron_tui.teaching.progress import LessonProgress
 from perceptron_tui.teaching.quiz import read_number
 from perceptron_tui.teaching.record import FirstAnswer
 from perceptron_tui.teaching.script import Move, OptionChange
 from perceptron_tui.tui.dialogs.basic import Prompt
-from perceptron_tui.tui.dialogs.search import SearchEntry
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.modes.catalogue import VIEWS, ViewSwitcher
 from perceptron_tui.tui.modes.mode import Key
@@ -32,22 +31,10 @@ _STARTS_A_NUMBER = "1234567890-"  # not the full stop, which is the only key for
 
 
 class LessonPlayer:
-    """`action_for` looks up the keys that a page presses. `end` takes a parting notice.
-
-    A `seed` takes the place of the student's own.
-    """
-
-    def __init__(
-        self,
-        host: Host,
-        views: ViewSwitcher,
-        lesson: Lesson,
-        seed: int | None,
-        action_for: Callable[[str], Callable[[], None] | None],
-        end: Callable[[str], None],
-    ) -> None:
-        self._host, self._session, self._views = host, host.session, views
-        self._action_for, self._end = action_for, end
+    def __init__(self, desk: "LessonDesk", lesson: Lesson, seed: int | None) -> None:
+        """A `seed` takes the place of the student's own."""
+        host = desk.host
+        self._desk, self._host, self._session, self._views = desk, host, host.session, desk.views
         # The recorded lesson is recorded however it is opened, and no other is.
         recorder = host.session.recorder
         is_recorded = recorder and recorder.record.lesson.fingerprint == lesson.fingerprint
@@ -103,17 +90,15 @@ class LessonPlayer:
         choices = range(1, len(progress.page.answers) + 1)
         starts = _STARTS_A_NUMBER if progress.page.number and progress.is_asking else ""
         return [
-            Key(("enter",), self._onward, "go on with the lesson"),
+            Key("enter", self._onward, "go on with the lesson"),
             Key(
-                ("backspace",),
+                "backspace",
                 partial(self.open_page, max(self.progress.index - 1, 0), afresh=True),
                 "go back a page in the lesson",
             ),
-            *(Key((str(i),), partial(self._answer, i), f"give answer {i}") for i in choices),
+            *(Key(str(i), partial(self._answer, i), f"give answer {i}") for i in choices),
             *(
-                Key(
-                    (key,), partial(self._ask_for_number, key), alone=f"start the answer with {key}"
-                )
+                Key(key, partial(self._ask_for_number, key), alone=f"start the answer with {key}")
                 for key in starts
             ),
         ]
@@ -158,7 +143,7 @@ class LessonPlayer:
     def finish(self) -> None:
         """The simulator stays as the lesson left it."""
         offer = "Press 6, then enter, for the next" if self._following else "Press 6 for the list"
-        self._end(f"That is the end of the lesson. {offer}.")
+        self._desk.end(f"That is the end of the lesson. {offer}.")
 
     def open_page(
         self, index: int, afresh: bool = False, solved: bool = False, said: str = ""
@@ -208,7 +193,7 @@ class LessonPlayer:
                 if index < last or solved:
                     yield from self._make(page.solution)
             except InputError as error:
-                self._end("")
+                self._desk.end()
                 raise InputError(f"{page.place}: {error}") from None
         self._session.controls.notice = None
         if said:
@@ -221,7 +206,7 @@ class LessonPlayer:
         for move in moves:
             if isinstance(move, OptionChange):
                 self._session.change({move.name: move.text}, "")
-            elif action := self._action_for(move):
+            elif action := self._desk.look_up(move):
                 action()
             while MOVING in self._session.tasks or self._session.is_changing:
                 yield 0.0
@@ -244,7 +229,7 @@ class LessonPlayer:
                 self.progress.observe(self._views.report())
                 self.progress.paragraphs()
             except InputError as error:
-                self._end("")
+                self._desk.end()
                 raise InputError(f"{self.progress.page.place}: {error}") from None
             # No author can try every seed, and setting the page up again would not help.
             self.progress.is_misfit = self._is_trying_seed and self.progress.is_watching
@@ -305,31 +290,24 @@ class LessonDesk:
     def __init__(
         self, host: Host, views: ViewSwitcher, look_up: Callable[[str], Callable[[], None] | None]
     ) -> None:
-        self._host, self._views, self._look_up = host, views, look_up
+        """`look_up` finds the actions of the keys that a page presses."""
+        self.host, self.views, self.look_up = host, views, look_up
         self.player: LessonPlayer | None = None
-
-    def search_entries(self) -> list[SearchEntry]:
-        entries = [
-            SearchEntry("6", f"Lesson {n}: {titles()[name]}", partial(self.open, name))
-            for name, n in numbers().items()
-        ]
-        text, words = f"Lesson: {titles()[START]}", "tutorial introduction beginner first"
-        return [SearchEntry("6", text, partial(self.open, START), words), *entries]
 
     def open(self, name: str, index: int | None = None) -> None:
         """`index` is the page to resume at."""
-        unless_unsaved(self._host, lambda: self.begin(self.load(name), index=index))
+        unless_unsaved(self.host, lambda: self.begin(self.load(name), index=index))
 
     def load(self, name: str) -> Lesson:
         # These views need the enter key, which turns a lesson's pages.
         views = [view for view in VIEWS if view not in ("editor", "predict", "lessons")]
-        return load_lesson(name, views, app_report(self._host.session.scene))
+        return load_lesson(name, views, app_report(self.host.session.scene))
 
     def begin(self, lesson: Lesson, seed: int | None = None, index: int | None = None) -> None:
-        self._end("")
-        self._host.session.course.begin(lesson)
-        self.player = LessonPlayer(self._host, self._views, lesson, seed, self._look_up, self._end)
-        self._views.switch("main")
+        self.end()
+        self.host.session.course.begin(lesson)
+        self.player = LessonPlayer(self, lesson, seed)
+        self.views.switch("main")
         self.player.start(index)
 
     @property
@@ -337,27 +315,27 @@ class LessonDesk:
         """Whether the student has opened another view, or enlarged a panel."""
         if self.player is None:
             return False
-        return self._views.name != self.player.view or self._views.mode.is_full_screen
+        return self.views.name != self.player.view or self.views.mode.is_full_screen
 
     def escape(self) -> None:
         """What the Esc key does while a lesson is open."""
         assert self.player is not None
         if self.is_off_the_page:
-            self._host.session.controls.enlarged_panel = None
-            self._views.switch(self.player.view)
+            self.host.session.controls.enlarged_panel = None
+            self.views.switch(self.player.view)
         elif self.player.progress.is_at_the_end:
             self.player.finish()
         else:
-            self._end("Left the lesson. Press 6, then enter, to go on from the same page.")
+            self.end("Left the lesson. Press 6, then enter, to go on from the same page.")
 
     def catch_up(self) -> None:
         """Opening the Lessons tab leaves the lesson, since both need the enter key."""
-        if self._views.name == "lessons":
-            self._end("")
+        if self.views.name == "lessons":
+            self.end()
 
-    def _end(self, said: str) -> None:
+    def end(self, said: str = "") -> None:
         if self.player is not None:
             self.player.stop()
             self.player = None
             if said:
-                self._host.session.say(said)
+                self.host.session.say(said)

@@ -13,10 +13,12 @@ from perceptron_tui.setup.source import Cursor
 from perceptron_tui.support import InputError
 from perceptron_tui.support.files.reading import display_name
 from perceptron_tui.support.text import listing
-from perceptron_tui.tui.dialogs.basic import Menu, Prompt
+from perceptron_tui.tui.dialogs.basic import Menu, MenuLine, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.host import Host
+from perceptron_tui.tui.saving import unless_unsaved
 from perceptron_tui.tui.session import AT_ONCE_SIZE
+from perceptron_tui.tui.solver import attempt
 
 _FILES = {
     "label_file": "the labels",
@@ -25,24 +27,24 @@ _FILES = {
 }
 
 
+def open_instead(host: Host, data: str, **texts: Any) -> None:
+    """Open these data, asking first if that would lose any edits."""
+    unless_unsaved(host, partial(open_named, host, data, texts))
+
+
 def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | None = None) -> None:
     """The way of learning carries over, if the new data allow it."""
     session = host.session
     setup, scene, name = session.problem.setup, session.scene, display_name(data)
+    load = partial(attempt, partial(open_data, data, texts, setup, piped))
 
-    def load() -> Cursor | InputError:
-        try:
-            return open_data(data, texts, setup, piped)
-        except InputError as error:
-            return error
-
-    def show(result: Cursor | InputError) -> None:
+    def show(result: Cursor | Exception) -> None:
         if session.scene is not scene:  # the user has moved on meanwhile
             return
         if isinstance(result, OptionNeeded):
             session.controls.notice = None
             ask_about(host, result, setup.with_data(data).with_texts(texts))
-        elif isinstance(result, InputError):
+        elif isinstance(result, Exception):
             raise result
         else:
             said = _what_carried_over(setup, result.run.problem, texts)
@@ -52,7 +54,7 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | N
     size = os.path.getsize(data) if os.path.isfile(data) else len(piped or b"")
     if os.path.isdir(data) or size > AT_ONCE_SIZE:
         session.say(f"Reading {name}…")
-        host.in_thread(load, lambda result: host.perform(partial(show, result)))
+        host.in_thread(load, show)
     else:
         show(load())
 
@@ -60,14 +62,10 @@ def open_named(host: Host, data: str, texts: Mapping[str, Any], piped: bytes | N
 def _what_carried_over(old: Setup, problem: Problem, asked: Collection[str]) -> str:
     if problem.source.saved_setup is not None:
         return ""
-    gone = [
-        name for name in old.texts() if name not in {*problem.setup.texts(), *asked, *DATA_OPTIONS}
-    ]
-    return (
-        f"Dropped the settings for {listing(name.replace('_', ' ') for name in gone)}. "
-        * bool(gone)
-        + "The run starts again."
-    )
+    kept = {*problem.setup.texts(), *asked, *DATA_OPTIONS}
+    gone = [name.replace("_", " ") for name in old.texts() if name not in kept]
+    dropped = f"Dropped the settings for {listing(gone)}. " if gone else ""
+    return f"{dropped}The run starts again."
 
 
 def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:
@@ -95,9 +93,7 @@ def ask_about(host: Host, question: OptionNeeded, setup: Setup) -> None:
         folder = os.path.join(os.path.dirname(setup.data), "")
         host.show(Prompt(f"Which file holds {_FILES[option]}?", accept, value=folder))
 
-    entries: list[tuple[str, Callable[[], None]]] = [
-        (answer.as_choice, partial(pick, answer)) for answer in answers
-    ]
+    entries: list[MenuLine] = [(answer.as_choice, partial(pick, answer)) for answer in answers]
     if table is not None:
         entries.append(
             ("Choose the label and the inputs…", ColumnQuestions(host, table, setup).ask)

@@ -15,9 +15,8 @@ from perceptron_tui.data.editor import Editor
 from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import number
 from perceptron_tui.render.plots.plane import Plane
-from perceptron_tui.render.plots.scene import Controls, Scene
+from perceptron_tui.render.plots.scene import Scene
 from perceptron_tui.render.plots.zoom import Zoom
-from perceptron_tui.setup.advice.suggestions import OptionNeeded
 from perceptron_tui.setup.opening import (
     begin,
     change_what_fits,
@@ -34,8 +33,9 @@ from perceptron_tui.support.errors import RuleProblem
 from perceptron_tui.teaching.course import Course
 from perceptron_tui.teaching.record import Recorder
 from perceptron_tui.theory.margin import Verdict
+from perceptron_tui.tui.launch import Launch
 from perceptron_tui.tui.playback import Playback, next_rung
-from perceptron_tui.tui.solver import Job, Reply
+from perceptron_tui.tui.solver import Runner, attempt
 from perceptron_tui.tui.tasks import Tasks
 
 MOVING = "moving"
@@ -64,21 +64,15 @@ def _is_big(problem: Problem, setup: Setup) -> bool:
 
 
 class Session:
-    def __init__(
-        self,
-        cursor: Cursor,
-        controls: Controls,
-        fps: int,
-        solve: Callable[[Job, Reply], None],
-        in_thread: Callable[[Job, Reply], None],
-    ) -> None:
-        self.controls = controls
-        self.playback = Playback(fps)
+    def __init__(self, launch: Launch, solve: Runner, in_thread: Runner) -> None:
+        self.controls = launch.controls
+        self.controls.offers_lessons = launch.lesson is None
+        self.playback = Playback(launch.fps)
         self.tasks = Tasks(self.complain)
-        self.scene = Scene(cursor, controls, Findings(cursor.run.problem))
+        self.scene = self._scene_of(launch.cursor)
         self._race: Race[Problem] | None = None
         self.editor = Editor(self.problem.source.dataset)
-        self.unanswered: OptionNeeded | None = None  # about the first file
+        self.unanswered = launch.question  # about the first file
         self.recorder: Recorder | None = None
         self.is_changing = False  # a big setup is being applied
         self._solve, self._in_thread = solve, in_thread
@@ -101,6 +95,9 @@ class Session:
     @property
     def problem(self) -> Problem:
         return self.scene.problem
+
+    def _scene_of(self, cursor: Cursor) -> Scene:
+        return Scene(cursor, self.controls, Findings(cursor.run.problem))
 
     def say(self, text: str, ink: Ink = Ink.ACCENT) -> None:
         self.controls.notice = Paragraph(text, ink)
@@ -162,12 +159,8 @@ class Session:
 
     def note_activity(self) -> None:
         """Tell the views whether the run is moving."""
-        if self.playback.playing:
-            self.controls.activity = "playing"
-        elif MOVING in self.tasks:
-            self.controls.activity = "running"
-        else:
-            self.controls.activity = ""
+        moving = "running" if MOVING in self.tasks else ""
+        self.controls.activity = "playing" if self.playback.playing else moving
         self.controls.speed = self.playback.speed
 
     def _stop_at_an_end(self, _: None) -> None:
@@ -186,7 +179,7 @@ class Session:
         if cursor.run.problem.train.name != self.problem.train.name:
             self.controls.zoom = Zoom()
         pinned = self.scene.pinned
-        self.scene = Scene(cursor, self.controls, Findings(cursor.run.problem))
+        self.scene = self._scene_of(cursor)
         if pinned is not None:
             said = f"{said} {self._pin(pinned.problem)}".strip()
         if not edited and self.problem.source.dataset is not self.editor.dataset:
@@ -216,7 +209,7 @@ class Session:
         except InputError:
             self.unpin()
             return "The pinned run cannot learn from these data, and is gone."
-        self.scene.pinned = Scene(Cursor(Run(problem)), self.controls, Findings(problem))
+        self.scene.pinned = self._scene_of(Cursor(Run(problem)))
         self._race = Race(self.scene.cursor, self.scene.pinned.cursor)
         return f"The pinned run lost {listing(dropped)}, which cannot apply." if dropped else ""
 
@@ -263,12 +256,6 @@ class Session:
             raise InputError("The last change is still being applied. Try again when it is done.")
         scene = self.scene
 
-        def attempt() -> Cursor | Exception:
-            try:
-                return make()
-            except Exception as error:  # it is raised again on the app's own thread
-                return error
-
         def finish(result: Cursor | Exception) -> None:
             self.is_changing = False
             if self.scene is not scene:  # the user has opened something else meanwhile
@@ -286,9 +273,9 @@ class Session:
             self.pause()
             self.is_changing = True
             self.say("Applying the change…")
-            self._in_thread(attempt, finish)
+            self._in_thread(partial(attempt, make), finish)
         else:
-            finish(attempt())
+            finish(attempt(make))
 
     def reload_rule(self) -> None:
         path = str(self.problem.setup.rule)
@@ -400,9 +387,8 @@ class Session:
             if findings is not self.scene.findings:
                 return
             if isinstance(result, Exception):
-                findings.verdict = findings.verdict or Verdict(
-                    None, 0.0, reason="the solver stopped"
-                )
+                undecided = Verdict(None, 0.0, reason="the solver stopped")
+                findings.verdict = findings.verdict or undecided
                 findings.complete = True
                 self.say(f"The solver stopped ({type(result).__name__}). The run is unaffected.")
             else:
@@ -429,12 +415,8 @@ class Session:
         """With a plane, the votes are counted across it too."""
         scene = self.scene
         grid_points = plane.coarse_features if plane else None
-        known = scene.predictors
-        if (
-            known
-            and known.step == scene.frame.step
-            and (grid_points is None or known.grid_points is grid_points)
-        ):
+        known, step = scene.predictors, scene.frame.step
+        if known and known.step == step and (plane is None or known.grid_points is grid_points):
             return
         if "predictors" in self.tasks or scene.frame.updates > scene.comparison.most_updates:
             return
@@ -442,6 +424,4 @@ class Session:
         def record(results: PredictorResults) -> None:
             scene.predictors = results
 
-        self.tasks.start(
-            "predictors", scene.comparison.results(scene.frame.step, grid_points), record
-        )
+        self.tasks.start("predictors", scene.comparison.results(step, grid_points), record)

@@ -12,6 +12,7 @@ from typing import Any
 
 Job = Callable[[], Any]
 Reply = Callable[[Any], None]  # gets the job's result, or an exception
+Runner = Callable[[Job, Reply], None]
 
 _PATIENCE = 0.4  # seconds that a stale job may take to finish before its process is ended
 _IDLE = 20.0  # seconds after which an unused process gives its memory back
@@ -20,6 +21,14 @@ _CHILD = "import sys; sys.path[:] = sys.argv[1:]; import perceptron_tui.tui.solv
 _APART: dict[str, Any] = {"start_new_session": True}
 if sys.platform == "win32":
     _APART = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+
+
+def attempt(job: Job) -> Any:
+    """Give its result, or else an error such as MemoryError, for the app's thread to report."""
+    try:
+        return job()
+    except Exception as error:
+        return error
 
 
 class Solver:
@@ -122,7 +131,4 @@ def serve() -> None:
     while True:
         pickle.dump(result, replies, pickle.HIGHEST_PROTOCOL)
         replies.flush()
-        try:
-            result = jobs.get()()
-        except Exception as error:  # such as MemoryError; the app reports it
-            result = error
+        result = attempt(jobs.get())

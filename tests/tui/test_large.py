@@ -7,6 +7,7 @@ import pytest
 
 from perceptron_tui.analysis import history
 from perceptron_tui.support import InputError, finish
+from perceptron_tui.tui import loading
 from perceptron_tui.tui import session as session_module
 
 
@@ -42,6 +43,21 @@ def test_a_big_change_that_fails_leaves_the_run_and_says_why(slow):
         jobs.pop()()
     assert session.scene is scene
     assert not session.is_changing
+
+
+def test_a_big_file_that_does_not_fit_in_memory_is_reported(app, monkeypatch):
+    """The error must leave the reading thread as a result, or the app would wait for ever."""
+
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(loading, "AT_ONCE_SIZE", -1)
+    monkeypatch.setattr(loading, "open_data", exhaust)
+    user, replies = app("blobs"), []
+    user.app.in_thread = lambda job, reply: replies.append(partial(reply, job()))
+    loading.open_named(user.app, "big.csv", {})
+    user.app.perform(replies.pop())
+    assert "not enough memory" in user.app.session.controls.notice.text
 
 
 def test_a_big_change_gives_way_to_data_opened_meanwhile(slow):

@@ -14,14 +14,16 @@ from textual.widgets import Input, OptionList, Static
 from perceptron_tui.support import InputError
 from perceptron_tui.tui.host import Host
 
+MenuLine = tuple[str, Callable[[], None]]  # its text, and what choosing it does
+
 
 class Dialog(ModalScreen[None]):
     BINDINGS = [("escape", "close"), ("q", "app.ask_to_quit")]
     keys_hint = "enter choose · esc close"
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str = "") -> None:
         super().__init__()
-        self._heading = title
+        self._heading = title or self.TITLE or ""
 
     @property
     def host(self) -> Host:
@@ -68,7 +70,7 @@ class Menu(Dialog):
     def __init__(
         self,
         title: str,
-        entries: Sequence[tuple[str, Callable[[], None]]],
+        entries: Sequence[MenuLine],
         text: str = "",
         start: int = 0,
         keys: str = "123456789",
@@ -77,10 +79,8 @@ class Menu(Dialog):
         super().__init__(title)
         self._entries, self._text, self._start = entries, text, start
         self._keys = keys[: len(entries)] if len(keys) >= len(entries) else ""
-        self._actions = {
-            **(more_keys or {}),
-            **{k: entry[1] for k, entry in zip(self._keys, entries)},
-        }
+        own = {key: action for key, (_, action) in zip(self._keys, entries)}
+        self._actions = {**(more_keys or {}), **own}
 
     def contents(self) -> Iterable[Widget]:
         if self._text:
@@ -120,7 +120,7 @@ class Checklist(Dialog):
         entries: Sequence[str],
         ticked: Collection[int],
         done: Callable[[list[int]], None],
-        instead: tuple[str, Callable[[], None]] | None = None,
+        instead: MenuLine | None = None,
     ) -> None:
         super().__init__(title)
         self._entries, self._ticked, self._done = entries, set(ticked), done
@@ -156,6 +156,7 @@ class Prompt(Dialog):
     Typing replaces the `value`, unless it `is_begun`: then it is the start of what is being typed.
     """
 
+    DEFAULT_CLASSES = "low"
     keys_hint = "enter accept · esc close"
 
     def __init__(
@@ -168,7 +169,6 @@ class Prompt(Dialog):
     ) -> None:
         super().__init__(title)
         self._accept, self._text, self._value, self._is_begun = accept, text, value, is_begun
-        self.add_class("low")
 
     def contents(self) -> Iterable[Widget]:
         if self._text:
@@ -204,6 +204,9 @@ class TextDialog(Dialog):
 
 
 class Picker(Dialog):
+    """A list that is filtered by typing."""
+
+    DEFAULT_CLASSES = "tall"
     BINDINGS = [
         ("up", "move('cursor_up')"),
         ("down", "move('cursor_down')"),
@@ -216,6 +219,17 @@ class Picker(Dialog):
         options = OptionList()
         options.can_focus = False
         yield options
+
+    def on_mount(self) -> None:
+        self.on_input_changed()
+
+    def on_input_changed(self) -> None:
+        """List the choices that match what has been typed."""
+
+    def list_choices(self, lines: Sequence[str]) -> None:
+        options = self.query_one(OptionList)
+        options.set_options(map(self.plain, lines))
+        options.highlighted = 0 if lines else None
 
     def action_move(self, action: str) -> None:
         getattr(self.query_one(OptionList), f"action_{action}")()

@@ -9,11 +9,11 @@ from perceptron_tui.data.tables.choice import ChoiceNeeded
 from perceptron_tui.render.numbers import number
 from perceptron_tui.setup.options import CLASS_OPTIONS, OPTIONS
 from perceptron_tui.support import InputError, exact
-from perceptron_tui.tui.dialogs.basic import Menu, Prompt
+from perceptron_tui.tui.dialogs.basic import Menu, MenuLine, Prompt
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
 from perceptron_tui.tui.dialogs.settings import edit_option
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.loading import open_named
+from perceptron_tui.tui.loading import open_instead
 from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.saving import unless_unsaved
 
@@ -38,34 +38,25 @@ _FEATURES = {
 
 
 def chooser_keys(host: Host) -> list[Key]:
-    choosers = (
-        (_choose_classes, "classes: two, three, more"),
-        (_choose_rate, "rate: the learning rate"),
-        (_choose_order, "order of the points; batch"),
-        (_choose_features, "features and kernels"),
-    )
     return [
-        Key((key,), partial(choose, host), about)
-        for key, (choose, about) in zip(CHOOSER_KEYS, choosers)
+        Key("y", partial(_choose_classes, host), "classes: two, three, more"),
+        Key("t", partial(_choose_rate, host), "rate: the learning rate"),
+        Key("u", partial(_choose_order, host), "order of the points; batch"),
+        Key("p", partial(_choose_features, host), "features and kernels"),
     ]
-
-
-def open_builtin(host: Host, name: str) -> None:
-    unless_unsaved(host, partial(open_named, host, name, {}))
 
 
 def _change(host: Host, texts: Mapping[str, Any], said: str) -> Callable[[], None]:
     """A None clears an option that is in the way, and the notice says so."""
-    return partial(
-        host.session.change, texts, said, asked=[*filter(texts.get, texts), "order", "batch"]
-    )
+    asked = [*filter(texts.get, texts), "order", "batch"]
+    return partial(host.session.change, texts, said, asked=asked)
 
 
 def _choose_classes(host: Host) -> None:
-    problem, example = host.session.problem, partial(open_builtin, host)
+    problem, example = host.session.problem, partial(open_instead, host)
     together = _change(host, {"multiclass": True}, "Each class has its own weights.")
     apart = _change(host, {"one_vs_rest": True}, "Each class is learned against the rest.")
-    entries: list[tuple[str, Callable[[], None]]] = [
+    entries: list[MenuLine] = [
         ("Two classes", partial(_use_two_classes, host)),
         ("Three classes: open three-blobs, an easy example", partial(example, "three-blobs")),
         ("Ten classes: open digits, which are handwritten", partial(example, "digits")),
@@ -98,7 +89,7 @@ def _ask_for_two_classes(host: Host) -> None:
     if not problem.model.shape:
         return
     if problem.source.table is None:
-        open_builtin(host, "blobs")
+        open_instead(host, "blobs")
     else:
         unless_unsaved(host, ColumnQuestions(host, problem.source.table, problem.setup).ask)
 
@@ -136,7 +127,7 @@ def _choose_features(host: Host) -> None:
     session = host.session
     session.problem.require("Adding features", Need.DENSE)
     setup = session.problem.setup
-    entries: list[tuple[str, Callable[[], None]]] = [
+    entries: list[MenuLine] = [
         (text, partial(_use_features, host, *choice)) for choice, text in _FEATURES.items()
     ]
     scaling = "Stop standardising" if setup.standardize else "Standardise"

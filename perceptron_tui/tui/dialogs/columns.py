@@ -28,22 +28,16 @@ class ColumnQuestions:
         if table.label_number and (label := table.columns[table.label_number - 1]).origin:
             self._ask_positive(label)  # it comes from a file or a folder
             return
-        likely = label_candidates(self._table)
-        columns = likely + [
-            column
-            for column in self._table.columns[:1000]
-            if column not in likely and could_be_classes(column, MAX_CLASSES_TO_LIST)
-        ]
-        columns = [column for column in columns if column is not self._table.text]
+        likely, most = label_candidates(table), MAX_CLASSES_TO_LIST
+        others = (c for c in table.columns[:1000] if c not in likely and could_be_classes(c, most))
+        columns = [column for column in (*likely, *others) if column is not table.text]
         if not columns:
-            raise InputError(
-                f"No column of {self._table.name} has from 2 to {MAX_CLASSES_TO_LIST} values."
-            )
+            raise InputError(f"No column of {table.name} has from 2 to {most} values.")
         entries = [
             (f"{column.title}: {some_values(column, most=4)}", partial(self._ask_positive, column))
             for column in columns
         ]
-        self._host.show(Menu(f"{self._table.name}: which column is the label?", entries))
+        self._host.show(Menu(f"{table.name}: which column is the label?", entries))
 
     def _classes(self, label: Column, codes: list[int]) -> list[str]:
         return [
@@ -60,43 +54,38 @@ class ColumnQuestions:
         every = None
         if 2 < len(codes) <= MAX_CLASSES:
             text = f"All of them: {len(codes)} classes, each with its own weights"
-            every = text, partial(self._take_every_class, label)
+            every = text, partial(self._use_classes, label)
         entries = self._classes(label, codes)
         self._host.show(Checklist("Which classes are +1?", entries, (), done, every))
-
-    def _take_every_class(self, label: Column) -> None:
-        self._setup = replace(
-            self._setup,
-            label=None if self._table.label_number and label.origin else str(label.number),
-            positive=None,
-            negative=None,
-            multiclass=not self._setup.one_vs_rest,
-            classes=None,
-        )
-        self._ask_columns(label)
 
     def _ask_negative(self, label: Column, positive: list[int]) -> None:
         rest = [code for code in range(len(label.categories)) if code not in positive]
 
         def done(chosen: list[int]) -> None:
-            self._setup = replace(
-                self._setup,
-                label=None if self._table.label_number and label.origin else str(label.number),
-                positive=joined_values(label.categories[code] for code in positive),
-                negative=joined_values(label.categories[rest[i]] for i in chosen)
-                if len(chosen) < len(rest)
-                else None,
-                multiclass=False,
-                one_vs_rest=False,
-                classes=None,
-            )
-            self._ask_columns(label)
+            plus = joined_values(label.categories[code] for code in positive)
+            minus = joined_values(label.categories[rest[i]] for i in chosen)
+            self._use_classes(label, plus, minus if len(chosen) < len(rest) else None)
 
         if len(rest) < 2:
             done(list(range(len(rest))))
         else:
             title = "Which classes are -1? Rows of the others are left out."
             self._host.show(Checklist(title, self._classes(label, rest), range(len(rest)), done))
+
+    def _use_classes(
+        self, label: Column, positive: str | None = None, negative: str | None = None
+    ) -> None:
+        """With no `positive` classes, every class has its own weights."""
+        self._setup = replace(
+            self._setup,
+            label=None if self._table.label_number and label.origin else str(label.number),
+            positive=positive,
+            negative=negative,
+            multiclass=positive is None and not self._setup.one_vs_rest,
+            one_vs_rest=positive is None and self._setup.one_vs_rest,
+            classes=None,
+        )
+        self._ask_columns(label)
 
     def _ask_columns(self, label: Column) -> None:
         table = self._table

@@ -18,7 +18,7 @@ from perceptron_tui.tui.canvas_widget import CanvasWidget
 from perceptron_tui.tui.dialogs.basic import Dialog
 from perceptron_tui.tui.dialogs.browser import Browser
 from perceptron_tui.tui.dialogs.columns import ColumnQuestions
-from perceptron_tui.tui.loading import open_named
+from perceptron_tui.tui.loading import open_instead
 from perceptron_tui.tui.saving import unless_unsaved
 
 _FILE, _COLUMNS = "Open a file…", "Label and columns…"
@@ -31,6 +31,8 @@ _MAX_PREVIEWED = 20_000
 
 
 class DataScreen(Dialog):
+    TITLE = "Data"
+    DEFAULT_CLASSES = "tall"
     keys_hint = "↑ ↓ or type a name · tab parameters · enter open · esc close"
     DEFAULT_CSS = """
     DataScreen OptionList { width: 22; }
@@ -39,12 +41,8 @@ class DataScreen(Dialog):
     DataScreen #parameters { height: 1; }
     DataScreen #parameters > .row { width: 1fr; }
     """
-
-    def __init__(self) -> None:
-        super().__init__("Data")
-        self.add_class("tall")
-        self._preview: Dataset | None = None
-        self._typed = ""
+    _preview: Dataset | None = None
+    _typed = ""
 
     def contents(self) -> Iterable[Widget]:
         problem = self.host.session.problem
@@ -124,4 +122,4 @@ class DataScreen(Dialog):
             questions = ColumnQuestions(host, problem.source.table, problem.setup)
             self.close_and(lambda: unless_unsaved(host, questions.ask))
         elif not self.query_one(".error").display:
-            self.close_and(lambda: unless_unsaved(host, lambda: open_named(host, name, texts)))
+            self.close_and(lambda: open_instead(host, name, **texts))

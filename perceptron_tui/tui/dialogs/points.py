@@ -23,6 +23,7 @@ class _Table(TextArea):
 class PointsDialog(Dialog):
     """`accept` raises InputError to leave the text as it is, for mending."""
 
+    DEFAULT_CLASSES = "tall"
     BINDINGS = [("ctrl+s", "accept")]
     keys_hint = "ctrl+s or tab enter: use them · ctrl+a select all · esc close"
 
@@ -30,7 +31,6 @@ class PointsDialog(Dialog):
         super().__init__("Points")
         self._text, self._accept = text, accept
         self._warned_of: str | None = None
-        self.add_class("tall")
 
     def contents(self) -> Iterable[Widget]:
         about = "One point a line: any number of coordinates, then the label, +1 or -1."

@@ -13,11 +13,12 @@ from textual.widgets import Input, OptionList
 
 from perceptron_tui.data.builtin.catalogue import BUILTIN
 from perceptron_tui.support import InputError
+from perceptron_tui.teaching.lesson_file import START, numbers, titles
 from perceptron_tui.tui.dialogs.basic import Picker
 from perceptron_tui.tui.dialogs.browser import Browser
-from perceptron_tui.tui.dialogs.choosers import open_builtin
 from perceptron_tui.tui.dialogs.settings import edit_option, usable_options
 from perceptron_tui.tui.host import Host
+from perceptron_tui.tui.loading import open_instead
 from perceptron_tui.tui.modes.catalogue import VIEWS, distinct_views, place_of
 from perceptron_tui.tui.modes.mode import Key
 from perceptron_tui.tui.saving import things_to_write
@@ -77,16 +78,16 @@ class SearchEntry:
     is_secondary: bool = False  # listed after the actions, views and lessons that match
 
 
-def _rank(query: str, text: str, other_words: str, is_secondary: bool) -> int | None:
+def _rank(query: str, text: str, entry: SearchEntry) -> int | None:
     """Lower is better. None unless the entry has every word of the query."""
     words = query.split()
 
     def begins_words_of(text: str) -> bool:
         return all(re.search(rf"(?<!\w){re.escape(word)}", text) for word in words)
 
-    if not is_secondary and all(word in text for word in words):
+    if not entry.is_secondary and all(word in text for word in words):
         return 0 if text.startswith(query) else 1 if begins_words_of(text) else 2
-    if begins_words_of(f"{text} {other_words}"):
+    if begins_words_of(f"{text} {entry.other_words}"):
         return 3 if text.startswith(query) else 4
     return None
 
@@ -96,27 +97,18 @@ class SearchDialog(Picker):
 
     def __init__(self, commands: Sequence[SearchEntry]) -> None:
         super().__init__("Search the actions, views, lessons, data and options")
-        self.add_class("tall")
         self._commands = commands
         self._found: list[SearchEntry] = []
 
-    def on_mount(self) -> None:
-        self.on_input_changed()
-
     def on_input_changed(self) -> None:
         self._found = self._matching(self.query_one(Input).value)
-        options = self.query_one(OptionList)
-        options.set_options(self.plain(f" {found.keys:9} {found.text}") for found in self._found)
-        options.highlighted = 0 if self._found else None
+        self.list_choices([f" {found.keys:9} {found.text}" for found in self._found])
         nothing = InputError("Nothing matches. Try fewer words, or shorter ones.")
         self.show_error(None if self._found else nothing)
 
     def _matching(self, typed: str) -> list[SearchEntry]:
         query = self._comparable(typed)
-        ranks = [
-            _rank(query, self._comparable(entry.text), entry.other_words, entry.is_secondary)
-            for entry in self._commands
-        ]
+        ranks = [_rank(query, self._comparable(entry.text), entry) for entry in self._commands]
         order = sorted((rank, i) for i, rank in enumerate(ranks) if rank is not None)
         return [self._commands[i] for _, i in order]
 
@@ -133,11 +125,7 @@ class SearchDialog(Picker):
 
 
 def everything(
-    host: Host,
-    keys: list[Key],
-    press: Callable[[str], None],
-    show_view: Callable[[str], None],
-    lessons: Sequence[SearchEntry],
+    host: Host, keys: list[Key], press: Callable[[str], None], show_view: Callable[[str], None]
 ) -> list[SearchEntry]:
     entries = [
         SearchEntry(key, text, partial(press, key), _KEY_WORDS.get(key, ""))
@@ -148,7 +136,10 @@ def everything(
         text, words = f"{view.title:18}{view.about} (view)", f"{name} {_VIEW_WORDS.get(name, '')}"
         tab_keys, action = " ".join([str(tab)] * place), partial(show_view, name)
         entries.append(SearchEntry(tab_keys, text, action, words))
-    entries += lessons
+    for name, title in titles().items():
+        text = f"Lesson: {title}" if name == START else f"Lesson {numbers()[name]}: {title}"
+        words = "tutorial introduction beginner first" if name == START else ""
+        entries.append(SearchEntry("6", text, partial(host.open_lesson, name), words))
 
     def add(keys: str, text: str, action: Callable[[], None], words: str = "") -> None:
         entries.append(SearchEntry(keys, text, action, words, is_secondary=True))
@@ -159,7 +150,7 @@ def everything(
         add(f"w {number}", f"Save {text[0].lower()}{text[1:]}", write, f"export write {words}")
     for name, data in BUILTIN.items():
         words = f"dataset {_DATA_WORDS.get(name, '')}"
-        add("d", f"{name} (data): {data.about}", partial(open_builtin, host, name), words)
+        add("d", f"{name} (data): {data.about}", partial(open_instead, host, name), words)
     for option in usable_options(host.session.problem):
         add("o", f"{option.flag[2:]} (option): {option.about}", partial(edit_option, host, option))
     return entries

@@ -117,14 +117,12 @@ def edit_option(
 
 
 class Settings(Dialog):
+    TITLE = "Options"
+    DEFAULT_CLASSES = "tall"
     BINDINGS = [("backspace,delete", "reset")]
     keys_hint = "type to filter · enter change · backspace default · esc close"
     DEFAULT_CSS = "Settings #about { height: 3; margin-top: 1; }"
-
-    def __init__(self) -> None:
-        super().__init__("Options")
-        self.add_class("tall")
-        self._typed = ""
+    _typed = ""
 
     def contents(self) -> Iterable[Widget]:
         yield OptionList(*self._entries())

@@ -60,15 +60,8 @@ class EditorMode(Mode):
             self.state.bounds.append(findings.bound)
 
     @property
-    def _area(self) -> Canvas:
-        area = self.host.view_area()
-        if area is None:
-            raise InputError("The terminal is too small to edit in. Enlarge it.")
-        return area
-
-    @property
     def plane(self) -> Plane:
-        return editor.plane_in(self._area, self.session.scene, self.state.window)
+        return editor.plane_in(self.area_to("edit"), self.session.scene, self.state.window)
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         return editor.draw(canvas, self.session.scene, self.state)
@@ -92,34 +85,34 @@ class EditorMode(Mode):
         if self.unmet:
             return []
         return [
-            Key(("left",), partial(self._nudge, -1, 0), "move the crosshair", "arrows"),
-            Key(("right",), partial(self._nudge, 1, 0)),
-            Key(("up",), partial(self._nudge, 0, 1)),
-            Key(("down",), partial(self._nudge, 0, -1)),
+            Key("left", partial(self._nudge, -1, 0), "move the crosshair", "arrows"),
+            Key("right", partial(self._nudge, 1, 0)),
+            Key("up", partial(self._nudge, 0, 1)),
+            Key("down", partial(self._nudge, 0, -1)),
             Key(
-                ("p",),
+                "p",
                 partial(self._add, 1.0),
                 "add a plus or a minus (or click twice)",
                 "p m",
                 "add a plus point",
             ),
-            Key(("m",), partial(self._add, -1.0), alone="add a minus point"),
-            Key(("tab",), partial(self._next_point, 1), "go to the next point"),
-            Key(("shift+tab",), partial(self._next_point, -1), alone="go to the previous point"),
-            Key(("enter",), self._pick_up, "pick up or put down (or drag)"),
-            Key(("l",), self._flip, "flip the label (or right click)"),
-            Key(("delete", "backspace"), self._delete, "delete (or middle click)", "delete"),
-            Key(("t",), self._show_table, "type or paste the points as a table"),
-            Key(("k",), self._toggle_learning, "keep learning: run to the end after each edit"),
-            Key(("u",), self._undo, "undo"),
-            Key(("<",), partial(self._zoom, 2), "zoom out or in", "< >", "zoom out"),
-            Key((">",), partial(self._zoom, 0.5), alone="zoom in"),
-            Key(("w",), partial(save_points, self.host), "save the points as CSV"),
+            Key("m", partial(self._add, -1.0), alone="add a minus point"),
+            Key("tab", partial(self._next_point, 1), "go to the next point"),
+            Key("shift+tab", partial(self._next_point, -1), alone="go to the previous point"),
+            Key("enter", self._pick_up, "pick up or put down (or drag)"),
+            Key("l", self._flip, "flip the label (or right click)"),
+            Key("delete backspace", self._delete, "delete (or middle click)", "delete"),
+            Key("t", self._show_table, "type or paste the points as a table"),
+            Key("k", self._toggle_learning, "keep learning: run to the end after each edit"),
+            Key("u", self._undo, "undo"),
+            Key("<", partial(self._zoom, 2), "zoom out or in", "< >", "zoom out"),
+            Key(">", partial(self._zoom, 0.5), alone="zoom in"),
+            Key("w", partial(save_points, self.host), "save the points as CSV"),
         ]
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
         state, view = self.state, self.plane.viewport
-        cell = editor.cell_at(self._area, self.session.scene, self.plane, x, y)
+        cell = editor.cell_at(self.area_to("edit"), self.session.scene, self.plane, x, y)
         if kind == "up":
             state.holding = False
         elif view.shows(cell) and (kind == "down" or state.holding):

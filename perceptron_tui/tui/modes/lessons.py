@@ -5,7 +5,7 @@ from functools import partial
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.support import shorten
 from perceptron_tui.teaching.course import Entry
-from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.modes.mode import Key, Mode, pair
 
 _TITLE_AT, _TITLE_WIDTH = 7, 30
 
@@ -21,10 +21,9 @@ class LessonsMode(Mode):
 
     def keys(self) -> list[Key]:
         return [
-            Key(("up",), partial(self._move, -1), "choose a lesson", "↑ ↓", "the lesson above"),
-            Key(("down",), partial(self._move, 1), alone="the lesson below"),
-            Key(("enter",), self._open, "begin, or resume, the lesson"),
-            Key(("0",), partial(self._open, resume=False), "begin the lesson again"),
+            *pair("up down", self._move, "choose a lesson", "the lesson above", "the lesson below"),
+            Key("enter", self._open, "begin, or resume, the lesson"),
+            Key("0", partial(self._open, resume=False), "begin the lesson again"),
         ]
 
     @property

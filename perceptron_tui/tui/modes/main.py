@@ -35,15 +35,15 @@ class MainMode(ReadingMode):
         if self.session.problem.image is None:
             return super().keys()
         if (sketch := self._sketch) is None:
-            return [Key(("T",), self._start_drawing, "draw a picture, and see it scored")]
+            return [Key("T", self._start_drawing, "draw a picture, and see it scored")]
         return [
             *(
-                Key((key,), partial(self._move, sketch, *by), is_searched=False)
+                Key(key, partial(self._move, sketch, *by), is_searched=False)
                 for key, by in _ARROWS.items()
             ),
-            Key(("enter",), partial(self._toggle_pen, sketch), "lower or lift the pen"),
-            Key(("delete", "backspace"), self._start_drawing, "clear the drawing", "delete"),
-            Key(("T", "escape"), self.leave, "stop drawing", "T"),
+            Key("enter", partial(self._toggle_pen, sketch), "lower or lift the pen"),
+            Key("delete backspace", self._start_drawing, "clear the drawing", "delete"),
+            Key("T escape", self.leave, "stop drawing", "T"),
         ]
 
     def _start_drawing(self) -> None:

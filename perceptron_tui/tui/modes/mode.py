@@ -2,24 +2,42 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from perceptron_tui.core import Need
 from perceptron_tui.render.cells import Canvas, Ink, Paragraph
 from perceptron_tui.render.prose.sentences import next_keys, remedy_sentence, state_sentence
 from perceptron_tui.render.views.screen import Hints
 from perceptron_tui.render.views.view import Draw
+from perceptron_tui.support import InputError
 from perceptron_tui.tui.host import Host
 from perceptron_tui.tui.session import Session
+
+_LABELS = {"up": "↑", "down": "↓", "pageup": "pgup", "pagedown": "pgdn"}
 
 
 @dataclass(frozen=True)
 class Key:
-    keys: tuple[str, ...]
+    names: str  # of the keys that do it, with spaces between
     action: Callable[[], None]
     about: str = ""  # for the help page; keys that pair with the one before have none
     label: str = ""  # how the help page writes the keys, if not as they are
     alone: str = ""  # for the search: what this key does, if `about` is missing or covers a pair
     is_searched: bool = True
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.names.split())
+
+
+def pair(names: str, step: Callable[[int], None], about: str, back: str, on: str) -> list[Key]:
+    """Two keys that share a line of the help page. The first steps by -1, and the second by 1."""
+    first, second = names.split()
+    label = " ".join(_LABELS.get(key, key) for key in (first, second))
+    return [
+        Key(first, partial(step, -1), about, label, alone=back),
+        Key(second, partial(step, 1), alone=on),
+    ]
 
 
 class Mode:
@@ -55,6 +73,12 @@ class Mode:
         entries = self.keys()
         return {key for entry in entries for key in entry.keys}
 
+    def area_to(self, verb: str) -> Canvas:
+        """The view's part of the screen, for an action that cannot do without it."""
+        if (area := self.host.view_area()) is None:
+            raise InputError(f"The terminal is too small to {verb} in. Enlarge it.")
+        return area
+
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         """Gives the caption. Like all drawing, it changes no state."""
         assert self.view.draw is not None
@@ -65,15 +89,14 @@ class Mode:
 
     def status(self) -> Paragraph | None:
         """What the run's state means, and what to press next."""
-        scene = self.session.scene
+        scene, frame = self.session.scene, self.session.scene.frame
         findings = None if scene.controls.hide_verdict else scene.findings
-        advice = next_keys(scene.frame)
+        advice = next_keys(frame)
         if findings is not None and not scene.controls.held_back:
             advice = remedy_sentence(findings, interactive=True) or advice
         if scene.controls.activity:
             advice = "Press space to pause."
-        frame = scene.frame
-        if scene.pinned is not None and not scene.controls.activity:
+        elif scene.pinned is not None:
             onward = "0 to replay" if self.session.cursor.is_at_an_end else "r to run both"
             return Paragraph(f"Press {onward}, or P to let the pinned run go.")
         if scene.history.is_deferred and frame.status == "paused" and frame.cycle is None:

@@ -22,9 +22,8 @@ from perceptron_tui.teaching.quiz import (
 )
 from perceptron_tui.tui.dialogs.basic import Prompt
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.loading import open_named
+from perceptron_tui.tui.loading import open_instead
 from perceptron_tui.tui.modes.mode import Key, Mode, View
-from perceptron_tui.tui.saving import unless_unsaved
 
 _EXAMPLE = ("1", "-2", "0.5", "1/3")
 
@@ -62,18 +61,14 @@ class QuizMode(Mode):
 
     def keys(self) -> list[Key]:
         return [
-            Key(("enter",), self._ask, "ask about the next step"),
-            Key(
-                ("p",),
-                partial(unless_unsaved, self.host, self._paper),
-                "new points, to work on paper",
-            ),
+            Key("enter", self._ask, "ask about the next step"),
+            Key("p", self._paper, "new points, to work on paper"),
         ]
 
     def _paper(self) -> None:
         setup = self.session.problem.setup
         seed = setup.seed + 1 if setup.data == "paper" else setup.seed
-        open_named(self.host, "paper", {"seed": seed})
+        open_instead(self.host, "paper", seed=seed)
 
     def _ask(self) -> None:
         self.session.pause()
@@ -93,13 +88,8 @@ class QuizMode(Mode):
             title = "What are the new weights?"
             if asked < len(step.after):
                 title = f"What are the first {asked} new weights?"
-            self.host.show(
-                Prompt(
-                    title,
-                    partial(self._weights, step),
-                    f"{asked} numbers, written like {', '.join(_EXAMPLE[:asked])}",
-                )
-            )
+            how = f"{asked} numbers, written like {', '.join(_EXAMPLE[:asked])}"
+            self.host.show(Prompt(title, partial(self._weights, step), how))
         else:
             title = f"Will row {step.row + 1:,} cause an update?"
             self.host.show(Prompt(title, partial(self._whether, step), "Type yes or no."))

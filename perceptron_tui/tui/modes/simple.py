@@ -15,7 +15,7 @@ from perceptron_tui.setup.opening import open_data
 from perceptron_tui.setup.options import OPTIONS, PREDICTORS
 from perceptron_tui.setup.values import OneOf
 from perceptron_tui.tui.dialogs.basic import Prompt
-from perceptron_tui.tui.modes.mode import Key, Mode
+from perceptron_tui.tui.modes.mode import Key, Mode, pair
 from perceptron_tui.tui.saving import unless_unsaved
 
 # These points take five updates, w never lands on a wall, and the solutions are easy to see.
@@ -55,7 +55,7 @@ class ReadingMode(Mode):
     def keys(self) -> list[Key]:
         if not has_words(self.session.problem):
             return []
-        return [Key(("T",), self._ask, "type a sentence, and see it scored word by word")]
+        return [Key("T", self._ask, "type a sentence, and see it scored word by word")]
 
     def _ask(self) -> None:
         self.session.pause()
@@ -76,8 +76,24 @@ class WordsMode(ReadingMode):
         return "This view needs plain words, with no scaling, added features or kernel."
 
 
-class WeightsMode(Mode):
+class TurningMode(Mode):
+    """Tab turns it to its next face. It opens on the first."""
+
+    faces = ""  # as the help page describes them
     _turns = 0
+
+    def keys(self) -> list[Key]:
+        return [Key("tab", self._turn, self.faces)]
+
+    def _turn(self) -> None:
+        self._turns += 1
+
+    def leave(self) -> None:
+        self._turns = 0
+
+
+class WeightsMode(TurningMode):
+    faces = "more classes beside their means, or the weights only"
 
     @property
     def hints(self) -> Hints:  # type: ignore[override]
@@ -90,15 +106,8 @@ class WeightsMode(Mode):
         return [("tab", "means" if pages[self._turns % len(pages)] is None else "more classes")]
 
     def keys(self) -> list[Key]:
-        if not (self.session.problem.image and self.session.problem.model.shape):
-            return []
-        return [Key(("tab",), self._turn, "more classes beside their means, or the weights only")]
-
-    def _turn(self) -> None:
-        self._turns += 1
-
-    def leave(self) -> None:
-        self._turns = 0
+        problem = self.session.problem
+        return super().keys() if problem.image and problem.model.shape else []
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         return weights.draw(canvas, self.session.scene, self._turns)
@@ -111,9 +120,9 @@ class ProofMode(Mode):
         return area is not None and proof.shows_points(area, self.session.scene)
 
 
-class SeparabilityMode(Mode):
+class SeparabilityMode(TurningMode):
+    faces = "the hulls, or the slack in detail"
     opens_on_slack = False
-    _is_turned = False  # to the face that this name does not open on
 
     def status(self) -> Paragraph | None:
         """The run's own weights are not in this picture, so their errors would only confuse."""
@@ -122,22 +131,13 @@ class SeparabilityMode(Mode):
 
     @property
     def _slack_first(self) -> bool:
-        return self.opens_on_slack != self._is_turned
+        return self.opens_on_slack != bool(self._turns % 2)
 
     @property
     def hints(self) -> Hints:  # type: ignore[override]
         if not separability.shows_slack(self.session.scene):
             return []
         return [("tab", "hulls" if self._slack_first else "slack")]
-
-    def keys(self) -> list[Key]:
-        return [Key(("tab",), self._turn, "the hulls, or the slack in detail")]
-
-    def _turn(self) -> None:
-        self._is_turned = not self._is_turned
-
-    def leave(self) -> None:
-        self._is_turned = False
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         return separability.draw(canvas, self.session.scene, self._slack_first)
@@ -152,54 +152,39 @@ class SlackMode(SeparabilityMode):
     opens_on_slack = True
 
 
-class PredictorsMode(Mode):
-    _wants_matrix = False
+class PredictorsMode(TurningMode):
+    faces = "the confusion matrix, or the curves"
+
+    @property
+    def _wants_matrix(self) -> bool:
+        return bool(self._turns % 2)
 
     @property
     def hints(self) -> Hints:  # type: ignore[override]
         hold_out = [("%", "hold out 25%")] * (self.session.problem.test is None)
-        return [
-            *hold_out,
-            ("↑↓", "predictor"),
-            ("tab", "curves" if self._wants_matrix else "matrix"),
-        ]
+        other_face = "curves" if self._wants_matrix else "matrix"
+        return [*hold_out, ("↑↓", "predictor"), ("tab", other_face)]
 
     @property
     def predictor(self) -> str:
         return self.session.controls.predictor or "pocket"
 
     def keys(self) -> list[Key]:
-        return [
-            Key(
-                ("up",),
-                partial(self._choose, -1),
-                "choose the predictor that is drawn",
-                "↑ ↓",
-                "draw the previous predictor",
-            ),
-            Key(("down",), partial(self._choose, 1), alone="draw the next predictor"),
-            Key(("tab",), self._toggle_matrix, "the confusion matrix, or the curves"),
-        ]
+        about = "choose the predictor that is drawn"
+        each = "draw the previous predictor", "draw the next predictor"
+        return [*pair("up down", self._choose, about, *each), *super().keys()]
 
     def _choose(self, by: int) -> None:
         place = PREDICTORS.index(self.predictor) + by
         self.session.controls.predictor = PREDICTORS[place % len(PREDICTORS)]
-
-    def _toggle_matrix(self) -> None:
-        self._wants_matrix = not self._wants_matrix
-
-    def leave(self) -> None:
-        self._wants_matrix = False
 
     def draw(self, canvas: Canvas) -> list[Paragraph]:
         return predictors.draw(canvas, self.session.scene, self.predictor, self._wants_matrix)
 
     def keep_current(self) -> None:
         session, plane = self.session, None
-        is_drawn = self.predictor == "voted" and not (
-            session.scene.shows_images or not session.problem.has(Need.DENSE)
-        )
-        if is_drawn and (area := self.host.view_area()):
+        has_plot = session.problem.has(Need.DENSE) and not session.scene.shows_images
+        if self.predictor == "voted" and has_plot and (area := self.host.view_area()):
             plane = predictors.plane_in(area, session.scene, self._wants_matrix)
         session.keep_predictors_current(plane)
 
@@ -225,16 +210,11 @@ class DualMode(Mode):
 
     @property
     def unmet(self) -> str | None:
-        if why := super().unmet:
-            return why
-        return (
-            None
-            if self.session.problem.counts_alpha
-            else "With many classes, press k for a kernel."
-        )
+        needs_kernel = "With many classes, press k for a kernel."
+        return super().unmet or (None if self.session.problem.counts_alpha else needs_kernel)
 
     def keys(self) -> list[Key]:
-        return [Key(("k",), self._next_kernel, "change the kernel: linear, poly, rbf, none")]
+        return [Key("k", self._next_kernel, "change the kernel: linear, poly, rbf, none")]
 
     def _next_kernel(self) -> None:
         parse = OPTIONS["kernel"].parse
@@ -250,24 +230,11 @@ class TraceMode(PlotlessMode):
     takes_clicks = True
 
     def keys(self) -> list[Key]:
+        by_line, by_page = ("go up a line", "go down a line"), ("go up a page", "go down a page")
         return [
-            Key(
-                ("up",),
-                partial(self._move, -1),
-                "go to the line above or below",
-                "↑ ↓",
-                "go up a line",
-            ),
-            Key(("down",), partial(self._move, 1), alone="go down a line"),
-            Key(
-                ("pageup",),
-                partial(self._turn_page, -1),
-                "a page at a time",
-                "pgup pgdn",
-                "go up a page",
-            ),
-            Key(("pagedown",), partial(self._turn_page, 1), alone="go down a page"),
-            Key(("tab",), self._toggle, "every step, or the updates only"),
+            *pair("up down", self._move, "go to the line above or below", *by_line),
+            *pair("pageup pagedown", self._turn_page, "a page at a time", *by_page),
+            Key("tab", self._toggle, "every step, or the updates only"),
         ]
 
     def _toggle(self) -> None:
@@ -298,7 +265,7 @@ class WeightSpaceMode(Mode):
 
     def keys(self) -> list[Key]:
         open_example = partial(unless_unsaved, self.host, self._open_example)
-        return [Key(("tab",), open_example, "an example with only two weights")]
+        return [Key("tab", open_example, "an example with only two weights")]
 
     def _open_example(self) -> None:
         notation = self.session.problem.notation
@@ -340,10 +307,10 @@ class LiftMode(Mode):
 
     def keys(self) -> list[Key]:
         return [
-            Key(("<",), partial(self._rotate, -15, 0), "turn the picture", "< >"),
-            Key((">",), partial(self._rotate, 15, 0), alone="turn the picture the other way"),
-            Key(("up",), partial(self._rotate, 0, 10), "tilt it", "↑ ↓", "tilt the picture"),
-            Key(("down",), partial(self._rotate, 0, -10), alone="tilt the picture the other way"),
+            Key("<", partial(self._rotate, -15, 0), "turn the picture", "< >"),
+            Key(">", partial(self._rotate, 15, 0), alone="turn the picture the other way"),
+            Key("up", partial(self._rotate, 0, 10), "tilt it", "↑ ↓", "tilt the picture"),
+            Key("down", partial(self._rotate, 0, -10), alone="tilt the picture the other way"),
         ]
 
     def _rotate(self, turn: float, tilt: float) -> None:

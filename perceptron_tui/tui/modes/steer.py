@@ -82,29 +82,31 @@ class SteerMode(Mode):
         if self.state is None:
             return []
         keys = [
-            Key(("left",), partial(self._nudge, -1, 0), "slide (or drag); shift: finely", "arrows")
+            Key("left", partial(self._nudge, -1, 0), "slide (or drag); shift: finely", "arrows")
         ]
         for name, (across, up) in _ARROWS.items():
-            keys.append(Key((name,), partial(self._nudge, across, up)))
-            keys.append(Key((f"shift+{name}",), partial(self._slide_by, across / 4, up / 8)))
+            keys.append(Key(name, partial(self._nudge, across, up)))
+            keys.append(Key(f"shift+{name}", partial(self._slide_by, across / 4, up / 8)))
         return [
             *keys,
-            Key(("<",), partial(self._turn, 5), "turn by 5° (or right drag); { } by 1°", "< >"),
-            Key((">",), partial(self._turn, -5)),
-            Key(("{",), partial(self._turn, 1)),
-            Key(("}",), partial(self._turn, -1)),
-            Key(("l",), self._swap_sides, "swap the sides"),
-            Key(("t",), self._ask, "type the weights, or the probe's place"),
-            Key(("tab",), self._toggle_probe, "move the probe, or the boundary again"),
-            Key(("u",), self._back_to_best, "back to the best weights so far"),
-            Key(("p",), self._carry_on, "start the perceptron from these weights"),
+            Key("<", partial(self._turn, 5), "turn by 5° (or right drag); { } by 1°", "< >"),
+            Key(">", partial(self._turn, -5)),
+            Key("{", partial(self._turn, 1)),
+            Key("}", partial(self._turn, -1)),
+            Key("l", self._swap_sides, "swap the sides"),
+            Key("t", self._ask, "type the weights, or the probe's place"),
+            Key("tab", self._toggle_probe, "move the probe, or the boundary again"),
+            Key("u", self._back_to_best, "back to the best weights so far"),
+            Key("p", self._carry_on, "start the perceptron from these weights"),
         ]
 
     def mouse(self, kind: str, x: int, y: int, button: int) -> None:
         if self.state is None or kind == "up":
             return
         plane = self._plane
-        if (place := steer.place_at(self._area, self.session.scene, plane, x, y)) is None:
+        if (
+            place := steer.place_at(self.area_to("steer"), self.session.scene, plane, x, y)
+        ) is None:
             return
         self.session.controls.notice = None
         if self._steered.probing:
@@ -120,15 +122,8 @@ class SteerMode(Mode):
         return self._state
 
     @property
-    def _area(self) -> Canvas:
-        area = self.host.view_area()
-        if area is None:
-            raise InputError("The terminal is too small to steer in. Enlarge it.")
-        return area
-
-    @property
     def _plane(self) -> Plane:
-        return steer.plane_in(self._area, self.session.scene)
+        return steer.plane_in(self.area_to("steer"), self.session.scene)
 
     @property
     def _handle(self) -> Handle:

@@ -1,6 +1,5 @@
 """The generalisation study in the app. It fills in live."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,9 +11,9 @@ from perceptron_tui.render.views import study as view
 from perceptron_tui.setup import values
 from perceptron_tui.setup.options import parsed
 from perceptron_tui.support import InputError
-from perceptron_tui.tui.dialogs.basic import Menu, Prompt, TextDialog
+from perceptron_tui.tui.dialogs.basic import Menu, MenuLine, Prompt, TextDialog
 from perceptron_tui.tui.host import Host
-from perceptron_tui.tui.modes.mode import Key, Mode, View
+from perceptron_tui.tui.modes.mode import Key, Mode, View, pair
 from perceptron_tui.tui.playback import next_rung
 from perceptron_tui.tui.saving import save_study_figure
 
@@ -34,11 +33,11 @@ class StudyMode(Mode):
     ]
     follows_the_run = shows_beats = False
     caption_lines = 3
+    _begun = _stopped = _sweeping = False
 
     def __init__(self, host: Host, view: View) -> None:
         super().__init__(host, view)
         self.study = Study(Design())
-        self._begun = self._stopped = self._sweeping = False
 
     def begin(self, design: Design) -> None:
         self.study, self._begun, self._stopped = Study(design), True, False
@@ -78,33 +77,17 @@ class StudyMode(Mode):
         return None
 
     def keys(self) -> list[Key]:
+        epsilon, n = partial(self._step, "epsilon"), partial(self._step, "given_n")
+        each_way = "a smaller ε (epsilon)", "a larger ε (epsilon)"
         return [
-            Key(
-                ("<",),
-                partial(self._step, "epsilon", -1),
-                "a smaller or larger ε",
-                "< >",
-                "a smaller ε (epsilon)",
-            ),
-            Key((">",), partial(self._step, "epsilon", 1), alone="a larger ε (epsilon)"),
-            Key(
-                ("[",),
-                partial(self._step, "given_n", -1),
-                "a smaller or larger N",
-                "[ ]",
-                "a smaller N",
-            ),
-            Key(("]",), partial(self._step, "given_n", 1), alone="a larger N"),
-            Key(
-                ("s",),
-                lambda: self._set(seed=self.study.design.seed + 1),
-                "a new target and sample",
-            ),
-            Key(("o",), self._options, "type ε, the confidence, N or the seed"),
-            Key(("tab",), self._toggle_sweep, "the histograms, or the sweep over N"),
-            Key(("i",), self._explain, "the details, and what the result means"),
-            Key(("w",), self._write_figure, "save the charts as a figure"),
-            Key(("space",), self._stop_or_start, "stop, or run again"),
+            *pair("< >", epsilon, "a smaller or larger ε", *each_way),
+            *pair("[ ]", n, "a smaller or larger N", "a smaller N", "a larger N"),
+            Key("s", lambda: self._set(seed=self.study.design.seed + 1), "a new target and sample"),
+            Key("o", self._options, "type ε, the confidence, N or the seed"),
+            Key("tab", self._toggle_sweep, "the histograms, or the sweep over N"),
+            Key("i", self._explain, "the details, and what the result means"),
+            Key("w", self._write_figure, "save the charts as a figure"),
+            Key("space", self._stop_or_start, "stop, or run again"),
         ]
 
     def _set(self, **changes: Any) -> None:
@@ -138,19 +121,17 @@ class StudyMode(Mode):
         save_study_figure(self.host, self.study)
 
     def _options(self) -> None:
-        def entry(
-            name: str, label: str, parse: values.ValueParser
-        ) -> tuple[str, Callable[[], None]]:
+        def entry(name: str, label: str, parse: values.ValueParser) -> MenuLine:
             now = getattr(self.study.design, name)
 
             def accept(text: str) -> None:
                 self._set(**{name: parsed(parse, text, label) if text else getattr(Design, name)})
 
-            prompt = partial(
-                Prompt, label, accept, "Leave it empty for the default.", str(now or "")
-            )
-            shown = "from ε and the confidence" if now is None else now
-            return f"{label}: {shown}", lambda: self.host.show(prompt())
+            def ask() -> None:
+                about = "Leave it empty for the default."
+                self.host.show(Prompt(label, accept, about, str(now or "")))
+
+            return f"{label}: {'from ε and the confidence' if now is None else now}", ask
 
         self.host.show(Menu("The study", [
             entry("epsilon", "ε", values.proper_share),
