@@ -31,7 +31,7 @@ from perceptron_tui.tui.modes.catalogue import TABS, VIEWS, place_of, views_of
 from perceptron_tui.tui.modes.mode import Mode
 
 _ALWAYS = [("/", "search"), ("?", "help"), ("q", "quit")]
-TAB_LINE, VIEW_LINE, SETTINGS_LINE = "tabs", "views", "settings"
+_TAB_LINE, _VIEW_LINE, _SETTINGS_LINE = "tabs", "views", "settings"
 _FIRST_HALF, _SECOND_HALF = "main settings", "other settings"
 _SPACING = 2
 _LESSON_CAPTION_LINES = 4
@@ -53,10 +53,10 @@ class ScreenParts:
 
 def _header_lines(canvas: Canvas, controller: Controller) -> list[str]:
     if controller.views.mode.is_full_screen:
-        return [VIEW_LINE]
+        return [_VIEW_LINE]
     if controller.lesson_player is not None and canvas.height < 30:
-        return [VIEW_LINE, SETTINGS_LINE]
-    return [TAB_LINE, VIEW_LINE, *_settings_lines(canvas, controller)]
+        return [_VIEW_LINE, _SETTINGS_LINE]
+    return [_TAB_LINE, _VIEW_LINE, *_settings_lines(canvas, controller)]
 
 
 def _arrange(canvas: Canvas, controller: Controller) -> ScreenParts:
@@ -182,22 +182,22 @@ def _draw_header(canvas: Canvas, lines: Sequence[str], controller: Controller) -
         line, end = canvas.part(y=y, height=1), 0
         for x, button in _placed(line, name, controller):
             end = line.write(x, 0, button.text, button.ink)
-            if button.is_open and name == TAB_LINE:
+            if button.is_open and name == _TAB_LINE:
                 line.part(x - 1, width=end - x + 2).select(0)
             elif button.is_open:
                 line.underline((0, slice(x, end)))
             else:
                 line.write(x, 0, button.key, Ink.ACCENT)
-        if name == VIEW_LINE and mode.follows_the_run:
+        if name == _VIEW_LINE and mode.follows_the_run:
             draw_position(line.part(end + 2, width=line.width - end - 3), mode.session.scene)
-        if name == SETTINGS_LINE and not mode.follows_the_run:
+        if name == _SETTINGS_LINE and not mode.follows_the_run:
             mode.draw_header(line)
 
 
 def _placed(line: Canvas, name: str, controller: Controller) -> list[tuple[int, Button]]:
     """Each button with its column. Of the ways to write the line, the first that fits is used."""
     room, mode = line.width, controller.views.mode
-    if name == VIEW_LINE and mode.follows_the_run:
+    if name == _VIEW_LINE and mode.follows_the_run:
         room -= line.measure(" · ".join(position(mode.session.scene))) + _SPACING + 1
     return mode.session.scene.cached(
         f"header {name}",
@@ -246,7 +246,7 @@ def _settings_lines(canvas: Canvas, controller: Controller) -> list[str]:
     is_one_line = canvas.height < 22 or mode.session.scene.cached(
         "one line", (mode, canvas.width, canvas.theme), fits
     )
-    return [SETTINGS_LINE] if is_one_line else [_FIRST_HALF, _SECOND_HALF]
+    return [_SETTINGS_LINE] if is_one_line else [_FIRST_HALF, _SECOND_HALF]
 
 
 def _width(line: Canvas, buttons: list[Button]) -> int:
@@ -298,9 +298,9 @@ def _ink(is_usual: bool) -> Ink:
 
 
 _WAYS: dict[str, Callable[[Controller], list[list[Button]]]] = {
-    TAB_LINE: _tabs,
-    VIEW_LINE: _views,
-    SETTINGS_LINE: _settings,
+    _TAB_LINE: _tabs,
+    _VIEW_LINE: _views,
+    _SETTINGS_LINE: _settings,
     _FIRST_HALF: partial(_settings, part=slice(1 + len(CHOOSER_KEYS))),
     _SECOND_HALF: partial(_settings, part=slice(1 + len(CHOOSER_KEYS), None)),
 }
