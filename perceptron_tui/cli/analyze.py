@@ -7,8 +7,7 @@ import numpy as np
 from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.report import analysis_report
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows
-from perceptron_tui.cli.waiting import with_spinner
+from perceptron_tui.cli.output import Output, print_json, print_note, weight_rows, with_spinner
 from perceptron_tui.core import Need
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.numbers import number
@@ -72,12 +71,8 @@ def _evidence(output: Output, findings: Findings) -> None:
                 [(name, [f"{v:.8g}" for v in u]) for name, u in zip(names, vectors)]
             )
         if verdict.margin_is_best:
-            rows.append(
-                [
-                    "Rows at the margin δ",
-                    listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=20),
-                ]
-            )
+            closest = listing((row + 1 for row in dict.fromkeys(verdict.rows)), most=20)
+            rows.append(["Rows at the margin δ", closest])
         output.table(rows, header=False, numbers=False)
 
 

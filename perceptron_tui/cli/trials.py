@@ -15,8 +15,7 @@ from perceptron_tui.analysis.trials import (
     trials_report,
 )
 from perceptron_tui.cli.options import CommandParser, check_outputs, open_arguments
-from perceptron_tui.cli.output import Output, print_json, print_note, write_csv
-from perceptron_tui.cli.waiting import with_progress
+from perceptron_tui.cli.output import Output, print_json, print_note, with_progress, write_csv
 from perceptron_tui.export.figures.choice import check_figure_path
 from perceptron_tui.render.cells import Canvas, Ink
 from perceptron_tui.render.numbers import nice_ceiling, number
@@ -46,7 +45,7 @@ _METHODS = {
 def main(words: Sequence[str]) -> int:
     parser = CommandParser("trials", "DATA [--trials N] [options]", _EXAMPLES, _COMMON)
     parser.add_value("--trials", values.whole(1, MAX_TRIALS), "N", "how many runs", 100)
-    parser.add_argument("--csv", metavar="FILE", help="write each trial, with its seed")
+    parser.add_file("--csv", "write each trial, with its seed")
     parser.add_data()
     parser.add_figure("the histograms")
     arguments = parser.parse(words)

@@ -6,7 +6,7 @@ from perceptron_tui.analysis.report import Report
 from perceptron_tui.render.cells import Ink, Paragraph
 from perceptron_tui.render.numbers import is_short, number
 from perceptron_tui.teaching.lesson import Answer, Lesson, Page, fill
-from perceptron_tui.teaching.moves import OptionChange
+from perceptron_tui.teaching.script import OptionChange
 
 _NOT_IN_THE_FOOTER = {".": "one step", "e": "one epoch", "[": "narrow the gap"}
 _MISFIT = (
@@ -139,7 +139,7 @@ class LessonProgress:
             hints.append((f"1-{len(page.answers)}", does))
         if not (self.is_setting_up or (self.is_asking and page.answers)):
             hints.append(("enter", self._what_enter_does()))
-        if self.is_last and self.is_done:
+        if self.is_at_the_end:
             hints.append(("6", "lessons"))
         if self.index > 0:
             hints.append(("backspace", "page back"))
