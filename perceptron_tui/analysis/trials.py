@@ -9,7 +9,7 @@ from perceptron_tui.analysis.findings import Findings
 from perceptron_tui.analysis.grading import Grader, graders
 from perceptron_tui.analysis.report import Report, data_report
 from perceptron_tui.setup.arguments import command_for
-from perceptron_tui.setup.loading import draw_sample, request_of
+from perceptron_tui.setup.loading import draw_sample
 from perceptron_tui.setup.options import FEATURES, OPTIONS
 from perceptron_tui.setup.problem import Frame, Problem, Run
 from perceptron_tui.setup.source import Cursor, generator_of
@@ -82,7 +82,7 @@ class Trial:
 def with_seed(problem: Problem, seed: int) -> Problem:
     setup, source = replace(problem.setup, seed=seed), problem.source
     if generator_of(problem):
-        source = replace(source, dataset=draw_sample(request_of(setup)))
+        source = replace(source, dataset=draw_sample(setup))
     return Problem(setup, source)
 
 
@@ -107,7 +107,7 @@ def outcome(frame: Frame, bound: float | None = None) -> Work[Trial]:
         assert problem.train.target is not None and grade.state is not None
         error_out = disagreement(problem.train.target, np.append(grade.state, 0)[:3])
     elif method == "fresh":
-        fresh = draw_sample(replace(request_of(problem.setup), n=FRESH_POINTS), Stream.FRESH_POINTS)
+        fresh = draw_sample(problem.setup, Stream.FRESH_POINTS, FRESH_POINTS)
         features = problem.feature_map(problem.scaled(fresh.points))
         with np.errstate(all="ignore"):  # a point with an undefined feature counts as wrong
             on_fresh = Grader(run, features, fresh.labels, on_train.pocket)

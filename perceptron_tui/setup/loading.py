@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from perceptron_tui.core.points import side_by_side
 from perceptron_tui.data.bag import Bag
@@ -34,7 +34,7 @@ def load(setup: Setup, table: Table | None = None) -> tuple[Dataset, Table | Non
         if value == "":  # as an unset variable in a shell script gives
             raise InputError(f"{flag(option)} is empty. Give it a value, or leave it out.")
     if isinstance(entry, Generated):
-        return draw_sample(request_of(setup)), None
+        return draw_sample(setup), None
     if entry is not None:
         table = table or load_table(replace(setup, text=entry.text), read_bytes(entry.path))
         choice = _completed(choice, entry.choice, table)
@@ -132,19 +132,8 @@ def _check_folder_options(setup: Setup) -> None:
             raise InputError(f"{flag(option)} does not apply to {setup.data}, a folder. Drop it.")
 
 
-@dataclass(frozen=True)
-class Request:
-    """A sample to draw from a setup's generator. It may be of another size than the setup's."""
-
-    setup: Setup
-    n: int | None
-
-
-def request_of(setup: Setup) -> Request:
-    return Request(setup, setup.n)
-
-
-def draw_sample(request: Request, stream: Stream = Stream.POINTS) -> Dataset:
-    setup = request.setup
-    dataset = generate(setup.data, setup.seed, request.n, setup.dim, setup.gap, setup.flip, stream)
+def draw_sample(setup: Setup, stream: Stream = Stream.POINTS, n: int | None = None) -> Dataset:
+    """From the setup's generator, and of the setup's size unless `n` is given."""
+    n = n or setup.n
+    dataset = generate(setup.data, setup.seed, n, setup.dim, setup.gap, setup.flip, stream)
     return dataset.as_multiclass() if setup.has_many_classes else dataset
