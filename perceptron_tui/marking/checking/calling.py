@@ -62,7 +62,8 @@ class Trainer:
         self.name = _text(self.facts.get("name", "the file"))
         self.takes_epochs = bool(self.facts.get("takes_epochs"))
         self.takes_rate = bool(self.facts.get("takes_rate"))
-        self.has_run = False  # whether any call gave weights, with or without a bias
+        self.has_run = False  # whether any call has come to its end
+        self.not_returned: CallFailed | None = None  # it left its weights in local variables
         self.guesses = list(map(_text, self.facts.get("guesses", [])))
 
     def request(self, case: Case) -> Message:
@@ -95,10 +96,12 @@ class Trainer:
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
         reply = self.code.answer(request)
         self.guesses = list(dict.fromkeys([*self.guesses, *map(_text, reply.get("guesses", []))]))
+        self.has_run |= "weights" in reply or "returned" in reply
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])
-        self.has_run |= len(weights) in (size, case.inputs)
+        if reply.get("not_returned") and not self.not_returned:
+            self.not_returned = self.failure({"returned": reply["not_returned"]}, case, 0)
         if len(weights) != size:
             no_bias = setting("no_bias", True)
             raise CallFailed(

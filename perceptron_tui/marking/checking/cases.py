@@ -157,9 +157,23 @@ class Drawing:
     def _long(self) -> Iterator[Case]:
         """One case needs many epochs, and the others are given enough for any order."""
         yield self._needing(_SLOW_EPOCHS, partial(self.draw, 7, 2, 3 * MOST_EPOCHS, 1 / 4, 24))
+        yield self._slowest()
         for inputs in (1, 2, 2, 2, 3, 3, 4, 5):
             case = self._needing(3, partial(self.draw, 8, inputs, 1, margin=0.5))
             yield replace(case, epochs=self.most_updates(case, margin=0.5), is_long=True)
+
+    def _slowest(self) -> Case:
+        """Two points that need nearly MOST_EPOCHS, so that a smaller built-in limit shows."""
+        inputs = len(self.start) - self.bias if len(self.start) else 2 - self.bias
+        for distance in np.arange(10, 0, -1 / 16):
+            points = np.outer([distance, distance + 1], np.eye(inputs)[0])
+            if not self.bias and inputs > 1:
+                points[:, -1] = 1
+            labels = np.array([-1.0, 1.0]) if self.bias or inputs > 1 else np.ones(2)
+            case = Case(self.setup, points, labels, 3 * MOST_EPOCHS)
+            if converged_run(case, self.textbook, MOST_EPOCHS):
+                break
+        return case
 
     def _needing(self, epochs: int, draw: Callable[[], tuple[Case, Run]]) -> Case:
         """A case that needs so many epochs. With one input and no bias, there is none."""

@@ -1,7 +1,7 @@
 """What the code is meant to be, and the whole check of one piece of code against that."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -30,6 +30,7 @@ from perceptron_tui.support import InputError, flag, listing, printable
 _MOST_INPUTS = 5
 _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
+_MOST_STOPS = 3
 _TRIAL_SECONDS = 2  # for a call in a way that is only a guess
 
 
@@ -84,22 +85,31 @@ class Requirements:
             for place, way in enumerate(facts["ways"])
         )
         found, is_final = self._checked(first)
-        has_run = first.has_run
-        for train in others:
-            if not is_final and self._is_promising(train, has_run):
-                other, is_final = self._checked(train)
-                if is_final or not has_run:
-                    found, has_run = other, True
+        for train, has_run in () if is_final else self._promising(others, first.has_run):
+            other, is_final = self._checked(train)
+            found = other if is_final or not has_run else found
+            if is_final:
+                break
         return found
 
-    def _is_promising(self, train: Trainer, must_look_right: bool) -> bool:
-        quick = replace(train, timeout=min(self.timeout, _TRIAL_SECONDS))
-        cases = cases_for(self.setup, train.takes_epochs, self.predictor)
-        try:
-            returns = Returns(quick, [case for case in cases if len(case) <= TINY_ROWS])
-        except CallFailed:
-            return quick.has_run and not must_look_right
-        return not must_look_right or looks_right(returns)
+    def _promising(self, ways: list[Trainer], has_run: bool) -> Iterator[tuple[Trainer, bool]]:
+        """The first that runs, and those that look right. Also whether any has run before."""
+        seen, stops = set(), 0
+        for train in ways:
+            quick = replace(train, timeout=min(self.timeout, _TRIAL_SECONDS))
+            cases = cases_for(self.setup, train.takes_epochs, self.predictor)
+            tiny, is_right = [case for case in cases if len(case) <= TINY_ROWS], False
+            try:
+                sample = train.takes_rate, *(quick(case).tobytes() for case in tiny[::6])
+                is_right = sample not in seen and has_run and looks_right(Returns(quick, tiny))
+                seen.add(sample)
+            except CallFailed as failure:
+                stops += failure.was_stopped
+            if is_right or (quick.has_run and not has_run):
+                yield train, has_run
+                has_run = True
+            if stops == _MOST_STOPS:
+                return
 
     def _checked(self, train: Trainer) -> tuple[CheckResult, bool]:
         """Also whether that is final, so that no other way of calling it need be tried."""
@@ -111,6 +121,10 @@ class Requirements:
         except CallFailed as failure:
             return self._failed(train, failure)
         is_right = found.verdict in _CORRECT
+        if train.not_returned and not is_right:
+            return self._failed(train, train.not_returned)
+        if train.not_returned:
+            found = replace(found, verdict="convention", causes=(*found.causes, "not-returned"))
         if found.fault and found.reading and train.facts.get("may_miscount"):
             return _on_a_guess(train, f"it {found.fault.partition('.')[0]}"), False
         if is_right and train.facts.get("unit") == "steps" and "ep" in train.facts["epochs_name"]:
@@ -123,7 +137,9 @@ class Requirements:
             is_explained = is_right and "start" not in found.causes
         if train.guesses and not (hints or is_explained):
             return _on_a_guess(train, "its weights are not the perceptron's"), False
-        is_shown = not (hints or passes(found.verdict, found.causes, self.allowed))
+        is_shown = not (
+            hints or train.not_returned or passes(found.verdict, found.causes, self.allowed)
+        )
         shown = self._small_case(returns, found) if is_shown else None
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
 

@@ -12,7 +12,7 @@ METHODS = (
     "fit",
     "train",
     "learn",
-    r"(fit|train|learn|trein|entren|entrain)\w*|\w+_(fit|train|training|learn|learning)",
+    r"(fit|train|learn|lern|trein|entren|entrain)\w*|\w+_(fit|train|training|learn|learning)",
     r"run\w*|(\w+_)?(perceptron|pla|pocket)(_\w+)?",
     r"update\w*",
 )
@@ -35,8 +35,8 @@ ARGUMENTS = {
     "shuffle": (r"shuffle",),
 }
 WEIGHTS = (
-    r"(?!b(ias)?_)(\w+_)?(w|wts?|weights?|weight_?vector|coefs?|coefficients)(_init|_start)?",
-    r"(\w+_)?theta|beta|omega|ws|param(eter)?s|pesos?|poids|(?!bias)\w*wei(gh|gt|ht)\w*|w_?(0|vec\w*)",
+    r"(?!b(ias)?_)(\w+_)?(w|wts?|weights?|w(eight)?_?vec(tor)?|coefs?|coefficients)(_init|_start)?",
+    r"(\w+_)?theta|beta|omega|ws|param(eter)?s|pesos?|poids|(?!bias)\w*wei(gh|gt|ht)\w*|w_?0",
 )
 BIAS = (
     r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",

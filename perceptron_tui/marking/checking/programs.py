@@ -111,7 +111,7 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
         if (
             any(fits("|".join(METHODS[:-1]), name) for name in methods)
             or any(ast.unparse(base) in classes for base in node.bases)
-            or (fits(r".*per[cs]eptron.*|pla", node.name) and len(methods) > 1)
+            or (fits(r".*per[csz]eptron.*|pla", node.name) and len(methods) > 1)
         ):
             classes.append(node.name)
     functions = {
@@ -131,7 +131,7 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
         else:  # one that another calls is only a part of it
             likely = set(named).difference(*calls.values())
         if len(likely) == 1:
-            return likely.pop(), len(found) == 1 and pattern != _FUNCTIONS[-1]
+            return likely.pop(), len(whole or found) == 1 and pattern != _FUNCTIONS[-1]
         if found:
             raise SeveralTrain(
                 f"{file} has {listing(found, most=8)}, and it is not clear which to check. "

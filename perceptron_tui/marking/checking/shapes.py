@@ -9,11 +9,13 @@ import itertools
 import os
 import random
 import site
+import sys
 import sysconfig
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -57,9 +59,9 @@ class TrainingCode:
                 "epochs_name": code.takes("epochs"),
                 "may_miscount": way.unit == "steps" or code.may_miscount,
                 "takes_epochs": way.unit != "run" or bool(code.takes("epochs")),
-                "takes_rate": bool(code.takes("rate")),
+                "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
-                "invents_a_value": bool(code.takes("zero")),
+                "invents_a_value": bool(code.takes("zero") or code.takes("unknown")),
                 "has_predict": code.is_a_class and callable(getattr(code.target, "predict", None)),
             }
             for way in self._ways
@@ -72,6 +74,7 @@ class TrainingCode:
         try:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
                 reply = {"weights": call.trained().tolist()}
+                reply |= {"not_returned": call.not_returned}
                 reply |= {"positives": call.positives()} if "probes" in request else {}
         except Unclear as doubt:
             reply = {"unclear": str(doubt)}
@@ -89,6 +92,8 @@ class _Call:
         self.code, self.way, self.request = code, way, request
         self.guesses: list[str] = []
         self.model: Any = None
+        self.not_returned = ""  # what it returned, if the weights were only in local variables
+        self._frame: FrameType | None = None
         X, start = np.array(request["X"]), np.array(request["start"])
         self.inputs, self.size = X.shape[1], len(start)
         self.values: Message = request | {
@@ -141,7 +146,18 @@ class _Call:
         roles = self.code.roles[stage]
         given = {name: self._argument(role, values) for name, role in roles.items()}
         bound = inspect.BoundArguments(inspect.Signature(self.code.stages[stage]), given)
-        return function(*bound.args, **bound.kwargs)
+        before = sys.getprofile()
+
+        def keep_the_frame(frame: FrameType, *_: object) -> None:
+            self._frame = frame
+            sys.setprofile(before)
+
+        arguments, keywords = bound.args, bound.kwargs
+        try:
+            sys.setprofile(keep_the_frame)
+            return function(*arguments, **keywords)
+        finally:
+            sys.setprofile(before)
 
     def _stepped(self) -> Any:
         width, has_returned = len(self.values["w"]), False
@@ -163,12 +179,20 @@ class _Call:
         if not is_complete and self.code.takes("w") and len(given) == self.size:
             self.guesses.append("it changes those weights in place")
             return given
+        said = "nothing" if result is None else repr(result)[:60]
+        if not (is_complete or self.code.is_a_class) and self._frame:
+            with suppress(Unclear):
+                variables = dict(self._frame.f_locals)
+                kept = weights_held_by(variables, self.inputs, self.request["predictor"])
+                if kept is not None and len(kept) == self.size:
+                    self.not_returned = said
+                    return kept
         if weights is not None and (is_complete or not self.code.is_a_class):
             return weights
         if self.code.is_a_class:
             names = ", ".join(list(getattr(self.model, "__dict__", {}))[:8]) or "none"
             raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
-        raise NotWeights("nothing" if result is None else repr(result)[:60])
+        raise NotWeights(said)
 
     def _among(self, result: Any) -> Any:
         """Many programs return their errors or their history beside the weights."""

@@ -87,8 +87,6 @@ class Signatures:
         points, *labels = sorted(free, key=lambda p: fits(LABELS, p.name))
         if labels and (is_required(labels[0]) or fits(LABELS, labels[0].name)):
             self.roles[stage] |= {points.name: "X", labels[0].name: "y"}
-            if not fits(f"{LABELS}|[dt]", labels[0].name):
-                self.guesses.append(f"{labels[0].name} holds the labels")
         else:
             self.roles[stage][points.name] = "table"
         return points.name
@@ -120,21 +118,17 @@ class Signatures:
         unknown = [(stage, p) for stage, p in free if is_required(p)]
         counts = [(stage, p) for stage, p in free if _is_count(p.default) and _may_count(p.name)]
         if self._lacks_epochs and unknown + counts:
-            self._guess(*(unknown + counts)[0], "epochs", "the number of epochs")
-        elif len(unknown) == 1 and not self.takes("rate"):
-            self._guess(*unknown[0], "rate", "the learning rate")
+            stage, p = (unknown or counts).pop(0)
+            self.roles[stage][p.name], self.may_miscount = "epochs", True
+            self.guesses.append(f"{p.name} is the number of epochs")
         for stage, p in unknown:
-            if p.name not in self.roles[stage]:
+            if self.takes("unknown"):
                 raise Unclear(f"It is not clear what {self.name} wants as {p.name}.")
+            self.roles[stage][p.name] = "unknown"
 
     @property
     def _lacks_epochs(self) -> bool:
         return self.unit == "run" and not self.takes("epochs")
-
-    def _guess(self, stage: int, parameter: Parameter, role: str, meaning: str) -> None:
-        self.roles[stage][parameter.name] = role
-        self.may_miscount |= role == "epochs"
-        self.guesses.append(f"{parameter.name} is {meaning}")
 
 
 def parameters_of(function: Any) -> list[Parameter]:

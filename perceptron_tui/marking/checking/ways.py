@@ -1,9 +1,10 @@
 """Names do not say in what form code wants its data, so there are several ways to call it."""
 
+import re
 from itertools import product
 from typing import NamedTuple
 
-from perceptron_tui.marking.checking.names import fits
+from perceptron_tui.marking.checking.names import LABELS, fits
 from perceptron_tui.marking.checking.signatures import Signatures
 
 # Each guess gives the Python for some arguments. A report shows the same text that is run.
@@ -17,14 +18,14 @@ _FORMS = {
     "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
 }
 _TABLES = {
-    "it takes rows that end with their labels": {"table": "np.c_[X, y]"},
-    "it takes lists that end with their labels": {"table": "np.c_[X, y].tolist()"},
-    "it takes pairs of a point and a label": {"table": "list(zip(X, y))"},
-    "it takes pairs of a list and a label": {"table": "list(zip(X.tolist(), y.tolist()))"},
-    "it takes the points and the labels as one pair": {"table": "(X, y)"},
-    "it takes pairs of a label and a point": {"table": "list(zip(y, X))"},
-    "it takes rows that start with their labels": {"table": "np.c_[y, X]"},
-    "it takes a pandas table": {"table": "pd.DataFrame(np.c_[X, y])"},
+    "it takes rows that end with their labels": "np.c_[X, y]",
+    "it takes lists that end with their labels": "np.c_[X, y].tolist()",
+    "it takes pairs of a point and a label": "list(zip(X, y))",
+    "it takes pairs of a list and a label": "list(zip(X.tolist(), y.tolist()))",
+    "it takes the points and the labels as one pair": "(X, y)",
+    "it takes pairs of a label and a point": "list(zip(y, X))",
+    "it takes rows that start with their labels": "np.c_[y, X]",
+    "it takes a pandas table": "pd.DataFrame(np.c_[X, y])",
 }
 _ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
@@ -40,21 +41,37 @@ class Way(NamedTuple):
 
 def ways_to_call(code: Signatures) -> list[Way]:
     """The likeliest is first."""
-    forms = _TABLES if code.takes("table") else _FORMS
-    if not _ONLY_IN_PANDAS & code.names_used():
-        forms = {guess: form for guess, form in forms.items() if "pandas" not in guess}
     biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
-    units, zeros = _units(code), {"": "0"}
-    if name := code.takes("zero"):  # an argument called bias can also be the constant input
-        zeros = {f"{name} can be {value}": value for value in ("0", "1", "-1")}
+    choices = _made_up(code), biases, _units(code), _forms(code)
     ways = []
-    for guesses in product(zeros, biases, units, forms):
-        zero, bias, unit, form = guesses
-        written = forms[form] | {"zero": zeros[zero], "no": "False"}
-        if units[unit] == "steps":
-            written["epochs"] = "epochs * len(y)"
-        ways.append(Way([*filter(None, guesses)], written, units[unit], biases[bias]))
+    for chosen in product(*(choice.items() for choice in choices)):
+        guesses, (made_up, bias, unit, form) = zip(*chosen)
+        counted = {"epochs": "epochs * len(y)"} if unit == "steps" else {}
+        written = {"zero": "0", "no": "False"} | form | made_up | counted
+        ways.append(Way([*filter(None, guesses)], written, unit, bias))
     return ways
+
+
+def _forms(code: Signatures) -> dict[str, dict[str, str]]:
+    labels, forms = code.takes("y") or "", _FORMS
+    if code.takes("table"):
+        forms = {guess: {"table": table} for guess, table in _TABLES.items()}
+    elif not fits(f"{LABELS}|[dt]", labels):
+        forms = {guess or f"{labels} holds the labels": form for guess, form in forms.items()}
+        forms |= {guess: {"X": table, "y": "0"} for guess, table in _TABLES.items()}
+    may_want_pandas = _ONLY_IN_PANDAS & code.names_used()
+    return {guess: forms[guess] for guess in forms if may_want_pandas or "pandas" not in guess}
+
+
+def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
+    """Values for an argument that must be given, and that no name explains."""
+    if name := code.takes("unknown"):
+        values = {"the learning rate": "rate"} if not code.takes("rate") else {}
+        values |= {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
+        return {f"{name} is {meaning}": {"unknown": values[meaning]} for meaning in values}
+    if name := code.takes("zero"):  # an argument called bias can also be the constant input
+        return {f"{name} can be {value}": {"zero": value} for value in ("0", "1", "-1")}
+    return {"": {}}
 
 
 def _units(code: Signatures) -> dict[str, str]:
@@ -77,7 +94,7 @@ def call_as_text(code: Signatures, way: Way) -> str:
             if not (role := code.roles[stage].get(p.name)):
                 continue
             value = way.written.get(role, role)
-            value = value.replace(role, f"{{{role}}}") if role in _VARYING else value
+            value = re.sub(f"^({'|'.join(_VARYING)})", r"{\1}", value)
             value = value.replace("X", "x") if way.unit == "row" else value
             is_plain = role in ("X", "y", "table", "w", "b") or (
                 role == "epochs" and not code.is_a_class

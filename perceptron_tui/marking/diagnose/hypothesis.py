@@ -34,6 +34,7 @@ class Hypothesis(NamedTuple):
     threshold: float = 0.0
     bias_steps_by_1: bool = False
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
+    keeps_weights: bool = False  # in local variables
     # Bugs
     zero_one_labels: bool = False
     no_bias: bool = False
@@ -110,6 +111,7 @@ CONVENTIONS = {
     "threshold": "threshold",
     "bias_steps_by_1": "bias-rate",
     "decay": "decaying-rate",
+    "keeps_weights": "not-returned",
 }
 BUGS = {
     "zero_one_labels": "zero-one-labels",

@@ -206,6 +206,8 @@ class TwoInputs:
         (TakesItsStep, {}),
         (TwoInputs, {"init": [0, 0, 0]}),
         (lambda X, y, c, epochs: with_a_rate(X, y, c, epochs), {}),
+        (lambda X, y, M, epochs: lists(X[:M], y[:M], epochs), {}),
+        (lambda data, title, epochs: on_pairs(data, epochs), {}),
         (Sized, {}),
         (HoldsItsData, {}),
         (Returns, {}),
@@ -246,7 +248,9 @@ class Hidden:
     ("code", "words"),
     [
         (Hidden, "It has knobs."),
-        (lambda X, y, a, c: with_a_rate(X, y, a, c), "wants as c"),
+        (lambda X, y, a, c: with_a_rate(X, y, a, c), "If a is the number of epochs and c is"),
+        (lambda X, y, epochs, a, c: with_a_rate(X, y, a, epochs), "wants as c"),
+        (lambda X, y, epochs, c: with_a_rate(X, y, c * c, epochs), "c is the learning rate"),
         (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
         (dict.fromkeys, "guess"),
@@ -294,6 +298,29 @@ def test_an_average_that_cannot_be_followed_never_passes(train):
 def test_a_pass_that_began_as_a_guess_shows_the_call():
     assert "It was called as on_lists(X.tolist(), y.tolist(), epochs)." in said(check(on_lists))
     assert "activator was a step function from check" in said(check(TakesItsStep))
+
+
+@pytest.mark.parametrize("gives", [lambda w, z: None, lambda w, z: w if min(z @ w) > 0 else False])
+@pytest.mark.parametrize(("sign", "verdict"), [(1, "convention"), (-1, "error")])
+def test_weights_that_are_not_returned_pass_only_if_that_is_allowed(gives, sign, verdict):
+    def train(X, y, epochs):
+        z = y[:, None] * np.c_[X, np.ones(len(X))]
+        w = sign * np.array(lists(X, y, epochs)) + (sign < 0)
+        return gives(w, z)
+
+    result = check(train)
+    assert (result.passed, result.verdict) == (False, verdict), result
+    assert check(train, allow="not-returned").passed == (sign > 0)
+
+
+@pytest.mark.parametrize("no_bias", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_built_in_limit_of_30_epochs_is_noticed(no_bias, seed):
+    train = trainer(
+        bias_steps=lambda _: not no_bias, result=lambda w, b: [*w, *[b] * (not no_bias)]
+    )
+    result = check(lambda X, y: train(X, y, 30), no_bias=no_bias, seed=seed)
+    assert "stops after 30 epochs" in said(result)
 
 
 def test_an_epoch_of_one_step_is_not_an_epoch():
