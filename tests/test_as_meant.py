@@ -1,6 +1,8 @@
 """No setting changes unseen, and what is written is what was meant."""
 
 import csv
+import re
+import shlex
 import time
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from perceptron_tui.core.rules import own
 from perceptron_tui.setup.rule_file import load_rule_file
 from perceptron_tui.support.text import spreadsheet_text
 from tests.helpers import opened
+from tests.systems import WINDOWS
 
 
 @pytest.mark.parametrize(
@@ -128,7 +131,10 @@ def test_classes_whose_names_hold_commas_can_be_ticked(app):
     Path("d.csv").write_text("x,label\n" + '1,"a, b"\n2,"c, d"\n3,"e, f"\n' * 3)
     user = app("d.csv --multiclass").press("d down enter enter space down space enter enter")
     assert user.state["data"]["positives"] == 6
-    again = opened(user.state["command"].split(" ", 2)[2]).frame.problem.train
+    words = user.state["command"].split(" ", 2)[2]
+    if WINDOWS:  # there a quote within quotes is doubled, which shlex does not know
+        words = re.sub(r'"((?:[^"]|"")*)"', lambda m: shlex.quote(m[1].replace('""', '"')), words)
+    again = opened(words).frame.problem.train
     assert again.labels.tolist() == [1, 1, -1] * 3
 
 

@@ -29,7 +29,7 @@ RUN_HINTS = [
     ("b", "back"),
     ("space", "play"),
     ("r", "run"),
-    ("P", "race"),
+    ("P", "pin"),
     ("w", "save"),
     ("0", "rewind"),
     ("+ -", "speed"),

@@ -65,7 +65,7 @@ BUILTIN: dict[str, Generated | Shipped] = {
         "Takes every update that its bound allows.", generators.worst_case, n=8, random=False
     ),
     "paper": Generated("A few whole numbers, to work by hand.", generators.paper, n=6),
-    "telltale": Shipped("Six points that expose most faulty code.", "telltale.csv"),
+    "telltale": Shipped("Six points that tell the conventions apart.", "telltale.csv"),
     "two-blobs": Shipped("Two clusters that a line separates.", "two-blobs.csv"),
     "overlapping-blobs": Shipped("Two clusters that overlap.", "overlapping-blobs.csv"),
     "seven-blobs": Shipped(
