@@ -66,6 +66,12 @@ class Trainer:
         self.not_returned: CallFailed | None = None  # it left its weights in local variables
         self.guesses = list(map(_text, self.facts.get("guesses", [])))
 
+    @property
+    def doubts(self) -> list[str]:
+        """The guesses that still stand. One about the form of the data falls once a call works."""
+        shown = self.facts.get("shown_by_running", []) if self.inputs_handled else []
+        return [guess for guess in self.guesses if guess not in shown]
+
     def request(self, case: Case) -> Message:
         return {
             "way": self.way,

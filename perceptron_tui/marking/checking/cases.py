@@ -157,12 +157,12 @@ class Drawing:
     def _long(self) -> Iterator[Case]:
         """One case needs many epochs, and the others are given enough for any order."""
         yield self._needing(_SLOW_EPOCHS, partial(self.draw, 7, 2, 3 * MOST_EPOCHS, 1 / 4, 24))
-        yield self._slowest()
+        yield self.slowest()
         for inputs in (1, 2, 2, 2, 3, 3, 4, 5):
             case = self._needing(3, partial(self.draw, 8, inputs, 1, margin=0.5))
             yield replace(case, epochs=self.most_updates(case, margin=0.5), is_long=True)
 
-    def _slowest(self) -> Case:
+    def slowest(self) -> Case:
         """Two points that need nearly MOST_EPOCHS, so that a smaller built-in limit shows."""
         inputs = len(self.start) - self.bias if len(self.start) else 2 - self.bias
         for distance in np.arange(10, 0, -1 / 16):

@@ -135,7 +135,7 @@ class Requirements:
         is_explained = bool(found.fault or found.reading)
         if train.facts.get("invents_a_value"):
             is_explained = is_right and "start" not in found.causes
-        if train.guesses and not (hints or is_explained):
+        if train.doubts and not (hints or is_explained):
             return _on_a_guess(train, "its weights are not the perceptron's"), False
         is_shown = not (
             hints or train.not_returned or passes(found.verdict, found.causes, self.allowed)
@@ -152,7 +152,7 @@ class Requirements:
         if failure.is_unclear:
             return needs_an_adapter(what), False
         hints = self._hints(train, None) if failure.case else []
-        if train.guesses and not (hints or is_a_name):
+        if train.doubts and not (hints or is_a_name):
             return _on_a_guess(train, failure.what, failure.keyword), failure.was_stopped
         if not train.inputs_handled and _WANTS_OBJECTS in failure.what:
             return needs_an_adapter(what, "It seems to want data that are not arrays."), False
@@ -195,5 +195,5 @@ class Requirements:
 
 
 def _on_a_guess(train: Trainer, outcome: str, advice: str = "") -> CheckResult:
-    doubt = f"If {listing(train.guesses)}, then {outcome}. But that is only a guess."
+    doubt = f"If {listing(train.doubts)}, then {outcome}. But that is only a guess."
     return needs_an_adapter(doubt, advice)

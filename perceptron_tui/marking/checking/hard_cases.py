@@ -17,6 +17,7 @@ from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats
 
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
+_CROWD = 225  # rows of each class
 _POCKET_RUNS = 100
 _UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32
 
@@ -92,6 +93,13 @@ class _HardDrawing(Drawing):
         longest = self.draw(_MANY, 2, 1, _UNIT, 128, margin=0.3)[0]
         longest.labels[[-40, -1]] *= -1
         yield longest
+        # Two close points go on causing the only mistakes, among many that are soon right.
+        slow = self.slowest()
+        easy = np.tile(slow.labels, _CROWD)
+        crowd = np.zeros((len(easy), slow.inputs))
+        crowd[:, 0] = 64 * easy
+        points, labels = np.vstack([slow.points, crowd]), np.append(slow.labels, easy)
+        yield Case(self.setup, points, labels, 25)
 
     def many_epochs(self) -> Iterator[Case]:
         """Two points far from 0 need thousands of epochs, and the weights never repeat."""

@@ -129,6 +129,8 @@ def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
     def forms(base: Hypothesis) -> Iterator[Hypothesis]:
         yield from variants(base, problem, _THRESHOLDS)
         yield from (base._replace(batch=True, batch_mean=of) for of in ("mistakes", "rows"))
+        if returns.predictor == "pocket":
+            yield base._replace(pockets_by_epoch=True)
 
     return returns.readings(order, forms)
 

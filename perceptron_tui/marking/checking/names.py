@@ -27,7 +27,7 @@ ARGUMENTS = {
         r".*(?<!cr)iter.*|.*(passes|rounds|cycles|steps|loops|updates)|max_?it|n_?it",
     ),
     "rate": (
-        r"(?!.*(ite|gene|sepa)rate).*rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?(step|const\w*|factor)",
+        r"(?!.*(iterate|generate|separate|err|accura|success|decay)).*rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?(step|const\w*|factor)",
         r"al(ph|f)a|(ta[xs]a|taux)\w*|step",
     ),
     "seed": (r"(random_?)?(seed|state)|semilla",),
@@ -47,7 +47,9 @@ LABELS = (
     r"ys?\d?|y_?(train|data|true|list|set|vec\w*)|y_\w+|\w+_y|\w*(label|lable|target|output|desired"
     r"|expected|answer|etiqueta|salida|saida|rotulo)\w*|(\w+_)?(class|classes|results?)"
 )
-TABLE = r"X|[xX]_\w+|\w+_([xX]|list|set)|\w*(data|train|matrix|samples|points|inputs|examples)\w*"
+TABLE = (
+    r"\w*X|[xX]_\w+|\w+_([xX]|list|set)|\w*(data|train|matrix|samples|points|inputs|examples)\w*"
+)
 INPUTS = (
     r"\w*(features?|inputs?|dims?|dimensions?|attributes|entradas)(_?(size|dim|count|length|len|n"
     r"|num|number|shape))?|size|[nd]|(n|num|number)_?(of_)?weights"

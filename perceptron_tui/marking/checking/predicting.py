@@ -25,7 +25,9 @@ def predicted(program: Program, epochs: int, order: str, predictor: str) -> list
             return None
         states, times = np.array([m.w for m in run]), np.array([m.step for m in run])
         if predictor == "pocket":
-            results = _pocketed(program, states)
+            is_seen = (times % rows == 0) | (not program.hypothesis.pockets_by_epoch)
+            is_seen[-1] = True
+            results = _pocketed(program, states[is_seen])
         else:
             results = _averages(states, times, {run[-1].step, epochs * rows})
         found += [run[-1]._replace(w=w) for w in results]
@@ -98,5 +100,7 @@ def _pocketed(program: Program, states: Floats) -> Iterator[Floats]:
     for loses_a_tie in (True, program.labels > 0, program.labels < 0):
         errors = np.where(is_tied, loses_a_tie, margins < 0).sum(axis=1)
         has_moved = (states != states[0]).any(axis=1)
+        if program.hypothesis.pockets_by_epoch:  # an epoch may end where the run began
+            has_moved[1:] = True
         yield from states[errors == errors.min()]
         yield from states[has_moved & (errors == errors[has_moved].min(initial=len(margins.T)))]

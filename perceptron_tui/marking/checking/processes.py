@@ -15,7 +15,7 @@ from dataclasses import asdict
 from queue import Empty, Queue
 from typing import IO, Any
 
-from perceptron_tui.marking.checking import child, names, shapes, signatures, ways
+from perceptron_tui.marking.checking import child, names, shapes, signatures, uses, ways
 from perceptron_tui.marking.checking.calling import csv_lines
 from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
@@ -32,7 +32,7 @@ _BOOTSTRAP = (
     "types.ModuleType(name)))) for name, text in json.loads(sys.stdin.buffer.readline())]; "
     f"sys.modules['{child.__name__}'].serve()"
 )
-_SENT = time_limit, names, signatures, ways, shapes, child
+_SENT = time_limit, names, uses, signatures, ways, shapes, child
 _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 

@@ -74,7 +74,7 @@ def report(
             lines += said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
     for sentence in [] if passed else hints or _ways_out(returns, found, allowed):
         lines += said(sentence)
-    if passed and returns.train.guesses:
+    if returns.train.guesses and not shown:
         call = re.sub("[{}]", "", printable(str(returns.train.facts.get("call"))))
         lines += said(f"It was called as {call}.", ascii=False)
     if name := returns.train.facts.get("activation_name"):

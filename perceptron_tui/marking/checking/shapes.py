@@ -56,6 +56,7 @@ class TrainingCode:
                 "call": call_as_text(code, way),
                 "unit": way.unit,
                 "guesses": [*code.guesses, *way.guesses],
+                "shown_by_running": sorted(way.shown_by_running.intersection(way.guesses)),
                 "epochs_name": code.takes("epochs"),
                 "may_miscount": way.unit == "steps" or code.may_miscount,
                 "takes_epochs": way.unit != "run" or bool(code.takes("epochs")),

@@ -21,6 +21,7 @@ from perceptron_tui.marking.checking.names import (
     best_name,
     fits,
 )
+from perceptron_tui.marking.checking.uses import Uses
 
 
 class Signatures:
@@ -37,7 +38,9 @@ class Signatures:
         if self.method:
             has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
             self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
+        self.uses = Uses(target)
         self.roles = [_named_roles(stage) for stage in self.stages]
+        self._place_by_use()
         self.unit = self._unit(self._place_the_data())
         self._place_the_rest()
 
@@ -72,6 +75,16 @@ class Signatures:
     def _free(self, stage: int) -> list[Parameter]:
         return [p for p in self.stages[stage] if p.name not in self.roles[stage]]
 
+    def _place_by_use(self) -> None:
+        for stage in range(len(self.stages)):
+            for p in self._free(stage):
+                for role in ("epochs", "rate"):
+                    pattern = "|".join(ARGUMENTS[role])
+                    is_stored = any(fits(pattern, name) for name in self.uses.other_names(p.name))
+                    is_used = is_stored or (role == "epochs" and self.uses.repeats_a_loop(p.name))
+                    if is_used and not self.takes(role):
+                        self.roles[stage][p.name] = role
+
     def _place_the_data(self) -> str:
         """They are the first arguments with no other role. Gives the name of the points."""
 
@@ -81,7 +94,10 @@ class Signatures:
             return has_labels, any(is_required(p) or p.name == "X" for p in free)
 
         stage = max(-1, 0, key=has_the_data)
-        free = [p for p in self._free(stage) if not fits(r"(n|num|no)_\w+", p.name)][:2]
+        free = [p for p in self._free(stage) if not fits(r"(n|num|no)_\w+", p.name)]
+        tables = [i for i, p in enumerate(free) if is_required(p) and fits(TABLE, p.name)]
+        starts_with_data = free and fits(f"x|{LABELS}|(point|feature|input).*", free[0].name)
+        free = free[tables[0] if tables and not starts_with_data else 0 :][:2]
         if not free:
             raise Unclear(f"{self.name} has no arguments for the points and their labels.")
         points, *labels = sorted(free, key=lambda p: fits(LABELS, p.name))

@@ -29,11 +29,13 @@ _TABLES = {
 }
 _ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
+_BY_ROW = "it takes a row at a time"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
 
 class Way(NamedTuple):
     guesses: list[str]
+    shown_by_running: set[str]  # guesses about the form of the data, where others raise errors
     written: dict[str, str]  # an argument's Python, by its role, if that is more than the role
     unit: str  # a call goes through a "row", an "epoch", a "run", or a run counted in "steps"
     bias: str  # where it is, for code that takes w and no b: for a "column" of ones, or not
@@ -43,12 +45,14 @@ def ways_to_call(code: Signatures) -> list[Way]:
     """The likeliest is first."""
     biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
     choices = _made_up(code), biases, _units(code), _forms(code)
-    ways = []
+    ways, shown = [], {*_FORMS, _BY_ROW, *(guess for guess in _TABLES if "pair" in guess)}
+    if code.uses.takes_a_last_column():
+        shown |= {guess for guess, table in _TABLES.items() if "np.c_[X, y]" in table}
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": "epochs * len(y)"} if unit == "steps" else {}
         written = {"zero": "0", "no": "False"} | form | made_up | counted
-        ways.append(Way([*filter(None, guesses)], written, unit, bias))
+        ways.append(Way([*filter(None, guesses)], shown, written, unit, bias))
     return ways
 
 
@@ -78,10 +82,10 @@ def _units(code: Signatures) -> dict[str, str]:
     if count := code.takes("epochs"):
         return {"": "run", f"{count} counts single steps": "steps"}
     if code.unit == "row":
-        guess = "" if fits(".*(step|update|rule).*", code.name) else "it takes a row at a time"
+        guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW
         return {guess: "row", "it takes every row at once": "run"}
     if (code.method or code.takes("w")) and "y" in code.roles[-1].values():
-        return {"": code.unit, "it takes a row at a time": "row"}
+        return {"": code.unit, _BY_ROW: "row"}
     return {"": code.unit}
 
 

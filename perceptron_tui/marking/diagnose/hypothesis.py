@@ -34,6 +34,7 @@ class Hypothesis(NamedTuple):
     threshold: float = 0.0
     bias_steps_by_1: bool = False
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
+    pockets_by_epoch: bool = False  # the pocket looks only at the weights that end an epoch
     keeps_weights: bool = False  # in local variables
     # Bugs
     zero_one_labels: bool = False
@@ -111,6 +112,7 @@ CONVENTIONS = {
     "threshold": "threshold",
     "bias_steps_by_1": "bias-rate",
     "decay": "decaying-rate",
+    "pockets_by_epoch": "pocket-by-epoch",
     "keeps_weights": "not-returned",
 }
 BUGS = {

@@ -35,6 +35,7 @@ _CAUSES = {
     "threshold": "the score is compared with a constant near {h.threshold:g}, not with 0",
     "bias-rate": "the bias moves by 1, whatever the rate",
     "decaying-rate": "the rate is η/k at the kth {h.decay}",
+    "pocket-by-epoch": "the pocket is filled only at the end of an epoch, not after each update",
     "not-returned": "the weights are right in its local variables, but it does not return them",
     "zero-one-labels": "labels are 0 and 1, so y·x is 0 for one class. Map 0 to -1 first",
     "no-bias": "the bias never changes. Append a 1 to each x, or add y to b at each update",

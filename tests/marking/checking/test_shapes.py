@@ -2,7 +2,7 @@
 
 import functools
 import random
-from itertools import product
+from itertools import count, product
 
 import numpy as np
 import pytest
@@ -169,6 +169,14 @@ class TrainsAtOnce:
         return np.sign(self.w @ [*x, 1])
 
 
+class BuildsItsWeights(UntilDone):
+    def __init__(self, k):
+        self.w = []
+        for _ in range(k):
+            self.w.append(0.0)
+        self.w = np.array([*self.w, 0.0])
+
+
 class OddlyNamed:
     def adjust(self, X, y, n_iter, verbose):
         *self.pesos, self.bias_weight = lists(X, y, n_iter)
@@ -254,6 +262,7 @@ class Hidden:
         (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
         (dict.fromkeys, "guess"),
+        (BuildsItsWeights, "If k is"),
         (lambda points, labels, epochs: points[0].features, "data that are not arrays"),
         (lambda X, y, epochs, bias: (lists(X, y, epochs)[:-1], bias), "bias can be 0"),
     ],
@@ -321,6 +330,38 @@ def test_a_built_in_limit_of_30_epochs_is_noticed(no_bias, seed):
     )
     result = check(lambda X, y: train(X, y, 30), no_bias=no_bias, seed=seed)
     assert "stops after 30 epochs" in said(result)
+
+
+def test_a_pocket_that_is_filled_after_each_epoch_is_a_convention():
+    def train(X, y, epochs):
+        z = y[:, None] * np.c_[X, np.ones(len(X))]
+        ends = [np.array(lists(X, y, 0))]
+        for _ in range(epochs):
+            ends.append(train_one_epoch(ends[-1], z, np.ones(len(z))))
+        return min(ends[1:] or ends, key=lambda w: (z @ w <= 0).sum())
+
+    result = check(train, predictor="pocket")
+    assert (result.verdict, result.causes) == ("convention", ["pocket-by-epoch"]), result
+    assert not check(lists, predictor="pocket", allow="pocket-by-epoch")
+
+
+def never_a_bias(rows, T):
+    w = np.zeros(len(rows[0]))
+    for _ in range(T):
+        for row in rows:
+            if row[-1] * (w[:-1] @ row[:-1]) <= 0:
+                w[:-1] += row[-1] * row[:-1] ** 3
+    return w
+
+
+class WrongByRow(RowByRow):
+    def train_on(self, inputs, target):
+        RowByRow.train_on(self, inputs**3, target)
+
+
+@pytest.mark.parametrize("code", [never_a_bias, WrongByRow])
+def test_wrong_code_fails_if_its_own_text_shows_how_to_call_it(code):
+    assert check(code).verdict == "unexplained"
 
 
 def test_an_epoch_of_one_step_is_not_an_epoch():
@@ -399,7 +440,15 @@ def stalls(X, y, eta, epochs):
     )
 
 
+def gives_up_late(X, y, eta, epochs):
+    done = count()
+    return loop(stops=lambda mistakes, rows: next(done) > 10 and mistakes < rows / 100)(
+        X, y, eta, epochs
+    )
+
+
 BLIND_SPOTS = {
+    "99% is enough after ten epochs": gives_up_late,
     "1,000 rows": within(rows=1000),
     "1,000 epochs": within(epochs=1000),
     "inputs to 4 places": within(points=lambda X: X if (X * 256 % 1 == 0).all() else X.round(4)),
