@@ -100,7 +100,8 @@ class Requirements:
             cases = cases_for(self.setup, train.takes_epochs, self.predictor)
             tiny, is_right = [case for case in cases if len(case) <= TINY_ROWS], False
             try:
-                sample = train.takes_rate, *(quick(case).tobytes() for case in tiny[::6])
+                results = (quick(case).tobytes() for case in tiny[::6])
+                sample = train.takes_rate, train.takes_epochs, *results
                 is_right = sample not in seen and has_run and looks_right(Returns(quick, tiny))
                 seen.add(sample)
             except CallFailed as failure:
@@ -127,7 +128,7 @@ class Requirements:
             found = replace(found, verdict="convention", causes=(*found.causes, "not-returned"))
         if found.fault and found.reading and train.facts.get("may_miscount"):
             return _on_a_guess(train, f"it {found.fault.partition('.')[0]}"), False
-        if is_right and train.facts.get("unit") == "steps" and "ep" in train.facts["epochs_name"]:
+        if is_right and train.facts.get("unit") == "steps" and train.facts["says_epochs"]:
             fault = "takes only one step for each epoch. Its updates are right"
             found = Judgement("incomplete", fault=fault)
         hints = [] if is_right or found.fault else self._hints(train, returns)

@@ -20,7 +20,13 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.names import Unclear, flattened, weights_held_by
+from perceptron_tui.marking.checking.names import (
+    ARGUMENTS,
+    Unclear,
+    fits,
+    flattened,
+    weights_held_by,
+)
 from perceptron_tui.marking.checking.signatures import Signatures, is_required, parameters_of
 from perceptron_tui.marking.checking.ways import Way, call_as_text, ways_to_call
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
@@ -57,9 +63,10 @@ class TrainingCode:
                 "unit": way.unit,
                 "guesses": [*code.guesses, *way.guesses],
                 "shown_by_running": sorted(way.shown_by_running.intersection(way.guesses)),
-                "epochs_name": code.takes("epochs"),
-                "may_miscount": way.unit == "steps" or code.may_miscount,
-                "takes_epochs": way.unit != "run" or bool(code.takes("epochs")),
+                "says_epochs": fits(ARGUMENTS["epochs"][0], code.takes("epochs") or ""),
+                "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
+                "takes_epochs": way.unit in ("row", "epoch")
+                or (way.unit != "limit" and bool(code.takes("epochs"))),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
                 "invents_a_value": bool(code.takes("zero") or code.takes("unknown")),

@@ -38,6 +38,10 @@ class Uses:
             if isinstance(loop, ast.For) and _has_a_loop_or_a_test(loop)
         )
 
+    def is_compared(self, name: str) -> bool:
+        tests = (ast.unparse(node) for node in self._nodes if isinstance(node, ast.Compare))
+        return any(re.search(rf"\b{name}\b", test) for test in tests)
+
     def takes_a_last_column(self) -> bool:
         indices = (ast.unparse(n.slice) for n in self._nodes if isinstance(n, ast.Subscript))
         return any(re.fullmatch(r"\(?([^,]+, )?-1\)?", index) for index in indices)

@@ -4,7 +4,7 @@ import re
 from itertools import product
 from typing import NamedTuple
 
-from perceptron_tui.marking.checking.names import LABELS, fits
+from perceptron_tui.marking.checking.names import ARGUMENTS, LABELS, fits
 from perceptron_tui.marking.checking.signatures import Signatures
 
 # Each guess gives the Python for some arguments. A report shows the same text that is run.
@@ -29,6 +29,7 @@ _TABLES = {
 }
 _ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
+_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
 _BY_ROW = "it takes a row at a time"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
@@ -37,7 +38,7 @@ class Way(NamedTuple):
     guesses: list[str]
     shown_by_running: set[str]  # guesses about the form of the data, where others raise errors
     written: dict[str, str]  # an argument's Python, by its role, if that is more than the role
-    unit: str  # a call goes through a "row", an "epoch", a "run", or a run counted in "steps"
+    unit: str  # a call goes through a "row", an "epoch", or a "run"; see also _COUNTS
     bias: str  # where it is, for code that takes w and no b: for a "column" of ones, or not
 
 
@@ -50,7 +51,7 @@ def ways_to_call(code: Signatures) -> list[Way]:
         shown |= {guess for guess, table in _TABLES.items() if "np.c_[X, y]" in table}
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
-        counted = {"epochs": "epochs * len(y)"} if unit == "steps" else {}
+        counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
         written = {"zero": "0", "no": "False"} | form | made_up | counted
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias))
     return ways
@@ -80,7 +81,10 @@ def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
 
 def _units(code: Signatures) -> dict[str, str]:
     if count := code.takes("epochs"):
-        return {"": "run", f"{count} counts single steps": "steps"}
+        units = {"": "run", f"{count} counts single steps": "steps"}
+        if not fits(ARGUMENTS["epochs"][0], count) and code.uses.is_compared(count):
+            units[f"{count} limits the updates"] = "limit"
+        return units
     if code.unit == "row":
         guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW
         return {guess: "row", "it takes every row at once": "run"}

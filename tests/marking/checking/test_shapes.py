@@ -134,6 +134,15 @@ def counts_updates(X, y, max_iter):
     return w
 
 
+def limits_updates(X, y, max_iter):
+    z, w, updates = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1), 0
+    while updates < max_iter and (z @ w <= 0).any():
+        for row in z:
+            if w @ row <= 0:
+                w, updates = w + row, updates + 1
+    return w
+
+
 def random_until_done(X, y, limit=None):
     z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.random.randn(X.shape[1] + 1)
     for _ in range(100):
@@ -208,6 +217,8 @@ class TwoInputs:
         (with_the_bias_first, {}),
         (train_one_epoch, {}),
         (counts_updates, {"order": "misclassified"}),
+        (lambda X, y, steps: counts_updates(X, y, steps), {"order": "misclassified"}),
+        (limits_updates, {}),
         (random_until_done, {}),
         (TrainsAtOnce, {}),
         (OddlyNamed, {}),
