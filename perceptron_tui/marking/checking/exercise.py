@@ -30,6 +30,7 @@ from perceptron_tui.support import InputError, flag, listing, printable
 _MOST_INPUTS = 5
 _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
+_GAVE_WEIGHTS = 2  # a call gets to 0 if it raises, and to 1 if it returns something else
 _MOST_STOPS = 3
 _TRIAL_SECONDS = 2  # for a call in a way that is only a guess
 
@@ -85,30 +86,31 @@ class Requirements:
             for place, way in enumerate(facts["ways"])
         )
         found, is_final = self._checked(first)
-        for train, has_run in () if is_final else self._promising(others, first.has_run):
+        for train, goes_further in () if is_final else self._promising(others, first):
             other, is_final = self._checked(train)
-            found = other if is_final or not has_run else found
+            found = other if is_final or goes_further else found
             if is_final:
                 break
         return found
 
-    def _promising(self, ways: list[Trainer], has_run: bool) -> Iterator[tuple[Trainer, bool]]:
-        """The first that runs, and those that look right. Also whether any has run before."""
-        seen, stops = set(), 0
+    def _promising(self, ways: list[Trainer], first: Trainer) -> Iterator[tuple[Trainer, bool]]:
+        """Those that look right, and those that get further than any before them."""
+        seen, stops, furthest = set(), 0, first.has_run + bool(first.inputs_handled)
         for train in ways:
             quick = replace(train, timeout=min(self.timeout, _TRIAL_SECONDS))
             cases = cases_for(self.setup, train.takes_epochs, self.predictor)
             tiny, is_right = [case for case in cases if len(case) <= TINY_ROWS], False
             try:
-                results = (quick(case).tobytes() for case in tiny[::6])
+                results = (quick(case).tobytes() for case in tiny[::5])
                 sample = train.takes_rate, train.takes_epochs, *results
-                is_right = sample not in seen and has_run and looks_right(Returns(quick, tiny))
+                is_right = sample not in seen and looks_right(Returns(quick, tiny))
                 seen.add(sample)
+                reached = _GAVE_WEIGHTS
             except CallFailed as failure:
-                stops += failure.was_stopped
-            if is_right or (quick.has_run and not has_run):
-                yield train, has_run
-                has_run = True
+                stops, reached = stops + failure.was_stopped, int(quick.has_run)
+            if is_right or reached > furthest:
+                yield train, reached > furthest
+            furthest = max(furthest, reached)
             if stops == _MOST_STOPS:
                 return
 
@@ -131,7 +133,9 @@ class Requirements:
         if is_right and train.facts.get("unit") == "steps" and train.facts["says_epochs"]:
             fault = "takes only one step for each epoch. Its updates are right"
             found = Judgement("incomplete", fault=fault)
-        hints = [] if is_right or found.fault else self._hints(train, returns)
+        # With a step function of ours, the labels decide whether the rate is doubled.
+        may_be_ours = "rate" in found.causes and train.facts.get("activation_name")
+        hints = [] if (is_right and not may_be_ours) or found.fault else self._hints(train, returns)
         # A reading that explains every result shows that any guess was right.
         is_explained = bool(found.fault or found.reading)
         if train.facts.get("invents_a_value"):

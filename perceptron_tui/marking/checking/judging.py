@@ -104,7 +104,7 @@ def vector_text(values: Floats) -> str:
 
 def predictor_that_fits(returns: Returns) -> str | None:
     """Whether it would be right as the last weights, the pocket or their average."""
-    for name in () if returns.setup.batch else PREDICTORS:
+    for name in () if returns.setup.batch else (p for p in PREDICTORS if p != returns.predictor):
         readings = plain_readings(returns, returns.setup.order)
         if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
             return name

@@ -69,7 +69,7 @@ class TrainingCode:
                 or (way.unit != "limit" and bool(code.takes("epochs"))),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
-                "invents_a_value": bool(code.takes("zero") or code.takes("unknown")),
+                "invents_a_value": way.invents_a_value,
                 "has_predict": code.is_a_class and callable(getattr(code.target, "predict", None)),
             }
             for way in self._ways

@@ -40,6 +40,7 @@ class Way(NamedTuple):
     written: dict[str, str]  # an argument's Python, by its role, if that is more than the role
     unit: str  # a call goes through a "row", an "epoch", or a "run"; see also _COUNTS
     bias: str  # where it is, for code that takes w and no b: for a "column" of ones, or not
+    invents_a_value: bool  # for an argument that no name explains
 
 
 def ways_to_call(code: Signatures) -> list[Way]:
@@ -53,7 +54,8 @@ def ways_to_call(code: Signatures) -> list[Way]:
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
         written = {"zero": "0", "no": "False"} | form | made_up | counted
-        ways.append(Way([*filter(None, guesses)], shown, written, unit, bias))
+        invents = bool(made_up) or form.get("y") in _candidates(code).values()
+        ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways
 
 
@@ -63,7 +65,9 @@ def _forms(code: Signatures) -> dict[str, dict[str, str]]:
         forms = {guess: {"table": table} for guess, table in _TABLES.items()}
     elif not fits(f"{LABELS}|[dt]", labels):
         forms = {guess or f"{labels} holds the labels": form for guess, form in forms.items()}
-        forms |= {guess: {"X": table, "y": "0"} for guess, table in _TABLES.items()}
+        for meaning, value in _candidates(code).items():
+            for guess, table in _TABLES.items():
+                forms[f"{guess}, and {labels} is {meaning}"] = {"X": table, "y": value}
     may_want_pandas = _ONLY_IN_PANDAS & code.names_used()
     return {guess: forms[guess] for guess in forms if may_want_pandas or "pandas" not in guess}
 
@@ -71,12 +75,16 @@ def _forms(code: Signatures) -> dict[str, dict[str, str]]:
 def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
     """Values for an argument that must be given, and that no name explains."""
     if name := code.takes("unknown"):
-        values = {"the learning rate": "rate"} if not code.takes("rate") else {}
-        values |= {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
+        values = _candidates(code)
         return {f"{name} is {meaning}": {"unknown": values[meaning]} for meaning in values}
     if name := code.takes("zero"):  # an argument called bias can also be the constant input
         return {f"{name} can be {value}": {"zero": value} for value in ("0", "1", "-1")}
     return {"": {}}
+
+
+def _candidates(code: Signatures) -> dict[str, str]:
+    values = {} if code.takes("rate") else {"the learning rate": "rate"}
+    return values | {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
 
 
 def _units(code: Signatures) -> dict[str, str]:
@@ -104,9 +112,7 @@ def call_as_text(code: Signatures, way: Way) -> str:
             value = way.written.get(role, role)
             value = re.sub(f"^({'|'.join(_VARYING)})", r"{\1}", value)
             value = value.replace("X", "x") if way.unit == "row" else value
-            is_plain = role in ("X", "y", "table", "w", "b") or (
-                role == "epochs" and not code.is_a_class
-            )
+            is_plain = role in ("X", "y", "table", "w", "b", *["epochs"] * (not code.is_a_class))
             in_turn = place == len(words) and p.kind != p.KEYWORD_ONLY and "=" not in "".join(words)
             words.append(value if is_plain and in_turn else f"{p.name}={value}")
         return f"({', '.join(words)})"

@@ -226,6 +226,7 @@ class TwoInputs:
         (TwoInputs, {"init": [0, 0, 0]}),
         (lambda X, y, c, epochs: with_a_rate(X, y, c, epochs), {}),
         (lambda X, y, M, epochs: lists(X[:M], y[:M], epochs), {}),
+        (lambda data, epochs, k: k * np.array(on_pairs(data, epochs)), {}),
         (lambda data, title, epochs: on_pairs(data, epochs), {}),
         (Sized, {}),
         (HoldsItsData, {}),
@@ -273,6 +274,7 @@ class Hidden:
         (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
         (dict.fromkeys, "guess"),
+        (lambda data, epochs, k: k * k * np.array(on_pairs(data, epochs)), "k is the learning"),
         (BuildsItsWeights, "If k is"),
         (lambda points, labels, epochs: points[0].features, "data that are not arrays"),
         (lambda X, y, epochs, bias: (lists(X, y, epochs)[:-1], bias), "bias can be 0"),
@@ -370,9 +372,31 @@ class WrongByRow(RowByRow):
         RowByRow.train_on(self, inputs**3, target)
 
 
+def test_a_bug_is_named_in_the_form_that_gives_weights():
+    def train(X, y, epochs):
+        w = [0] * (len(X[0]) + 1)
+        for x, label in [*zip(X, y)] * epochs:
+            if label * sum(a * b for a, b in zip(w, x + [1])) <= 0:  # noqa: RUF005
+                w = [a - label * b for a, b in zip(w, x + [1])]  # noqa: RUF005
+        return w
+
+    assert check(train).causes == ["sign"]
+
+
 @pytest.mark.parametrize("code", [never_a_bias, WrongByRow])
 def test_wrong_code_fails_if_its_own_text_shows_how_to_call_it(code):
     assert check(code).verdict == "unexplained"
+
+
+def test_a_rate_that_our_own_step_function_doubles_is_told_its_labels():
+    class Mine(TakesItsStep):
+        def partial_fit(self, X, y):
+            for x, label in zip(X, y):
+                error = label - self.activator(x @ self.weights + self.bias)
+                self.weights, self.bias = self.weights + error * x, self.bias + error
+
+    assert "add labels=(0, 1) to check" in said(check(Mine))
+    assert check(Mine, labels=(0, 1))
 
 
 def test_an_epoch_of_one_step_is_not_an_epoch():
