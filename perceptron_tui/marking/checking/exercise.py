@@ -174,7 +174,7 @@ class Requirements:
             with suppress(CallFailed):
                 other = self._returns(replace(train, labels=(0, 1)))
                 readings = plain_readings(other, self.setup.order)
-                if any(map(other.explain, readings)):
+                if any(map(other.explain, readings)) and judge(other).verdict in _CORRECT:
                     return [hint((0, 1), None)]
                 if name := predictor_that_fits(other):
                     return [hint((0, 1), name)]

@@ -199,7 +199,8 @@ class _Call:
             return weights
         if self.code.is_a_class:
             names = ", ".join(list(getattr(self.model, "__dict__", {}))[:8]) or "none"
-            raise Unclear(f"It is not clear which attribute holds the weights. It has {names}.")
+            wanted = f"the {self.size} weights, counting any bias"
+            raise Unclear(f"It is not clear which attribute holds {wanted}. It has {names}.")
         raise NotWeights(said)
 
     def _among(self, result: Any) -> Any:
@@ -235,6 +236,7 @@ class _Call:
                 for calls in (as_trained, [table], table, table.tolist()):
                     try:
                         answers = [self.model.predict(x.copy()) for x in calls]
+                        answers = [one[0] if isinstance(one, tuple) else one for one in answers]
                         flat = np.ravel(answers).reshape(len(probes)).tolist()
                         found.append([a == labels[1] if a in labels else a > 0 for a in flat])
                     except Exception as error:

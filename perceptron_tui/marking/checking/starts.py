@@ -40,7 +40,7 @@ def _at_no_epochs(train: Trainer, case: Case) -> Floats:
 
 def _with_no_update(train: Trainer, case: Case) -> Floats:
     """Two opposite points far from 0 need none with one choice of labels, however far they are."""
-    pair, unmoved = _FAR * np.outer([1, -1], 0.5 ** np.arange(case.inputs)), []
+    pair, unmoved = _FAR * np.outer([1, -1], np.exp(-np.arange(case.inputs))), []
     for labels in np.array([[1.0, -1.0], [-1.0, 1.0]]):
         short = replace(case, labels=labels, epochs=case.epochs and 1)
         near, far = (train(replace(short, points=k * pair)) for k in (1, 2))

@@ -38,9 +38,18 @@ class Uses:
             if isinstance(loop, ast.For) and _has_a_loop_or_a_test(loop)
         )
 
-    def is_compared(self, name: str) -> bool:
-        tests = (ast.unparse(node) for node in self._nodes if isinstance(node, ast.Compare))
-        return any(re.search(rf"\b{name}\b", test) for test in tests)
+    def limits_updates(self, name: str) -> bool:
+        """Whether it is compared with a counter that grows only under some condition."""
+        counters = {
+            ast.unparse(node.target)
+            for test in self._nodes
+            if isinstance(test, ast.If)
+            for node in test.body
+            if isinstance(node, ast.AugAssign)
+        }
+        comparisons = (node for node in self._nodes if isinstance(node, ast.Compare))
+        sides = ({*map(ast.unparse, [node.left, *node.comparators])} for node in comparisons)
+        return any(both & counters and both & {name, f"self.{name}"} for both in sides)
 
     def takes_a_last_column(self) -> bool:
         indices = (ast.unparse(n.slice) for n in self._nodes if isinstance(n, ast.Subscript))

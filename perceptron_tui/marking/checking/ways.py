@@ -15,6 +15,7 @@ _FORMS = {
     "y and w are columns": {"y": "y[:, None]", "w": "w[:, None]"},
     "X has a column for each point": {"X": "X.T"},
     "X and y have a column for each point": {"X": "X.T", "y": "y[None]"},
+    "it takes matrices": {"X": "np.asmatrix(X)", "y": "np.asmatrix(y).T"},
     "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
 }
 _TABLES = {
@@ -25,6 +26,7 @@ _TABLES = {
     "it takes the points and the labels as one pair": "(X, y)",
     "it takes pairs of a label and a point": "list(zip(y, X))",
     "it takes rows that start with their labels": "np.c_[y, X]",
+    "it takes a matrix whose rows end with their labels": "np.asmatrix(np.c_[X, y])",
     "it takes a pandas table": "pd.DataFrame(np.c_[X, y])",
 }
 _ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
@@ -90,7 +92,7 @@ def _candidates(code: Signatures) -> dict[str, str]:
 def _units(code: Signatures) -> dict[str, str]:
     if count := code.takes("epochs"):
         units = {"": "run", f"{count} counts single steps": "steps"}
-        if not fits(ARGUMENTS["epochs"][0], count) and code.uses.is_compared(count):
+        if not fits(ARGUMENTS["epochs"][0], count) and code.uses.limits_updates(count):
             units[f"{count} limits the updates"] = "limit"
         return units
     if code.unit == "row":

@@ -139,7 +139,8 @@ def limits_updates(X, y, max_iter):
     while updates < max_iter and (z @ w <= 0).any():
         for row in z:
             if w @ row <= 0:
-                w, updates = w + row, updates + 1
+                w += row
+                updates += 1
     return w
 
 
@@ -219,6 +220,8 @@ class TwoInputs:
         (counts_updates, {"order": "misclassified"}),
         (lambda X, y, steps: counts_updates(X, y, steps), {"order": "misclassified"}),
         (limits_updates, {}),
+        (lambda X, y, epochs: lists(X.A, y.A1, epochs), {}),
+        (type("Mine", (Unit,), {"predict": lambda *given: (Unit.predict(*given), [], 0)}), {}),
         (random_until_done, {}),
         (TrainsAtOnce, {}),
         (OddlyNamed, {}),
@@ -397,6 +400,28 @@ def test_a_rate_that_our_own_step_function_doubles_is_told_its_labels():
 
     assert "add labels=(0, 1) to check" in said(check(Mine))
     assert check(Mine, labels=(0, 1))
+
+
+def test_a_count_that_is_raised_to_a_minimum_is_no_limit_on_updates():
+    def train(X, y, n_iter):
+        n_iter, done = max(n_iter, 100), 0
+        while done < n_iter:
+            done += 1
+        return lists(X, y, done)
+
+    assert not check(train)
+
+
+def test_a_predict_that_raises_is_not_blamed_on_the_labels():
+    class Mine(Returns):
+        def fit(self, X, y, max_iter):
+            return lists(X, np.where(y > 0, 1, -1), max_iter)
+
+        def predict(self, X):
+            return 1 / 0
+
+    result = check(Mine)
+    assert result.verdict == "error" and "labels" not in result
 
 
 def test_an_epoch_of_one_step_is_not_an_epoch():
