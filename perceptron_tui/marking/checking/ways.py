@@ -29,7 +29,11 @@ _TABLES = {
     "it takes a matrix whose rows end with their labels": "np.asmatrix(np.c_[X, y])",
     "it takes a pandas table": "pd.DataFrame(np.c_[X, y])",
 }
-_ONLY_IN_PANDAS = {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"}
+# These are tried only on code that uses one of their names. A matrix would turn * into @.
+_RARE_FORMS = {
+    "pd.": {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"},
+    "asmatrix": {"mat", "matrix", "asmatrix", "A", "A1", "getA"},
+}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
 _COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
 _BY_ROW = "it takes a row at a time"
@@ -70,8 +74,8 @@ def _forms(code: Signatures) -> dict[str, dict[str, str]]:
         for meaning, value in _candidates(code).items():
             for guess, table in _TABLES.items():
                 forms[f"{guess}, and {labels} is {meaning}"] = {"X": table, "y": value}
-    may_want_pandas = _ONLY_IN_PANDAS & code.names_used()
-    return {guess: forms[guess] for guess in forms if may_want_pandas or "pandas" not in guess}
+    unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used()]
+    return {g: form for g, form in forms.items() if not any(u in str(form) for u in unused)}
 
 
 def _made_up(code: Signatures) -> dict[str, dict[str, str]]:

@@ -424,6 +424,18 @@ def test_a_predict_that_raises_is_not_blamed_on_the_labels():
     assert result.verdict == "error" and "labels" not in result
 
 
+def test_a_product_that_only_a_matrix_would_make_right_fails():
+    def train(X, y, epochs):
+        w, b = np.zeros((X.shape[1], 1)), 0
+        for i in [*range(len(X))] * epochs:
+            x = X[i].reshape(-1, 1)
+            if y[i] * ((w.T * x)[0, 0] + b) <= 0:
+                w, b = w + x * y[i], b + y[i]
+        return w, b
+
+    assert not check(train)
+
+
 def test_an_epoch_of_one_step_is_not_an_epoch():
     result = check(lambda X, y, epochs: counts_updates(X, y, epochs), order="misclassified")
     assert result.verdict == "incomplete" and "one step for each epoch" in said(result)
