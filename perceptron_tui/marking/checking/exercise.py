@@ -91,6 +91,9 @@ class Requirements:
             found = other if is_final or goes_further else found
             if is_final:
                 break
+        limited = [train for train in others if train.facts.get("unit") == "limit"]
+        if limited and self._why_epochs_are_needed() and not is_final:
+            return self._checked(limited[0])[0]
         return found
 
     def _promising(self, ways: list[Trainer], first: Trainer) -> Iterator[tuple[Trainer, bool]]:
@@ -116,8 +119,8 @@ class Requirements:
 
     def _checked(self, train: Trainer) -> tuple[CheckResult, bool]:
         """Also whether that is final, so that no other way of calling it need be tried."""
-        if self.predictor == "averaged" and self.setup.order != "cyclic" and not train.takes_epochs:
-            return needs_an_adapter("In a random order, an average needs its epochs given."), False
+        if not train.takes_epochs and (why := self._why_epochs_are_needed()):
+            return needs_an_adapter(f"{train.name} takes no number of epochs, and {why}."), False
         try:
             returns = self._returns(train)
             found = judge(returns)
@@ -147,6 +150,13 @@ class Requirements:
         )
         shown = self._small_case(returns, found) if is_shown else None
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
+
+    def _why_epochs_are_needed(self) -> str:
+        if self.predictor == "pocket":
+            return "a pocket differs from the last weights only in a run that is stopped early"
+        if self.predictor == "averaged" and self.setup.order != "cyclic":
+            return "in a random order an average can be followed only for a few"
+        return ""
 
     def _failed(self, train: Trainer, failure: CallFailed) -> tuple[CheckResult, bool]:
         what, is_a_name = f"{failure.what}.", failure.error in ("NameError", "UnboundLocalError")

@@ -104,7 +104,10 @@ def vector_text(values: Floats) -> str:
 
 def predictor_that_fits(returns: Returns) -> str | None:
     """Whether it would be right as the last weights, the pocket or their average."""
-    for name in () if returns.setup.batch else (p for p in PREDICTORS if p != returns.predictor):
+    others = [name for name in PREDICTORS if name != returns.predictor]
+    for name in () if returns.setup.batch else others:
+        if name == "pocket" and not returns.train.takes_epochs:
+            continue  # its runs all converge, and then the last weights are the pocket too
         readings = plain_readings(returns, returns.setup.order)
         if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
             return name

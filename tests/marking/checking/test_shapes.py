@@ -320,6 +320,11 @@ def test_an_average_that_cannot_be_followed_never_passes(train):
     assert check(train, order="shuffle", predictor="averaged").verdict == "unchecked"
 
 
+@pytest.mark.parametrize("train", [lambda X, y: lists(X, y, 200), limits_updates, UntilDone])
+def test_a_run_that_always_converges_does_not_pass_as_the_pocket(train):
+    assert check(train, predictor="pocket").verdict == "unchecked"
+
+
 def test_a_pass_that_began_as_a_guess_shows_the_call():
     assert "It was called as on_lists(X.tolist(), y.tolist(), epochs)." in said(check(on_lists))
     assert "activator was a step function from check" in said(check(TakesItsStep))
