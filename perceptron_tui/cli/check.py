@@ -59,7 +59,11 @@ def main(words: Sequence[str]) -> int:
         program = Command(sandbox + _words("--command", arguments.command))
         found = with_spinner(lambda: exercise.check(program), "Checking")
         return _report(arguments, CheckedCode("", found), exercise)
-    named = None if os.path.exists(arguments.file) else re.fullmatch(r"(.+):(\w+)", arguments.file)
+    named = (
+        None
+        if os.path.exists(arguments.file)
+        else re.fullmatch(r"(.+):(\w+(?:\.\w+)?)", arguments.file)
+    )
     path, name = named.groups() if named else (arguments.file, None)
     if not os.path.exists(path):
         raise InputError(f"There is no file or folder {path}. Check the name.")

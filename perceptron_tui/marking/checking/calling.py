@@ -1,7 +1,7 @@
 """Gives a case to someone's code, wherever it runs, and reads its reply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 import numpy as np
@@ -12,6 +12,7 @@ from perceptron_tui.support import Bools, Floats, count, flag, printable, shorte
 from perceptron_tui.support.text import exact
 
 _MORE_TIME = 4  # times the timeout, for the hard cases
+_TRIAL_SECONDS = 2
 
 
 class Code(Protocol):
@@ -40,6 +41,11 @@ def setting(name: str, value: Any) -> str:
         return f"{name}={value!r}".replace("'", '"')
     text = ",".join(map(str, value)) if isinstance(value, list | tuple) else value
     return flag(name) if value is True else f"{flag(name)} {text}"
+
+
+def settings(values: dict[str, Any]) -> str:
+    written = [setting(name, value) for name, value in values.items()]
+    return (" " if written[0].startswith("--") else ", ").join(written)
 
 
 def csv_lines(request: Message) -> list[str]:
@@ -71,6 +77,10 @@ class Trainer:
         """The guesses that still stand. One about the form of the data falls once a call works."""
         shown = self.facts.get("shown_by_running", []) if self.inputs_handled else []
         return [guess for guess in self.guesses if guess not in shown]
+
+    def on_trial(self) -> "Trainer":
+        """For calls that are only a guess, and so are not waited for as long."""
+        return replace(self, timeout=min(self.timeout, _TRIAL_SECONDS))
 
     def request(self, case: Case) -> Message:
         return {

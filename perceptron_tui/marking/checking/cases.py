@@ -17,6 +17,7 @@ from perceptron_tui.support.streams import Stream, random_state
 
 TINY_ROWS = 4  # so few that every order of them can be tried
 MOST_ROWS = 16
+MOST_INPUTS = 5
 MOST_EPOCHS = 40  # that the textbook rule needs on any case
 _SLOW_EPOCHS = 22  # that it needs, at least, on one of them
 _FEWEST_CASES = 30

@@ -5,23 +5,32 @@ import json
 import linecache
 import os
 import queue
+import re
 import sys
 import threading
 from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
-from perceptron_tui.marking.checking.names import Unclear
+import numpy as np
+
+from perceptron_tui.marking.checking.names import SeveralMethods, Unclear
 from perceptron_tui.marking.checking.shapes import (
     Message,
     TrainingCode,
     complaint,
     quietly,
 )
+from perceptron_tui.marking.checking.uses import without_drawing
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 MEMORY = 2 * 2**30
 _LARGEST_FILE = 2**24
+# Textbooks still use these names, which NumPy has dropped.
+_OLD_NAMES = {
+    "float": float, "int": int, "float_": np.float64, "mat": np.asmatrix, "alltrue": np.all,
+    "Inf": np.inf, "infty": np.inf, "NaN": np.nan,
+}  # fmt: skip
 
 
 def serve() -> None:
@@ -63,7 +72,8 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
     file, source = program["file"], program["source"]
     linecache.cache[file] = len(source), None, source.splitlines(True), file
     module: Any = sys.modules.setdefault("submission", ModuleType("submission"))
-    statements, failed = ast.parse(source).body, []
+    statements, failed = without_drawing(ast.parse(source)).body, []
+    notes = _restore_old_names(source)
     sys.path[:0] = program["folders"]
     try:
         with quietly(), time_limit(program["timeout"]):
@@ -79,9 +89,23 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
                         )
         if not callable(target := getattr(module, program["name"], None)):
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
-        shape = TrainingCode(target, program["is_a_guess"])
-        return shape, {"ways": [way | {"not_run": failed[:1]} for way in shape.facts()["ways"]]}
+        if (method := program["method"]) and not callable(getattr(target, method, None)):
+            raise Unclear(f"{program['name']} has no method called {method}.")
+        shape = TrainingCode(target, program["is_a_guess"], method)
+        common = {"not_run": failed[:1], "notes": notes, "in_script": program["in_script"]}
+        return shape, {"ways": [way | common for way in shape.facts()["ways"]]}
+    except SeveralMethods as doubt:
+        example = f"{file}:{program['name']}.{doubt.example}"
+        return None, {"unclear": f"{doubt} Name one, as in {example}."}
     except Unclear as doubt:
         return None, {"unclear": str(doubt)}
     except TookTooLong as error:
         return None, complaint(error)
+
+
+def _restore_old_names(source: str) -> list[str]:
+    """Gives a note for each one that the source uses."""
+    missing = {name: value for name, value in _OLD_NAMES.items() if name not in vars(np)}
+    vars(np).update(missing, __all__=[*np.__all__, *missing])
+    used = (name for name in missing if re.search(rf"\b(np|numpy)\.{name}\b", source))
+    return [f"Today's NumPy has no np.{name}, so check supplied it." for name in used]

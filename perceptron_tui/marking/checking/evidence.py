@@ -77,7 +77,9 @@ class Returns:
         if possible is None:
             has_no_limit = case.epochs is None and not reading.has_random_order
             may_be_slow = has_no_limit and case.own_start is not None
-            if reading.predictor == "averaged" or may_be_slow or not case.must_converge:
+            is_cut_short = (epochs_run(case.epochs) or np.inf) < (case.epochs or np.inf)
+            must_converge = case.must_converge and not is_cut_short
+            if reading.predictor == "averaged" or may_be_slow or not must_converge:
                 return True
             return bool(w.any()) and is_settled(reading, case, w)
         step = reading.on(case).rate * np.abs(case.problem.z).max()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from perceptron_tui.marking.checking.calling import CallFailed, Code, Trainer, setting
-from perceptron_tui.marking.checking.cases import TINY_ROWS, cases_for
+from perceptron_tui.marking.checking.cases import MOST_INPUTS, TINY_ROWS, cases_for
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.judging import (
@@ -23,16 +23,15 @@ from perceptron_tui.marking.checking.judging import (
 from perceptron_tui.marking.checking.report import error_report, hint, report
 from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter, result
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
+from perceptron_tui.marking.checking.starts import fixed_inputs
 from perceptron_tui.marking.diagnose.hypothesis import passes
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import InputError, flag, listing, printable
 
-_MOST_INPUTS = 5
 _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
 _GAVE_WEIGHTS = 2  # a call gets to 0 if it raises, and to 1 if it returns something else
 _MOST_STOPS = 3
-_TRIAL_SECONDS = 2  # for a call in a way that is only a guess
 
 
 @dataclass(frozen=True)
@@ -51,10 +50,8 @@ class Requirements:
                 "it the numbers, so that it knows where they start."
             )
         start = [float(number) for number in setup.init.split(",")] if setup.init != "zero" else []
-        if start and not 1 <= len(start) - (not setup.no_bias) <= _MOST_INPUTS:
-            raise InputError(
-                f"{flag('init')} takes 1 to {_MOST_INPUTS} weights, and then any bias."
-            )
+        if start and not 1 <= len(start) - (not setup.no_bias) <= MOST_INPUTS:
+            raise InputError(f"{flag('init')} takes 1 to {MOST_INPUTS} weights, and then any bias.")
         if setup.tie == "first" or (setup.tie == "skip" and not any(start)):
             raise InputError(
                 f"{setting('tie', setup.tie)} cannot learn two classes from zero. "
@@ -81,26 +78,30 @@ class Requirements:
         if not facts.get("ways"):
             nameless = Trainer(code, 0, {}, self.labels, self.timeout)
             return self._failed(nameless, nameless.failure(facts, None, 2 * self.timeout))[0]
-        first, *others = (
+        first, *others = ways = [
             Trainer(code, place, way, self.labels, self.timeout)
             for place, way in enumerate(facts["ways"])
-        )
+        ]
         found, is_final = self._checked(first)
         for train, goes_further in () if is_final else self._promising(others, first):
             other, is_final = self._checked(train)
             found = other if is_final or goes_further else found
             if is_final:
                 break
-        limited = [train for train in others if train.facts.get("unit") == "limit"]
-        if limited and self._why_epochs_are_needed() and not is_final:
+        if is_final:
+            return found
+        limited = [train for train in ways if train.facts.get("unit") == "limit"]
+        if limited and self._why_epochs_are_needed():
             return self._checked(limited[0])[0]
+        if found.verdict in ("error", "unchecked") and (fixed := fixed_inputs(ways, self.setup)):
+            return self._failed(*fixed)[0]
         return found
 
     def _promising(self, ways: list[Trainer], first: Trainer) -> Iterator[tuple[Trainer, bool]]:
         """Those that look right, and those that get further than any before them."""
         seen, stops, furthest = set(), 0, first.has_run + bool(first.inputs_handled)
         for train in ways:
-            quick = replace(train, timeout=min(self.timeout, _TRIAL_SECONDS))
+            quick = train.on_trial()
             cases = cases_for(self.setup, train.takes_epochs, self.predictor)
             tiny, is_right = [case for case in cases if len(case) <= TINY_ROWS], False
             try:
@@ -162,10 +163,16 @@ class Requirements:
         what, is_a_name = f"{failure.what}.", failure.error in ("NameError", "UnboundLocalError")
         if failure.error == "NameError" and (not_run := train.facts.get("not_run")):
             return result("unchecked", printable(str(not_run[0]))), True
+        missing = failure.what.partition("NameError: name '")[2].partition("'")[0]
+        if missing in train.facts.get("in_script", []):
+            why = (
+                f"{train.name} uses {missing}, which is set by a part of the file that is not run."
+            )
+            return result("unchecked", f"{why} Make it use only its arguments."), True
         if failure.is_unclear and failure.was_stopped:
             return result("unchecked", " ".join([what, *failure.advice])), True
         if failure.is_unclear:
-            return needs_an_adapter(what), False
+            return needs_an_adapter(what, failure.keyword), False
         hints = self._hints(train, None) if failure.case else []
         if train.doubts and not (hints or is_a_name):
             return _on_a_guess(train, failure.what, failure.keyword), failure.was_stopped

@@ -82,6 +82,8 @@ def _endings(
         going = _distinct(_epoch(program, going, order))
         if [_key(moment) for moment in going] == [_key(moment) for moment in before]:
             break  # every later epoch would end here too
+    else:
+        may_be_slow = epochs is None and not hypothesis.bugs  # as a batch can be
     if may_be_slow and going:
         return None
     return _distinct(ended if epochs is None else ended + going)

@@ -183,6 +183,8 @@ def _miscounted_epochs(returns: Returns) -> Judgement | None:
         for verdict, what, epochs_run in _ways_to_miscount(returns.train.takes_epochs):
             if returns.explain(reading, epochs_run):
                 fault = f"{what}. Its updates are right"
+                if reading.has_random_order and verdict == "incomplete":  # no count can be sure
+                    fault = "seems to stop too soon. On tiny data sets its updates are right"
                 return Judgement(verdict, returns.causes(reading), reading, fault)
     return None
 

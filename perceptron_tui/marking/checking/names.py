@@ -13,13 +13,14 @@ METHODS = (
     "train",
     "learn",
     r"(fit|train|learn|lern|trein|entren|entrain)\w*|\w+_(fit|train|training|learn|learning)",
-    r"run\w*|(\w+_)?(perceptron|pla|pocket)(_\w+)?",
+    r"run\w*|optimi[sz]e|(\w+_)?(perceptron|pla|pocket)(_\w+)?",
     r"update\w*",
 )
 HELPERS = (
     r".*(plot|draw|show|visuali|print|test|split|load|predict|classify|eval|accura|score|generat"
     r"|activat).*"
 )
+DRAWS = r"plt\..*|(?!.*(train|fit|learn|update)).*(plot|draw|visuali)[^.]*"
 ONE_EPOCH = r"partial_fit|(\w+_)?(epoch|pass|once)"
 ARGUMENTS = {
     "epochs": (
@@ -40,7 +41,7 @@ WEIGHTS = (
 )
 BIAS = (
     r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",
-    r"(\w+_)?(b|bias|biases|intercept|w_?0|theta_?0|sesgo)(_init|_start|_term)?",
+    r"(\w+_)?(b|bias|biases|intercept|(w|theta|beta)_?0|sesgo)(_init|_start|_term)?",
     r"threshold|theta|offset|umbral|limiar",
 )
 LABELS = (
@@ -57,6 +58,7 @@ INPUTS = (
 # Arguments that must be given, although they are no part of the exercise.
 EXTRAS = {
     "rows": r"(n|num)_?(samples|rows|points|examples)",
+    "one": r"(n|num|number|no)_?(of_)?outputs?|outputs?_?(size|dim|num)",
     "activation": r"\w*(activat|ativa|act_?f|step_?f|transfer)\w*",
     "no": r"(is_|do_)?(verbose|debug|plot|show|print|draw|visuali)\w*",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
@@ -68,6 +70,12 @@ _NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(
 
 class Unclear(Exception):
     """It is not known how to call the code, or where it leaves the weights."""
+
+
+class SeveralMethods(Unclear):
+    def __init__(self, doubt: str, example: str) -> None:
+        super().__init__(doubt)
+        self.example = example
 
 
 def fits(pattern: str, name: str) -> bool:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from perceptron_tui.marking.checking.names import ARGUMENTS, HELPERS, METHODS, TABLE, WEIGHTS, fits
+from perceptron_tui.marking.checking.uses import is_an_update_loop, without_drawing
 from perceptron_tui.support import InputError, listing, quoted
 
 SUFFIXES = ".py", ".ipynb"
@@ -43,8 +44,10 @@ class SourceFile:
     file: str
     source: str
     name: str  # of what trains
+    method: str  # of that class, if the user names one
     statements: list[int]  # the places of those to run, among the file's own
     needed: list[int]  # those of them that `name` depends on
+    in_script: list[str]  # the names that only the other statements set
     flags: int  # of the compiler
     is_a_guess: bool  # that `name` is what trains
 
@@ -59,6 +62,7 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
             f"{file}{line} is not valid Python: {getattr(error, 'msg', error)}."
         ) from None
     name, is_sure = _what_trains(file, body) if name is None else (name, True)
+    name, _, method = name.partition(".")
     if not (places := [i for i, statement in enumerate(body) if name in _bound_by(statement)]):
         found = listing((s.name for s in body if isinstance(s, Definition)), "or", most=8)
         raise NothingTrains(
@@ -74,13 +78,17 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
     is_postponed = "from __future__ import annotations" in source
     flags = __future__.annotations.compiler_flag * is_postponed
     statements = sorted({*above, *needed})
-    return SourceFile(file, source, name, statements, sorted(needed), flags, not is_sure)
+    unrun = (s for place, s in enumerate(body) if place not in statements)
+    in_script = sorted({name for statement in unrun for name in _bound_by(statement)})
+    return SourceFile(
+        file, source, name, method, statements, sorted(needed), in_script, flags, not is_sure
+    )
 
 
 def _parsed(source: str) -> list[ast.stmt]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return ast.parse(source).body
+        return without_drawing(ast.parse(source)).body
 
 
 def _notebook_code(file: str, text: str) -> str:
@@ -123,6 +131,10 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     }
     for pattern in _FUNCTIONS:
         named = [name for name in functions if fits(pattern, name)]
+        if pattern == _FUNCTIONS[-1]:  # no name tells, but the text may
+            updating = [s.name for s in body if isinstance(s, Definition) and _updates(s)]
+            classes = [s.name for s in body if isinstance(s, ast.ClassDef) and _updates(s)]
+            named = [name for name in named if name in updating or not updating]
         found = list(dict.fromkeys([*classes, *named]))
         calls = {name: _globals_of(functions[name]) - {name} for name in named}
         if whole := [*classes, *(name for name in named if _makes_a_whole_run(functions[name]))]:
@@ -153,7 +165,12 @@ def _makes_a_whole_run(node: ast.FunctionDef) -> bool:
 
 
 def _trains_on_a_table(node: ast.FunctionDef) -> bool:
-    return fits(_FUNCTIONS[0], node.name) and any(fits(TABLE, a.arg) for a in node.args.args)
+    is_named = fits(_FUNCTIONS[0], node.name) and any(fits(TABLE, a.arg) for a in node.args.args)
+    return is_named or (bool(node.args.args) and _updates(node))
+
+
+def _updates(node: Definition) -> bool:
+    return any(map(is_an_update_loop, ast.walk(node)))
 
 
 def _needed(body: list[ast.stmt], wanted: list[int], last: int) -> set[int]:

@@ -7,7 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.calling import CallFailed, Trainer, csv_lines, setting
+from perceptron_tui.marking.checking.calling import (
+    CallFailed,
+    Trainer,
+    csv_lines,
+    setting,
+    settings,
+)
 from perceptron_tui.marking.checking.cases import MOST_ROWS, Case
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
@@ -36,12 +42,6 @@ def error_report(train: Trainer, failure: CallFailed, hints: list[str]) -> Check
     advice, case = [*failure.advice, failure.keyword, *hints], failure.case
     if failure.error in _ERRORS_OF_FORM and not train.inputs_handled:
         advice.append("If it takes its data in another form, check a function that converts them.")
-    if case and train.inputs_handled == {2} and case.inputs != 2:
-        zeros = setting("init", [0] * (2 + case.problem.bias))
-        advice.append(
-            f"It worked with 2 inputs, and this call has {case.inputs}. Take the number "
-            f"from the data. If it is meant for 2 inputs only, add {zeros} to check."
-        )
     lines = [*failure.where, *(line for text in advice for line in said(text, ascii=False))]
     lines += ["", "It was called like this:", *_call(train, case)] if case else []
     return result("error", f"{failure.what}.", lines)
@@ -52,12 +52,8 @@ def hint(labels: tuple[Any, ...] | None, predictor: str | None) -> str:
     meant = [_KINDS[predictor]] if predictor else []
     meant += [f"for the labels {labels[0]} and {labels[1]}"] if labels else []
     keywords = {"predictor": predictor, "labels": labels}
-    to_add = _joined([setting(name, value) for name, value in keywords.items() if value])
+    to_add = settings({name: value for name, value in keywords.items() if value})
     return f"If it is meant to be {' '.join(meant)}, add {to_add} to check."
-
-
-def _joined(settings: list[str]) -> str:
-    return (" " if settings[0].startswith("--") else ", ").join(settings)
 
 
 def report(
@@ -79,6 +75,8 @@ def report(
         lines += said(f"It was called as {call}.", ascii=False)
     if name := returns.train.facts.get("activation_name"):
         lines += said(f"Its {printable(name)} was a step function from check, and not your own.")
+    for note in returns.train.facts.get("notes", []):
+        lines += said(printable(str(note)))
     lines += _small_case(returns, shown) if shown else []
     return result(found.verdict, _headline(returns, found, passed), lines, found.causes, passed)
 
@@ -172,9 +170,9 @@ def _keywords(returns: Returns, found: Judgement, allowed: frozenset[str]) -> st
         declared["rate"] = float(hypothesis.rate)
     if not hypothesis.half_step_at_ties:
         declared["tie"] = hypothesis.tie
-    keywords = [setting(cause, declared[cause]) for cause in found.causes if cause in declared]
+    keywords = {cause: declared[cause] for cause in found.causes if cause in declared}
     others = [cause for cause in found.causes if cause not in declared]
-    return _joined(keywords + [setting("allow", others)] * (not set(others) <= allowed))
+    return settings(keywords if set(others) <= allowed else keywords | {"allow": others})
 
 
 def _small_case(returns: Returns, shown: Counterexample) -> list[str]:

@@ -49,8 +49,10 @@ class NotWeights(Exception):
 class TrainingCode:
     """A function that trains, a function of one step, or a class."""
 
-    def __init__(self, target: Callable[..., Any], is_a_guess: bool = False) -> None:
-        self._signatures = Signatures(target, is_a_guess)
+    def __init__(
+        self, target: Callable[..., Any], is_a_guess: bool = False, method: str = ""
+    ) -> None:
+        self._signatures = Signatures(target, is_a_guess, method)
         self._ways = ways_to_call(self._signatures)
 
     def facts(self) -> Message:
@@ -181,6 +183,7 @@ class _Call:
     def _returned(self, result: Any) -> Any:
         weights = None
         with suppress(TypeError, ValueError, RuntimeError):
+            result = self._without_a_history(result)
             weights = self._among(result)
         is_complete = weights is not None and len(weights) == self.size
         given = self.values["w"]
@@ -190,7 +193,9 @@ class _Call:
         said = "nothing" if result is None else repr(result)[:60]
         if not (is_complete or self.code.is_a_class) and self._frame:
             with suppress(Unclear):
-                variables = dict(self._frame.f_locals)
+                used, shared = self._frame.f_code.co_names, self._frame.f_globals
+                variables = {name: shared[name] for name in used if name in shared}
+                variables |= self._frame.f_locals
                 kept = weights_held_by(variables, self.inputs, self.request["predictor"])
                 if kept is not None and len(kept) == self.size:
                     self.not_returned = said
@@ -202,6 +207,13 @@ class _Call:
             wanted = f"the {self.size} weights, counting any bias"
             raise Unclear(f"It is not clear which attribute holds {wanted}. It has {names}.")
         raise NotWeights(said)
+
+    def _without_a_history(self, result: Any) -> Any:
+        first = result[0] if isinstance(result, tuple) and result else result
+        if isinstance(first, list) and {np.ndim(w) and np.size(w) for w in first} == {self.size}:
+            self.guesses.append("the last in its list of weights is the result")
+            return first[-1]
+        return result
 
     def _among(self, result: Any) -> Any:
         """Many programs return their errors or their history beside the weights."""

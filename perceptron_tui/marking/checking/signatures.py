@@ -17,23 +17,26 @@ from perceptron_tui.marking.checking.names import (
     ONE_EPOCH,
     TABLE,
     WEIGHTS,
+    SeveralMethods,
     Unclear,
     best_name,
     fits,
 )
-from perceptron_tui.marking.checking.uses import Uses
+from perceptron_tui.marking.checking.uses import Uses, functions_of
+
+_DATA = f"{LABELS}|{TABLE}|{INPUTS}|{BIAS[1]}|[xdt]i?|err\\w*|point"
 
 
 class Signatures:
     """Those of a function, or of a constructor and then a method. Each is called a stage."""
 
-    def __init__(self, target: Callable[..., Any], is_a_guess: bool) -> None:
+    def __init__(self, target: Callable[..., Any], is_a_guess: bool, method: str) -> None:
         name = getattr(target, "__name__", "")
         self.target, self.name = target, name if name.isidentifier() else "train"
         self.is_a_class = inspect.isclass(target)
         self.guesses = [f"{self.name} is what trains"] * is_a_guess
         self.may_miscount = is_a_guess  # a wrong guess could then look like too few epochs
-        self.method = self._training_method() if self.is_a_class else ""
+        self.method = (method or self._training_method()) if self.is_a_class else ""
         self.stages = [parameters_of(target)]
         if self.method:
             has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
@@ -49,8 +52,7 @@ class Signatures:
         return next((n for roles in self.roles for n in roles if roles[n] == role), None)
 
     def names_used(self) -> set[str]:
-        parts = vars(self.target).values() if self.is_a_class else [self.target]
-        return {name for part in parts if inspect.isfunction(part) for name in _uses(part)}
+        return {name for part in functions_of(self.target) for name in _uses(part)}
 
     def _training_method(self) -> str:
         """It is empty if the constructor trains."""
@@ -61,16 +63,24 @@ class Signatures:
             if inspect.isroutine(member) and name[0] != "_" and not fits(HELPERS, name)
         ]
         in_constructor = _uses(members["__init__"])
-        if method := best_name(METHODS, methods):
+        named = next(filter(None, ([m for m in methods if fits(p, m)] for p in METHODS)), [])
+        if named:
+            method = self._only(named)
             takes_data = len(list(filter(is_required, parameters_of(self.target)))) > 1
             return "" if takes_data and method in in_constructor else method
         called = self.names_used()
         others = [name for name in methods if name not in called and not fits("[gs]et.*", name)]
-        if len(others) > 1:
-            raise Unclear(f"{self.name} has no method called fit or train.")
+        others = [name for name in others if Uses(members[name]).has_an_update_loop] or others
+        method = self._only(others) if others else ""
         self.may_miscount = True
-        self.guesses.append(f"{others[0] if others else 'the constructor'} is what trains")
-        return others[0] if others else ""
+        self.guesses.append(f"{method or 'the constructor'} is what trains")
+        return method
+
+    def _only(self, methods: list[str]) -> str:
+        if len(methods) > 1:
+            doubt = f"It is not clear whether {self.name} trains by {' or '.join(methods)}."
+            raise SeveralMethods(doubt, methods[0])
+        return methods[0]
 
     def _free(self, stage: int) -> list[Parameter]:
         return [p for p in self.stages[stage] if p.name not in self.roles[stage]]
@@ -78,11 +88,14 @@ class Signatures:
     def _place_by_use(self) -> None:
         for stage in range(len(self.stages)):
             for p in self._free(stage):
+                is_used = {
+                    "epochs": self.uses.repeats_a_loop(p.name),
+                    "rate": not fits(_DATA, p.name) and self.uses.scales_updates(p.name),
+                }
                 for role in ("epochs", "rate"):
                     pattern = "|".join(ARGUMENTS[role])
                     is_stored = any(fits(pattern, name) for name in self.uses.other_names(p.name))
-                    is_used = is_stored or (role == "epochs" and self.uses.repeats_a_loop(p.name))
-                    if is_used and not self.takes(role):
+                    if (is_stored or is_used[role]) and not self.takes(role):
                         self.roles[stage][p.name] = role
 
     def _place_the_data(self) -> str:

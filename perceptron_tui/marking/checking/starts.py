@@ -1,18 +1,21 @@
-"""Finds the weights from which someone's code starts."""
+"""Finds the weights from which someone's code starts, and whether their number is built in."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from itertools import product
 
 import numpy as np
 
-from perceptron_tui.marking.checking.calling import CallFailed, Trainer
-from perceptron_tui.marking.checking.cases import Case
+from perceptron_tui.marking.checking.calling import CallFailed, Trainer, settings
+from perceptron_tui.marking.checking.cases import MOST_INPUTS, Case, Drawing
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, layouts
+from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats
 
 _FAR = 2.0**20
+_PROBE_ROWS = 7  # more than any number of inputs, so that rows and columns cannot be confused
 
 
 def find_start(
@@ -46,3 +49,43 @@ def _with_no_update(train: Trainer, case: Case) -> Floats:
         near, far = (train(replace(short, points=k * pair)) for k in (1, 2))
         unmoved += [near] * np.array_equal(near, far)
     return unmoved[0] if len(unmoved) == 1 else case.start
+
+
+def fixed_inputs(ways: list[Trainer], setup: Setup) -> tuple[Trainer, CallFailed] | None:
+    """A way to call it that works with only some numbers of inputs, and a call that shows it."""
+    biases = dict.fromkeys([setup.no_bias, True]) if setup.init == "zero" else ()
+    for train, no_bias in product(ways, biases):
+        quick, failures = train.on_trial(), []
+        for case in _of_each_width(no_bias):
+            try:
+                quick(case)
+            except CallFailed as failure:
+                if failure.was_stopped:
+                    return None
+                failures.append(failure)
+        # Code that works with only one input has more likely mistaken * for @.
+        if works := sorted(quick.inputs_handled - {1}):
+            failed = {failure.case.inputs for failure in failures if failure.case}
+            if failed and failed.isdisjoint(quick.inputs_handled):  # or else the data decide
+                return quick, _with_advice(failures[0], works[0], setup)
+            return None
+    return None
+
+
+@lru_cache
+def _of_each_width(no_bias: bool) -> list[Case]:
+    drawing = Drawing(Setup(no_bias=no_bias))
+    widths = *range(2, MOST_INPUTS + 1), 1
+    return [drawing.draw(_PROBE_ROWS, inputs, 1, margin=1)[0] for inputs in widths * 3]
+
+
+def _with_advice(failure: CallFailed, works: int, setup: Setup) -> CallFailed:
+    assert failure.case is not None
+    has_a_bias = failure.case.problem.bias
+    keywords = {"init": [0] * (works + has_a_bias)}
+    to_add = settings(keywords | ({} if has_a_bias or setup.no_bias else {"no_bias": True}))
+    advice = (
+        f"It worked with {works} inputs, but not with {failure.case.inputs}. Take the number from "
+        f"the data. If it is meant for {works} inputs only, add {to_add} to check."
+    )
+    return replace(failure, advice=(), keyword=advice)

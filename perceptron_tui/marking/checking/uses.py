@@ -1,4 +1,4 @@
-"""What a program's own text shows about its arguments, where their names do not."""
+"""What a program's own text shows about its parts, where their names do not."""
 
 import ast
 import inspect
@@ -7,15 +7,17 @@ import textwrap
 from contextlib import suppress
 from typing import Any
 
+from perceptron_tui.marking.checking.names import DRAWS, WEIGHTS, fits
+
 
 class Uses:
     """It knows nothing if the text cannot be found, as for code typed at a prompt."""
 
     def __init__(self, target: Any) -> None:
         self._nodes: list[ast.AST] = []
-        for part in vars(target).values() if inspect.isclass(target) else [target]:
+        for part in functions_of(target):
             with suppress(OSError, TypeError, SyntaxError):
-                if inspect.isfunction(part) and part.__name__.isidentifier():
+                if part.__name__.isidentifier():
                     self._nodes += ast.walk(ast.parse(textwrap.dedent(inspect.getsource(part))))
 
     def other_names(self, name: str) -> list[str]:
@@ -37,6 +39,25 @@ class Uses:
             for loop in self._nodes
             if isinstance(loop, ast.For) and _has_a_loop_or_a_test(loop)
         )
+
+    def scales_updates(self, name: str) -> bool:
+        """Whether it is a factor in an update, and is used in nothing but products."""
+        names = {name, *(f"self.{other}" for other in self.other_names(name))}
+        reads = [
+            node
+            for node in self._nodes
+            if isinstance(getattr(node, "ctx", None), ast.Load) and ast.unparse(node) in names
+        ]
+        stored = [node.value for node in self._nodes if isinstance(node, ast.Assign)]
+        factors = [factor for node in self._nodes for factor in _factors(node)]
+        in_updates = (
+            part for node in self._nodes if _is_an_update(node) for part in ast.walk(node)
+        )
+        return any(part in reads for part in in_updates) and {*reads} <= {*stored, *factors}
+
+    @property
+    def has_an_update_loop(self) -> bool:
+        return any(map(is_an_update_loop, self._nodes))
 
     def limits_updates(self, name: str) -> bool:
         """Whether it is compared with a counter that grows only under some condition."""
@@ -60,3 +81,55 @@ def _has_a_loop_or_a_test(loop: ast.For) -> bool:
     """A loop that only makes the first weights has neither."""
     inside = (node for statement in loop.body for node in ast.walk(statement))
     return any(isinstance(node, ast.For | ast.While | ast.If) for node in inside)
+
+
+def functions_of(target: Any) -> list[Any]:
+    """The function itself, or the methods of a class and of those that it extends."""
+    if not inspect.isclass(target):
+        return [target] * inspect.isfunction(target)
+    return [
+        part for kind in target.__mro__ for part in vars(kind).values() if inspect.isfunction(part)
+    ]
+
+
+def is_an_update_loop(node: ast.AST) -> bool:
+    return isinstance(node, ast.For | ast.While) and any(map(_is_an_update, ast.walk(node)))
+
+
+def _is_an_update(node: ast.AST) -> bool:
+    """Whether it adds a product to something with a name such as w."""
+    match node:
+        case ast.AugAssign(target, ast.Add() | ast.Sub(), change) | ast.Assign(
+            [target], ast.BinOp(_, ast.Add() | ast.Sub(), change)
+        ):
+            return _names_weights(target) and bool(_factors(change))
+    return False
+
+
+def _names_weights(target: ast.expr) -> bool:
+    return fits("|".join(WEIGHTS), ast.unparse(target).partition("[")[0].rpartition(".")[2])
+
+
+def _factors(node: ast.AST) -> list[ast.expr]:
+    match node:
+        case ast.BinOp(left, ast.Mult(), right):
+            return [left, right]
+    return []
+
+
+def without_drawing(tree: ast.Module) -> ast.Module:
+    """A plot is slow, and often needs two inputs or a folder. One that may change things stays."""
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    kept = {node.name for node in functions if any(map(_changes_something, ast.walk(node)))}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            name = ast.unparse(node.value.func)
+            if fits(DRAWS, name) and name.rpartition(".")[2] not in kept:
+                node.value = ast.copy_location(ast.Constant(None), node.value)
+    return tree
+
+
+def _changes_something(node: ast.AST) -> bool:
+    if isinstance(node, ast.AugAssign):
+        return not re.fullmatch(r"\w+ \+= 1", ast.unparse(node))  # which only numbers its pictures
+    return isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)

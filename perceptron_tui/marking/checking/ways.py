@@ -15,6 +15,11 @@ _FORMS = {
     "y and w are columns": {"y": "y[:, None]", "w": "w[:, None]"},
     "X has a column for each point": {"X": "X.T"},
     "X and y have a column for each point": {"X": "X.T", "y": "y[None]"},
+    "X and y have a column for each point, and w is a column": {
+        "X": "X.T",
+        "y": "y[None]",
+        "w": "w[:, None]",
+    },
     "it takes matrices": {"X": "np.asmatrix(X)", "y": "np.asmatrix(y).T"},
     "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
 }
@@ -59,7 +64,7 @@ def ways_to_call(code: Signatures) -> list[Way]:
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
-        written = {"zero": "0", "no": "False"} | form | made_up | counted
+        written = {"zero": "0", "one": "1", "no": "False"} | form | made_up | counted
         invents = bool(made_up) or form.get("y") in _candidates(code).values()
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways

@@ -104,6 +104,56 @@ def test_a_function_that_was_only_guessed_is_not_said_to_stop_early(cli):
     assert checked(cli, source.replace(", n_iter=10", "")).report["verdict"] == "unchecked"
 
 
+def with_a_call(call, definition=""):
+    source = RIGHT.replace("with_a_rate", "train")
+    return source.replace("    return w, b", f"    {call}\n    return w, b") + definition
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        (with_a_call("plt.savefig('gone/last.png')"), "match"),
+        (with_a_call("draw_line(w)", "def draw_line(w): print(w[1] / w[9])"), "match"),
+        (with_a_call("draw_line(w)", "def draw_line(w): w *= w"), "unexplained"),
+        (with_a_call("draw_line(w)", "def draw_line(w): w[0] = 1 + w[0] ** 2"), "unexplained"),
+        (with_a_call("print(len(rows))", "for rows in [[]]: pass"), "unchecked"),
+        (with_a_call("print(len(rows))"), "error"),
+    ],
+)
+def test_only_drawing_is_left_out_and_the_script_does_not_decide(cli, source, verdict):
+    assert checked(cli, source).report["verdict"] == verdict
+
+
+def test_names_that_numpy_has_dropped_are_supplied(cli):
+    done = checked(cli, RIGHT.replace("]), 0.0", "]), np.float(0)"))
+    assert done.status == 0 and "no np.float," in done.report["report"]
+
+
+def test_weights_in_global_variables_are_not_returned(cli):
+    source = RIGHT.replace("    w, b = np", "    global w, b\n    w, b = np")
+    assert checked(cli, source.replace("return w, b", "pass")).report["causes"] == ["not-returned"]
+
+
+SEVERAL = """import numpy as np
+class Variants:
+    def standard(self, X, y, epochs):
+        w = np.zeros(X.shape[1] + 1)
+        for x, label in [*zip(np.c_[X, np.ones(len(X))], y)] * epochs:
+            if label * (w @ x) <= 0:
+                w += label * x
+        return w
+    def tell(self, w): print(w)
+"""
+
+
+def test_a_method_is_found_by_its_updates_or_asked_for(cli):
+    assert checked(cli, SEVERAL).status == 0
+    other = SEVERAL.partition("Variants:\n")[2].replace("standard", "other").replace("+=", "-=")
+    assert "mine.py:Variants.other" in checked(cli, SEVERAL + other).report["report"]
+    names = "standard", "other", "gone"
+    assert [cli(f"check mine.py:Variants.{name}").status for name in names] == [0, 1, 2]
+
+
 def test_a_missing_library_is_no_fault_of_the_code(cli):
     done = checked(cli, RIGHT.replace("import numpy", "import not_installed"))
     assert done.report["verdict"] == "unchecked" and "not_installed" in done.report["report"]

@@ -208,9 +208,33 @@ class TwoInputs:
         self.w1, self.w2, self.w0 = lists(X, y, epochs)
 
 
+def oddly_named_rate(X, y, speed=3):
+    z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+    while (z @ w <= 0).any():
+        for row in z:
+            if w @ row <= 0:
+                w = w + speed * row
+    return w
+
+
+def with_a_history(X, y, epochs):
+    return [np.array(lists(X, y, done)) for done in (0, epochs // 2, epochs)], [4, 1, 0]
+
+
+def in_batches(X, y):
+    z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+    while (wrong := z @ w <= 0).any():
+        w = w + z[wrong].sum(axis=0)
+    return w
+
+
 @pytest.mark.parametrize(
     ("code", "keywords"),
     [
+        (oddly_named_rate, {"rate": 0.5}),
+        (with_a_history, {}),
+        (in_batches, {"allow": "batch"}),
+        (lambda X, y, epochs, n_outputs: n_outputs * lists(X, y, epochs), {}),
         (on_lists, {}),
         (on_pairs, {}),
         (on_columns, {}),
@@ -323,6 +347,49 @@ def test_an_average_that_cannot_be_followed_never_passes(train):
 @pytest.mark.parametrize("train", [lambda X, y: lists(X, y, 200), limits_updates, UntilDone])
 def test_a_run_that_always_converges_does_not_pass_as_the_pocket(train):
     assert check(train, predictor="pocket").verdict == "unchecked"
+
+
+def of_width(inputs, bias=True, form=lambda X, y: (X, y)):
+    def train(data, labels, epochs):
+        X, y = form(data, labels)
+        w = np.zeros(inputs + bias)
+        for z in [*(y[:, None] * np.c_[X, np.ones((len(X), int(bias)))])] * epochs:
+            w = appended_step(w, z, 1)
+        return w
+
+    return train
+
+
+@pytest.mark.parametrize(
+    ("code", "keywords"),
+    [
+        (of_width(2), "init=[0, 0, 0]"),
+        (of_width(4), "init=[0, 0, 0, 0, 0]"),
+        (of_width(3, form=lambda X, y: (X, y[:, 0])), "init=[0, 0, 0, 0]"),
+        (TwoInputs, "init=[0, 0, 0]"),
+    ],
+)
+def test_code_for_one_number_of_inputs_is_told_its_keyword(code, keywords):
+    result = check(code)
+    assert not result and f"add {keywords} to check" in said(result)
+    assert eval(f"check(code, {keywords})")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda X, y, epochs: lists(X.reshape(len(X), 1), y, epochs),
+        lambda X, y, epochs: lists(X, y, epochs) if y[0] != y[1] else 1 / 0,
+    ],
+)
+def test_other_errors_are_not_blamed_on_the_number_of_inputs(code):
+    result = check(code)
+    assert result.verdict == "error" and "inputs only" not in said(result)
+
+
+def test_a_shuffled_run_with_a_built_in_limit_is_incomplete():
+    result = check(lambda X, y: shuffled(KEPT["last"])(X, y, 10), order="shuffle")
+    assert result.verdict == "incomplete" and "stop too soon" in said(result)
 
 
 def test_a_pass_that_began_as_a_guess_shows_the_call():
