@@ -162,7 +162,9 @@ class Requirements:
     def _failed(self, train: Trainer, failure: CallFailed) -> tuple[CheckResult, bool]:
         what, is_a_name = f"{failure.what}.", failure.error in ("NameError", "UnboundLocalError")
         if failure.error == "NameError" and (not_run := train.facts.get("not_run")):
-            return result("unchecked", printable(str(not_run[0]))), True
+            advice = "Add --python with the path of a Python that has it."
+            why = printable(str(not_run[0]))
+            return result("unchecked", f"{why} {advice}" if "No module" in why else why), True
         missing = failure.what.partition("NameError: name '")[2].partition("'")[0]
         if missing in train.facts.get("in_script", []):
             why = (

@@ -92,6 +92,9 @@ class Signatures:
                     "epochs": self.uses.repeats_a_loop(p.name),
                     "rate": not fits(_DATA, p.name) and self.uses.scales_updates(p.name),
                 }
+                if self.uses.sizes_the_weights(p.name) and not self.takes("inputs"):
+                    self.roles[stage][p.name] = "inputs"
+                    continue
                 for role in ("epochs", "rate"):
                     pattern = "|".join(ARGUMENTS[role])
                     is_stored = any(fits(pattern, name) for name in self.uses.other_names(p.name))
@@ -135,7 +138,7 @@ class Signatures:
 
     def _place_the_rest(self) -> None:
         sizes = [p.name for p in self._free(0) if self.is_a_class or is_required(p)]
-        if name := best_name([INPUTS], sizes):
+        if not self.takes("inputs") and (name := best_name([INPUTS], sizes)):
             self.roles[0][name] = "inputs"
         for stage in range(len(self.stages)):
             for p in filter(is_required, self._free(stage)):

@@ -59,15 +59,27 @@ class Uses:
     def has_an_update_loop(self) -> bool:
         return any(map(is_an_update_loop, self._nodes))
 
+    def sizes_the_weights(self, name: str) -> bool:
+        """As k does in w = np.zeros(k + 1)."""
+        pattern = rf"(zeros|ones|rand\w*|range)\(\(?(1 \+ )?(self\.)?{name}( \+ 1)?[,)]"
+        return any(
+            _names_weights(node.targets[0]) and re.search(pattern, ast.unparse(node.value))
+            for node in self._nodes
+            if isinstance(node, ast.Assign)
+        )
+
     def limits_updates(self, name: str) -> bool:
-        """Whether it is compared with a counter that grows only under some condition."""
-        counters = {
-            ast.unparse(node.target)
-            for test in self._nodes
-            if isinstance(test, ast.If)
-            for node in test.body
-            if isinstance(node, ast.AugAssign)
-        }
+        """Whether it is compared with a counter that grows beside some change, and only then.
+
+        A counter that is set back, or that grows alone, is more likely a test for stopping early.
+        """
+        counters: set[str] = set()
+        for test in (node for node in self._nodes if isinstance(node, ast.If)):
+            if len(done := [node for node in test.body if not isinstance(node, ast.If)]) > 1:
+                counters |= {ast.unparse(n.target) for n in done if isinstance(n, ast.AugAssign)}
+        loops = (node for node in self._nodes if isinstance(node, ast.For | ast.While))
+        in_loops = (node for loop in loops for node in ast.walk(loop))
+        counters -= {ast.unparse(n.targets[0]) for n in in_loops if isinstance(n, ast.Assign)}
         comparisons = (node for node in self._nodes if isinstance(node, ast.Compare))
         sides = ({*map(ast.unparse, [node.left, *node.comparators])} for node in comparisons)
         return any(both & counters and both & {name, f"self.{name}"} for both in sides)

@@ -157,6 +157,7 @@ def test_a_method_is_found_by_its_updates_or_asked_for(cli):
 def test_a_missing_library_is_no_fault_of_the_code(cli):
     done = checked(cli, RIGHT.replace("import numpy", "import not_installed"))
     assert done.report["verdict"] == "unchecked" and "not_installed" in done.report["report"]
+    assert "--python" in done.report["report"]
 
 
 @pytest.mark.parametrize(

@@ -187,6 +187,11 @@ class BuildsItsWeights(UntilDone):
         self.w = np.array([*self.w, 0.0])
 
 
+class OddlySized(UntilDone):
+    def __init__(self, k=9):
+        self.w = np.zeros(k + 1)
+
+
 class OddlyNamed:
     def adjust(self, X, y, n_iter, verbose):
         *self.pesos, self.bias_weight = lists(X, y, n_iter)
@@ -249,6 +254,7 @@ def in_batches(X, y):
         (random_until_done, {}),
         (TrainsAtOnce, {}),
         (OddlyNamed, {}),
+        (OddlySized, {}),
         (TakesItsStep, {}),
         (TwoInputs, {"init": [0, 0, 0]}),
         (lambda X, y, c, epochs: with_a_rate(X, y, c, epochs), {}),
@@ -480,6 +486,21 @@ def test_a_count_that_is_raised_to_a_minimum_is_no_limit_on_updates():
         while done < n_iter:
             done += 1
         return lists(X, y, done)
+
+    assert not check(train)
+
+
+def test_a_limit_on_epochs_without_progress_is_not_raised_to_hide_an_early_stop():
+    def train(X, y, rounds=3):
+        z, w, idle = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1), 0
+        while idle < rounds and (wrong := (z @ w <= 0).sum()):
+            w = train_one_epoch(w, z, np.ones(len(z)))
+            if (z @ w <= 0).sum() >= wrong:
+                idle += 1
+                print("no better")
+            else:
+                idle = 0
+        return w
 
     assert not check(train)
 
