@@ -74,16 +74,16 @@ def _endings(
         followed += len(going)
         if (followed if reading.has_random_order else len(going)) > _MOST_FOLLOWED:
             return None
+        before = set(map(_key, going))
         due = [program.due(moment) for moment in going]
         if not hypothesis.resets:
             ended += [moment for moment, (surely, _) in zip(going, due) if not surely.any()]
             going = [moment for moment, (_, maybe) in zip(going, due) if maybe.any()]
-        before = going
         going = _distinct(_epoch(program, going, order))
-        if [_key(moment) for moment in going] == [_key(moment) for moment in before]:
+        if set(map(_key, going)) == before:
             break  # every later epoch would end here too
     else:
-        may_be_slow = epochs is None and not hypothesis.bugs  # as a batch can be
+        may_be_slow |= epochs is None and not (hypothesis.bugs or ended)  # as a batch can be
     if may_be_slow and going:
         return None
     return _distinct(ended if epochs is None else ended + going)

@@ -41,7 +41,7 @@ WEIGHTS = (
 )
 BIAS = (
     r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",
-    r"(\w+_)?(b|bias|biases|intercept|(w|theta|beta)_?0|sesgo)(_init|_start|_term)?",
+    r"(\w+_)?(b|bias|biases|intercept|(w|theta|beta)_?0|sesgo|vies|biais)(_init|_start|_term)?",
     r"threshold|theta|offset|umbral|limiar",
 )
 LABELS = (
@@ -59,8 +59,9 @@ INPUTS = (
 EXTRAS = {
     "rows": r"(n|num)_?(samples|rows|points|examples)",
     "one": r"(n|num|number|no)_?(of_)?outputs?|outputs?_?(size|dim|num)",
-    "activation": r"\w*(activat|ativa|act_?f|step_?f|transfer)\w*",
+    "activation": r"\w*(activa[tc]|ativa|act_?f|step_?f|transfer)\w*",
     "no": r"(is_|do_)?(verbose|debug|plot|show|print|draw|visuali)\w*",
+    "text": r"name|title",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
     "y": LABELS,
     "X": TABLE,

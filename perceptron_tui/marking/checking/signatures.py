@@ -137,6 +137,9 @@ class Signatures:
         return unit
 
     def _place_the_rest(self) -> None:
+        for p in self._free(0):  # a constructor may take the data only to see their size
+            if (role := self.roles[-1].get(p.name)) in ("X", "y", "table"):
+                self.roles[0][p.name] = role
         sizes = [p.name for p in self._free(0) if self.is_a_class or is_required(p)]
         if not self.takes("inputs") and (name := best_name([INPUTS], sizes)):
             self.roles[0][name] = "inputs"

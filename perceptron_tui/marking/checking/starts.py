@@ -42,12 +42,17 @@ def _at_no_epochs(train: Trainer, case: Case) -> Floats:
 
 
 def _with_no_update(train: Trainer, case: Case) -> Floats:
-    """Two opposite points far from 0 need none with one choice of labels, however far they are."""
-    pair, unmoved = _FAR * np.outer([1, -1], np.exp(-np.arange(case.inputs))), []
-    for labels in np.array([[1.0, -1.0], [-1.0, 1.0]]):
-        short = replace(case, labels=labels, epochs=case.epochs and 1)
-        near, far = (train(replace(short, points=k * pair)) for k in (1, 2))
-        unmoved += [near] * np.array_equal(near, far)
+    """Two points far from 0 need none with one choice of labels, however far they are."""
+    point = _FAR * np.exp(-np.arange(case.inputs))
+    # Opposite points tell the start by its weights. If those are 0, the bias gives one class.
+    for factors in np.array([[1.0, -1.0], [1.0, 2.0]]):
+        pair, unmoved = np.outer(factors, point), []
+        for labels in (np.sign(factors), -np.sign(factors)):
+            short = replace(case, labels=labels, epochs=case.epochs and 1)
+            near, far = (train(replace(short, points=k * pair)) for k in (1, 2))
+            unmoved += [near] * np.array_equal(near, far)
+        if unmoved:
+            break
     return unmoved[0] if len(unmoved) == 1 else case.start
 
 
@@ -55,20 +60,21 @@ def fixed_inputs(ways: list[Trainer], setup: Setup) -> tuple[Trainer, CallFailed
     """A way to call it that works with only some numbers of inputs, and a call that shows it."""
     biases = dict.fromkeys([setup.no_bias, True]) if setup.init == "zero" else ()
     for train, no_bias in product(ways, biases):
-        quick, failures = train.on_trial(), []
+        quick, failures, was_stopped = train.on_trial(), [], False
         for case in _of_each_width(no_bias):
             try:
                 quick(case)
             except CallFailed as failure:
-                if failure.was_stopped:
-                    return None
+                if was_stopped := failure.was_stopped:
+                    break
                 failures.append(failure)
         # Code that works with only one input has more likely mistaken * for @.
         if works := sorted(quick.inputs_handled - {1}):
             failed = {failure.case.inputs for failure in failures if failure.case}
             if failed and failed.isdisjoint(quick.inputs_handled):  # or else the data decide
                 return quick, _with_advice(failures[0], works[0], setup)
-            return None
+        if works or was_stopped:
+            break
     return None
 
 

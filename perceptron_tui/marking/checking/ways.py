@@ -64,7 +64,9 @@ def ways_to_call(code: Signatures) -> list[Way]:
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
-        written = {"zero": "0", "one": "1", "no": "False"} | form | made_up | counted
+        written = (
+            {"zero": "0", "one": "1", "text": '"mine"', "no": "False"} | form | made_up | counted
+        )
         invents = bool(made_up) or form.get("y") in _candidates(code).values()
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways

@@ -187,6 +187,18 @@ class BuildsItsWeights(UntilDone):
         self.w = np.array([*self.w, 0.0])
 
 
+class SizedByItsData(UntilDone):
+    def __init__(self, inputs, targets, name):
+        UntilDone.__init__(self, inputs.shape[1])
+
+    def fit(self, inputs, targets):
+        UntilDone.fit(self, inputs, targets)
+
+
+def with_a_random_bias(X, y):
+    return pla(np.append(0 * X[0], np.random.uniform(-1, 1)), np.c_[X, np.ones(len(X))], y)
+
+
 class OddlySized(UntilDone):
     def __init__(self, k=9):
         self.w = np.zeros(k + 1)
@@ -255,6 +267,8 @@ def in_batches(X, y):
         (TrainsAtOnce, {}),
         (OddlyNamed, {}),
         (OddlySized, {}),
+        (SizedByItsData, {}),
+        (with_a_random_bias, {}),
         (TakesItsStep, {}),
         (TwoInputs, {"init": [0, 0, 0]}),
         (lambda X, y, c, epochs: with_a_rate(X, y, c, epochs), {}),
