@@ -28,6 +28,7 @@ _EXAMPLES = [
     "check lab.zip --sandbox none --roster roster.csv",
 ]
 _COMMON = "--labels --rate --order --predictor --command --sandbox --roster --gradebook --json"
+_NAMED = r"(.+):(\w+(?:\.\w+)?)"  # as in mine.py:train, or mine.py:Perceptron.fit
 _SETUP = "rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "predictor", "seed"
 
 
@@ -59,11 +60,7 @@ def main(words: Sequence[str]) -> int:
         program = Command(sandbox + _words("--command", arguments.command))
         found = with_spinner(lambda: exercise.check(program), "Checking")
         return _report(arguments, CheckedCode("", found), exercise)
-    named = (
-        None
-        if os.path.exists(arguments.file)
-        else re.fullmatch(r"(.+):(\w+(?:\.\w+)?)", arguments.file)
-    )
+    named = None if os.path.exists(arguments.file) else re.fullmatch(_NAMED, arguments.file)
     path, name = named.groups() if named else (arguments.file, None)
     if not os.path.exists(path):
         raise InputError(f"There is no file or folder {path}. Check the name.")

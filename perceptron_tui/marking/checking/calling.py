@@ -146,7 +146,8 @@ class Trainer:
     def failure(self, reply: Message, case: Case | None, seconds: float) -> CallFailed:
         where = [f"  {_text(line, 150).rstrip(': ')}" for line in reply.get("where", []) if line]
         if "unclear" in reply:
-            return CallFailed(case, _text(reply["unclear"]).rstrip("."), is_unclear=True)
+            advice = list(map(_text, reply.get("advice", [])))
+            return CallFailed(case, _text(reply["unclear"]).rstrip("."), advice, is_unclear=True)
         if "returned" in reply:
             what = f"{self.name} returned {_text(reply['returned'])}"
             return CallFailed(case, what, [self._what_to_return])

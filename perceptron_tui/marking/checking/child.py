@@ -90,13 +90,14 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
         if not callable(target := getattr(module, program["name"], None)):
             raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
         if (method := program["method"]) and not callable(getattr(target, method, None)):
-            raise Unclear(f"{program['name']} has no method called {method}.")
+            missing = f"{program['name']} has no method called {method}"
+            return None, {"unclear": missing, "advice": ["Check the name."]}
         shape = TrainingCode(target, program["is_a_guess"], method)
         common = {"not_run": failed[:1], "notes": notes, "in_script": program["in_script"]}
         return shape, {"ways": [way | common for way in shape.facts()["ways"]]}
     except SeveralMethods as doubt:
         example = f"{file}:{program['name']}.{doubt.example}"
-        return None, {"unclear": f"{doubt} Name one, as in {example}."}
+        return None, {"unclear": str(doubt), "advice": [f"Name one, as in {example}."]}
     except Unclear as doubt:
         return None, {"unclear": str(doubt)}
     except TookTooLong as error:

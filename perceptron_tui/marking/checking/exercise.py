@@ -167,11 +167,9 @@ class Requirements:
             return result("unchecked", f"{why} {advice}" if "No module" in why else why), True
         missing = failure.what.partition("NameError: name '")[2].partition("'")[0]
         if missing in train.facts.get("in_script", []):
-            why = (
-                f"{train.name} uses {missing}, which is set by a part of the file that is not run."
-            )
+            why = f"{train.name} uses {missing}, from a part of the file that is not run."
             return result("unchecked", f"{why} Make it use only its arguments."), True
-        if failure.is_unclear and failure.was_stopped:
+        if failure.is_unclear and failure.advice:
             return result("unchecked", " ".join([what, *failure.advice])), True
         if failure.is_unclear:
             return needs_an_adapter(what, failure.keyword), False

@@ -218,7 +218,7 @@ def _call(train: Trainer, case: Case) -> list[str]:
     call = printable(str(facts.get("call", "")))
     for role in ("epochs", "rate", "inputs", "rows", "seed", "shuffle"):
         call = call.replace(f"{{{role}}}", str(request[role]))
-    if case.epochs:
+    if case.epochs and train.takes_epochs:
         each = {"row": "on each row, for ", "epoch": "again and again, for "}
         call += f"  # {each.get(facts.get('unit', ''), '')}{count(case.epochs, 'epoch')}"
     if len(case) > MOST_ROWS:

@@ -131,14 +131,28 @@ def _factors(node: ast.AST) -> list[ast.expr]:
 
 def without_drawing(tree: ast.Module) -> ast.Module:
     """A plot is slow, and often needs two inputs or a folder. One that may change things stays."""
-    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-    kept = {node.name for node in functions if any(map(_changes_something, ast.walk(node)))}
+    kept = _functions_that_change_things(tree)
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             name = ast.unparse(node.value.func)
             if fits(DRAWS, name) and name.rpartition(".")[2] not in kept:
                 node.value = ast.copy_location(ast.Constant(None), node.value)
     return tree
+
+
+def _functions_that_change_things(tree: ast.Module) -> set[str]:
+    """They do so themselves, or call another that does."""
+    functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
+    found = {"shuffle", *(f.name for f in functions if any(map(_changes_something, ast.walk(f))))}
+    calls = [
+        (function.name, ast.unparse(node.func).rpartition(".")[2])
+        for function in functions
+        for node in ast.walk(function)
+        if isinstance(node, ast.Call)
+    ]
+    while callers := {caller for caller, called in calls if called in found} - found:
+        found |= callers
+    return found
 
 
 def _changes_something(node: ast.AST) -> bool:

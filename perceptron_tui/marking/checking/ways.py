@@ -41,6 +41,7 @@ _RARE_FORMS = {
 }
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
 _COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
+_CONSTANTS = {"zero": "0", "one": "1", "text": '"mine"', "no": "False"}
 _BY_ROW = "it takes a row at a time"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
@@ -64,9 +65,7 @@ def ways_to_call(code: Signatures) -> list[Way]:
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
-        written = (
-            {"zero": "0", "one": "1", "text": '"mine"', "no": "False"} | form | made_up | counted
-        )
+        written = _CONSTANTS | form | made_up | counted
         invents = bool(made_up) or form.get("y") in _candidates(code).values()
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways

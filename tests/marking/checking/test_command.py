@@ -116,6 +116,7 @@ def with_a_call(call, definition=""):
         (with_a_call("draw_line(w)", "def draw_line(w): print(w[1] / w[9])"), "match"),
         (with_a_call("draw_line(w)", "def draw_line(w): w *= w"), "unexplained"),
         (with_a_call("draw_line(w)", "def draw_line(w): w[0] = 1 + w[0] ** 2"), "unexplained"),
+        (with_a_call("draw(w)", "def draw(w): tidy(w)\ndef tidy(w): w *= w"), "unexplained"),
         (with_a_call("print(len(rows))", "for rows in [[]]: pass"), "unchecked"),
         (with_a_call("print(len(rows))"), "error"),
     ],
