@@ -83,14 +83,19 @@ def fits(pattern: str, name: str) -> bool:
     return any(re.fullmatch(pattern, form) for form in (name, name.lower().strip("_")))
 
 
-def best_name(patterns: Sequence[str], names: Sequence[str]) -> str | None:
+def best_names(patterns: Sequence[str], names: Sequence[str]) -> list[str]:
+    """Those that fit the first pattern that any of them fits."""
     for pattern in patterns:
-        found = [name for name in names if fits(pattern, name)]
-        if len(found) > 1:
-            raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
-        if found:
-            return found[0]
-    return None
+        if found := [name for name in names if fits(pattern, name)]:
+            return found
+    return []
+
+
+def best_name(patterns: Sequence[str], names: Sequence[str]) -> str | None:
+    found = best_names(patterns, names)
+    if len(found) > 1:
+        raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
+    return found[0] if found else None
 
 
 def flattened(value: Any) -> Any:

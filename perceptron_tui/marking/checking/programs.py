@@ -55,7 +55,7 @@ class SourceFile:
 def read_program(file: str, text: str, name: str | None) -> SourceFile:
     source = _notebook_code(file, text) if file.lower().endswith(".ipynb") else text
     try:
-        body = _parsed(source)
+        body = without_drawing(_parsed(source)).body
     except _UNREADABLE as error:
         line = f", line {error.lineno}" if isinstance(error, SyntaxError) and error.lineno else ""
         raise NotPython(
@@ -85,10 +85,10 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
     )
 
 
-def _parsed(source: str) -> list[ast.stmt]:
+def _parsed(source: str) -> ast.Module:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return without_drawing(ast.parse(source)).body
+        return ast.parse(source)
 
 
 def _notebook_code(file: str, text: str) -> str:
@@ -132,9 +132,10 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     for pattern in _FUNCTIONS:
         named = [name for name in functions if fits(pattern, name)]
         if pattern == _FUNCTIONS[-1]:  # no name tells, but the text may
-            updating = [s.name for s in body if isinstance(s, Definition) and _updates(s)]
-            classes = [s.name for s in body if isinstance(s, ast.ClassDef) and _updates(s)]
-            named = [name for name in named if name in updating or not updating]
+            updating = [s for s in body if isinstance(s, Definition) and _updates(s)]
+            classes = [s.name for s in updating if isinstance(s, ast.ClassDef)]
+            if updating:
+                named = [name for name in named if any(s.name == name for s in updating)]
         found = list(dict.fromkeys([*classes, *named]))
         calls = {name: _globals_of(functions[name]) - {name} for name in named}
         if whole := [*classes, *(name for name in named if _makes_a_whole_run(functions[name]))]:

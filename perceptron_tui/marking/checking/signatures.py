@@ -20,6 +20,7 @@ from perceptron_tui.marking.checking.names import (
     SeveralMethods,
     Unclear,
     best_name,
+    best_names,
     fits,
 )
 from perceptron_tui.marking.checking.uses import Uses, functions_of
@@ -63,8 +64,7 @@ class Signatures:
             if inspect.isroutine(member) and name[0] != "_" and not fits(HELPERS, name)
         ]
         in_constructor = _uses(members["__init__"])
-        named = next(filter(None, ([m for m in methods if fits(p, m)] for p in METHODS)), [])
-        if named:
+        if named := best_names(METHODS, methods):
             method = self._only(named)
             takes_data = len(list(filter(is_required, parameters_of(self.target)))) > 1
             return "" if takes_data and method in in_constructor else method
@@ -88,18 +88,19 @@ class Signatures:
     def _place_by_use(self) -> None:
         for stage in range(len(self.stages)):
             for p in self._free(stage):
-                is_used = {
-                    "epochs": self.uses.repeats_a_loop(p.name),
-                    "rate": not fits(_DATA, p.name) and self.uses.scales_updates(p.name),
-                }
-                if self.uses.sizes_the_weights(p.name) and not self.takes("inputs"):
+                if not self.takes("inputs") and self.uses.sizes_the_weights(p.name):
                     self.roles[stage][p.name] = "inputs"
                     continue
                 for role in ("epochs", "rate"):
-                    pattern = "|".join(ARGUMENTS[role])
-                    is_stored = any(fits(pattern, name) for name in self.uses.other_names(p.name))
-                    if (is_stored or is_used[role]) and not self.takes(role):
+                    if not self.takes(role) and self._is_used_as(role, p.name):
                         self.roles[stage][p.name] = role
+
+    def _is_used_as(self, role: str, name: str) -> bool:
+        if best_names(ARGUMENTS[role], self.uses.other_names(name)):
+            return True
+        if role == "epochs":
+            return self.uses.repeats_a_loop(name)
+        return not fits(_DATA, name) and self.uses.scales_updates(name)
 
     def _place_the_data(self) -> str:
         """They are the first arguments with no other role. Gives the name of the points."""
