@@ -29,7 +29,10 @@ _EXAMPLES = [
 ]
 _COMMON = "--labels --rate --order --predictor --command --sandbox --roster --gradebook --json"
 _NAMED = r"(.+):(\w+(?:\.\w+)?)"  # as in mine.py:train, or mine.py:Perceptron.fit
-_SETUP = "rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "predictor", "seed"
+_SETUP = (
+    *("rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "max_epochs"),
+    *("predictor", "seed"),
+)
 
 
 def main(words: Sequence[str]) -> int:

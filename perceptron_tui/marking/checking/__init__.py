@@ -26,6 +26,7 @@ def check(
     no_bias: bool = False,
     update_margin: float = 0.0,
     batch: bool = False,
+    max_epochs: int | None = None,
     predictor: str = "last",
     labels: Sequence[Any] = (-1, 1),
     allow: str | Iterable[str] = DEFAULT_ALLOWED,
@@ -59,6 +60,7 @@ def check(
                 "check takes a function or a class, as in check(train). It calls that itself."
             )
         given["init"] = init if isinstance(init, str) else init_as_text(init)
+        given |= {} if max_epochs is None else {"max_epochs": max_epochs}
         setup = Setup(**{name: OPTIONS[name].read(value) for name, value in given.items()})
         exercise = Requirements(setup, predictor, labels, allowed_causes(allow or ()), timeout)
         try:

@@ -63,7 +63,11 @@ class Case:
     @cached_property
     def problem(self) -> Problem:
         dataset = Dataset("X", self.points, self.labels, numbered_columns(self.inputs))
-        return Problem(replace(self.setup, order="cyclic"), Source(dataset))
+        return Problem(replace(self.setup, order="cyclic", max_epochs=None), Source(dataset))
+
+    def for_the_stated_epochs(self) -> "Case":
+        epochs = self.setup.max_epochs or 0
+        return replace(self, epochs=epochs, is_long=self.is_long and epochs >= (self.epochs or 0))
 
     def without_rows(self, first: int, stop: int) -> "Case":
         keep = np.r_[:first, stop : len(self)]
@@ -76,6 +80,9 @@ def cases_for(setup: Setup, takes_epochs: bool, predictor: str = "last") -> list
     cases = [replace(case, seed=seed, predictor=predictor) for seed, case in drawn]
     if takes_epochs:
         return cases
+    # A large number is followed only on the hard cases, as a bug would never converge.
+    if setup.max_epochs and (setup.max_epochs <= MOST_EPOCHS or predictor == "averaged"):
+        return [case.for_the_stated_epochs() for case in cases]
     # From another start, or with an update margin, a few of them take far longer.
     quick = [case for case in cases if converged_run(case, setup, 2 * MOST_EPOCHS)]
     if len(quick) < _FEWEST_CASES:

@@ -20,7 +20,7 @@ from perceptron_tui.marking.checking.judging import (
     plain_readings,
     predictor_that_fits,
 )
-from perceptron_tui.marking.checking.report import error_report, hint, report
+from perceptron_tui.marking.checking.report import error_report, hint, how_to_state_epochs, report
 from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter, result
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.checking.starts import fixed_inputs
@@ -32,6 +32,7 @@ _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
 _GAVE_WEIGHTS = 2  # a call gets to 0 if it raises, and to 1 if it returns something else
 _MOST_STOPS = 3
+_MOST_EPOCHS = 10_000
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ class Requirements:
                 f"{setting('tie', setup.tie)} cannot learn two classes from zero. "
                 "Use mistake, positive or negative."
             )
+        if setup.max_epochs is not None and not 0 < setup.max_epochs <= _MOST_EPOCHS:
+            raise InputError(f"For check, {flag('max_epochs')} takes 1 to {_MOST_EPOCHS:,}.")
         if self.predictor not in PREDICTORS:
             raise InputError(f"For check, {flag('predictor')} takes {listing(PREDICTORS, 'or')}.")
         if self.predictor != "last" and setup.batch:
@@ -121,7 +124,9 @@ class Requirements:
     def _checked(self, train: Trainer) -> tuple[CheckResult, bool]:
         """Also whether that is final, so that no other way of calling it need be tried."""
         if not train.takes_epochs and (why := self._why_epochs_are_needed()):
-            return needs_an_adapter(f"{train.name} takes no number of epochs, and {why}."), False
+            advice = how_to_state_epochs(train, self.setup) * (self.setup.order == "cyclic")
+            doubt = f"{train.name} takes no number of epochs, and {why}."
+            return needs_an_adapter(doubt, advice), False
         try:
             returns = self._returns(train)
             found = judge(returns)
@@ -133,7 +138,8 @@ class Requirements:
         if train.not_returned:
             found = replace(found, verdict="convention", causes=(*found.causes, "not-returned"))
         if found.fault and found.reading and train.facts.get("may_miscount"):
-            return _on_a_guess(train, f"it {found.fault.partition('.')[0]}"), False
+            outcome = f"it {found.fault.partition('.')[0]}"
+            return _on_a_guess(train, outcome, how_to_state_epochs(train, self.setup)), False
         if is_right and train.facts.get("unit") == "steps" and train.facts["says_epochs"]:
             fault = "takes only one step for each epoch. Its updates are right"
             found = Judgement("incomplete", fault=fault)
@@ -153,10 +159,10 @@ class Requirements:
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
 
     def _why_epochs_are_needed(self) -> str:
-        if self.predictor == "pocket":
+        if self.predictor == "pocket" and not self.setup.max_epochs:
             return "a pocket differs from the last weights only in a run that is stopped early"
-        if self.predictor == "averaged" and self.setup.order != "cyclic":
-            return "in a random order an average can be followed only for a few"
+        if self.predictor != "last" and self.setup.order != "cyclic":
+            return f"in this order the {self.predictor} weights can be followed only for a few"
         return ""
 
     def _failed(self, train: Trainer, failure: CallFailed) -> tuple[CheckResult, bool]:

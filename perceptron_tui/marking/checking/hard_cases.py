@@ -19,6 +19,7 @@ from perceptron_tui.support import Floats
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
 _CROWD = 225  # rows of each class
 _POCKET_RUNS = 100
+_MOST_STEPS = 50_000  # that are followed on data that may never converge
 _UNIT = 1 / 64  # fine enough for ties to be rare, and coarse enough for float32
 
 
@@ -27,13 +28,14 @@ def hard_cases(
     setup: Setup, takes_epochs: bool, takes_rate: bool, predictor: str
 ) -> list[list[Case]]:
     drawing = _HardDrawing(replace(setup, seed=setup.seed ^ 1))
+    is_limited = takes_epochs or bool(setup.max_epochs)
     groups = {
         "at another learning rate": drawing.other_rates() if takes_rate else [],
-        "on numbers with many decimals": drawing.decimals(),
+        "on numbers with many decimals": drawing.decimals(takes_epochs),
         "on large numbers": drawing.large_numbers(),
-        "on points that no line separates": drawing.inseparable(predictor) if takes_epochs else [],
+        "on points that no line separates": drawing.inseparable(predictor) if is_limited else [],
         "on hundreds of rows": drawing.many_rows(),
-        "over hundreds of epochs": drawing.many_epochs() if takes_epochs else [],
+        "over hundreds of epochs": drawing.many_epochs() if is_limited else [],
     }
     found = []
     for about, drawn in groups.items():
@@ -41,10 +43,15 @@ def hard_cases(
             replace(case, setup=setup, seed=seed, predictor=predictor, about=about)
             for seed, case in enumerate(drawn)
         ]
-        if not takes_epochs:
-            cases = [replace(c, epochs=None) for c in cases if converged_run(c, setup, MOST_EPOCHS)]
-        found.append(cases)
+        found.append(cases if takes_epochs else [*filter(None, map(_for_its_own_epochs, cases))])
     return found
+
+
+def _for_its_own_epochs(case: Case) -> Case | None:
+    if 0 < len(case) * (case.setup.max_epochs or 0) <= _MOST_STEPS:
+        return case.for_the_stated_epochs()
+    converges = converged_run(case, case.setup, min(case.setup.max_epochs or _MANY, MOST_EPOCHS))
+    return replace(case, epochs=None) if converges else None
 
 
 class _HardDrawing(Drawing):
@@ -53,12 +60,13 @@ class _HardDrawing(Drawing):
             yield replace(self.draw(TINY_ROWS, 2, 3, most_epochs=8)[0], rate_factor=factor)
         yield replace(self.draw(12, 3, 5, 1 / 8, 24)[0], rate_factor=1 / 4)
 
-    def decimals(self) -> Iterator[Case]:
+    def decimals(self, takes_epochs: bool) -> Iterator[Case]:
         """Rounding at each update adds up, and small inputs feel it most."""
         for rows, epochs in [(TINY_ROWS, 3), (16, 12)] * 2:
             case = self.draw(rows, 3, epochs, 1e-6, 10**6)[0]
             yield replace(case, points=case.points.round(6))
-        yield replace(self._noisy(12, 2, 15), points=self._points(12, 2).round(6) / 10)
+        noisy = replace(self._noisy(12, 2, 15), points=self._points(12, 2).round(6) / 10)
+        yield from [noisy] * takes_epochs  # or else other epochs would be blamed on the decimals
 
     def large_numbers(self) -> Iterator[Case]:
         for rows in (3, TINY_ROWS, 8):

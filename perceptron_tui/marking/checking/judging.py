@@ -106,7 +106,7 @@ def predictor_that_fits(returns: Returns) -> str | None:
     """Whether it would be right as the last weights, the pocket or their average."""
     others = [name for name in PREDICTORS if name != returns.predictor]
     for name in () if returns.setup.batch else others:
-        if name == "pocket" and not returns.train.takes_epochs:
+        if name == "pocket" and returns.cases[0].epochs is None:
             continue  # its runs all converge, and then the last weights are the pocket too
         readings = plain_readings(returns, returns.setup.order)
         if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
@@ -132,7 +132,7 @@ def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
     def forms(base: Hypothesis) -> Iterator[Hypothesis]:
         yield from variants(base, problem, _THRESHOLDS)
         yield from (base._replace(batch=True, batch_mean=of) for of in ("mistakes", "rows"))
-        if returns.predictor == "pocket":
+        if returns.predictor == "pocket" and {case.epochs for case in returns.cases} != {1}:
             yield base._replace(pockets_by_epoch=True)
 
     return returns.readings(order, forms)
@@ -158,7 +158,7 @@ def _can_happen(returns: Returns, reading: CodeReading) -> bool:
         return False  # no two orders would ever meet, so there are too many to follow
     fractions = next(case for case in returns.cases if case.has_fractions)
     forms: list[Hypothesis] = [reading.hypothesis._replace(any_order=reading.order != "cyclic")]
-    if not returns.train.takes_epochs:
+    if fractions.epochs is None:
         forms.append(reading.hypothesis._replace(printed="final"))
     return all(form.can_happen(fractions.problem) for form in forms)
 
@@ -180,7 +180,7 @@ def _known_bug(returns: Returns) -> Judgement | None:
 
 def _miscounted_epochs(returns: Returns) -> Judgement | None:
     for reading in _plain_first(returns):
-        for verdict, what, epochs_run in _ways_to_miscount(returns.train.takes_epochs):
+        for verdict, what, epochs_run in _ways_to_miscount(bool(returns.cases[0].epochs)):
             if returns.explain(reading, epochs_run):
                 fault = f"{what}. Its updates are right"
                 if reading.has_random_order and verdict == "incomplete":  # no count can be sure
@@ -194,15 +194,15 @@ def _plain_first(returns: Returns) -> list[CodeReading]:
     return sorted(readings, key=lambda reading: len(returns.causes(reading)))
 
 
-def _ways_to_miscount(takes_epochs: bool) -> Iterator[tuple[str, str, EpochsRun]]:
-    if takes_epochs:
+def _ways_to_miscount(is_limited: bool) -> Iterator[tuple[str, str, EpochsRun]]:
+    if is_limited:
         yield "incomplete", "runs one epoch too few", lambda asked: asked and asked - 1
         yield "unexplained", "runs one epoch too many", lambda asked: asked and asked + 1
         yield "unexplained", "trains to the end, whatever the epochs", lambda _: None
     for most in range(1, MOST_EPOCHS + 1):
         epochs = count(most, "epoch")
         yield "incomplete", f"stops after {epochs}", _at_most(most)
-        if takes_epochs and most > 1:
+        if is_limited and most > 1:
             yield "unexplained", f"runs {epochs}, however many are asked for", _always(most)
 
 

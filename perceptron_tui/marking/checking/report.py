@@ -24,7 +24,7 @@ from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, passes
 from perceptron_tui.marking.diagnose.sentences import meaning
 from perceptron_tui.setup.arguments import PROGRAM, option_words
 from perceptron_tui.setup.options import Setup
-from perceptron_tui.support import Floats, count, exact, listing, printable
+from perceptron_tui.support import Floats, count, exact, flag, listing, printable
 from perceptron_tui.support.shell import printing, shell_line
 
 _MOST_LISTED = 4
@@ -56,6 +56,12 @@ def hint(labels: tuple[Any, ...] | None, predictor: str | None) -> str:
     return f"If it is meant to be {' '.join(meant)}, add {to_add} to check."
 
 
+def how_to_state_epochs(train: Trainer, setup: Setup) -> str:
+    if train.takes_epochs or setup.max_epochs:
+        return ""
+    return f"If the exercise fixes the number of epochs, state it with {flag('max_epochs')}."
+
+
 def report(
     returns: Returns,
     found: Judgement,
@@ -75,6 +81,9 @@ def report(
         lines += said(f"It was called as {call}.", ascii=False)
     if name := returns.train.facts.get("activation_name"):
         lines += said(f"Its {printable(name)} was a step function from check, and not your own.")
+    is_stated = returns.setup.max_epochs and not returns.train.takes_epochs
+    if passed and is_stated and found.reading and found.reading.has_random_order:
+        lines += said("In a random order, the weights do not show the exact number of epochs.")
     for note in returns.train.facts.get("notes", []):
         lines += said(printable(str(note)))
     lines += _small_case(returns, shown) if shown else []
@@ -86,7 +95,8 @@ def _headline(returns: Returns, found: Judgement, passed: bool) -> str:
     kind = _KINDS[returns.predictor]
     if passed and found.reading and found.reading.has_random_order:
         differs = ", with the allowed differences below" if found.causes else ""
-        larger = "" if returns.predictor == "averaged" else ", and larger ones end separated"
+        must_end = returns.predictor != "averaged" and any(c.must_converge for c in returns.cases)
+        larger = ", and larger ones end separated" * must_end
         fit = f"On tiny data sets each result is one that some order gives{larger}."
         return f"{name} fits {kind}{differs}. {fit}"
     if passed:
@@ -149,6 +159,8 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
             "At w = 0 every score is 0, so a test of y·score < 0 is never true. If you have that "
             "test, use ≤ 0. Check too that the loop runs, and that you return what it updates."
         ]
+    if found.verdict == "incomplete":
+        return [how_to_state_epochs(returns.train, returns.setup)]
     if found.verdict != "convention" or found.reading is None:
         return []
     hypothesis, sentences = found.reading.hypothesis, []
@@ -218,7 +230,7 @@ def _call(train: Trainer, case: Case) -> list[str]:
     call = printable(str(facts.get("call", "")))
     for role in ("epochs", "rate", "inputs", "rows", "seed", "shuffle"):
         call = call.replace(f"{{{role}}}", str(request[role]))
-    if case.epochs and train.takes_epochs:
+    if case.epochs:
         each = {"row": "on each row, for ", "epoch": "again and again, for "}
         call += f"  # {each.get(facts.get('unit', ''), '')}{count(case.epochs, 'epoch')}"
     if len(case) > MOST_ROWS:

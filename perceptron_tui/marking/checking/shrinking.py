@@ -22,9 +22,10 @@ class Counterexample:
     expected: list[Floats]  # any would do; empty if the orders are too many to list
 
 
-def counterexample(returns: Returns, reading: CodeReading) -> Counterexample:
+def counterexample(returns: Returns, reading: CodeReading) -> Counterexample | None:
     failures = {case: w for case, w in returns.pairs if not returns.fits(reading, case, w)}
-
+    if not failures:  # the reading could not be followed
+        return None
     calls = itertools.count()
 
     def expected(case: Case) -> list[Floats]:
@@ -40,7 +41,7 @@ def counterexample(returns: Returns, reading: CodeReading) -> Counterexample:
         return True
 
     first = min(failures, key=lambda case: (len(expected(case)) != 1, _effort(case)))
-    case = _shrunk(first, still_fails)
+    case = _shrunk(first, still_fails, returns.train.takes_epochs)
     return Counterexample(case, failures[case], reading, expected(case))
 
 
@@ -50,16 +51,16 @@ def _effort(case: Case) -> int:
     return steps * (3 if case.has_fractions else 1) * (1 if case.inputs == 2 else 2)
 
 
-def _shrunk(case: Case, still_fails: Callable[[Case], bool]) -> Case:
+def _shrunk(case: Case, still_fails: Callable[[Case], bool], takes_epochs: bool) -> Case:
     with suppress(CallFailed):  # the case so far will do
-        while smaller := next(filter(still_fails, _smaller(case)), None):
+        while smaller := next(filter(still_fails, _smaller(case, takes_epochs)), None):
             case = smaller
     return case
 
 
-def _smaller(case: Case) -> Iterator[Case]:
+def _smaller(case: Case, takes_epochs: bool) -> Iterator[Case]:
     """Part of a separable set is still separable."""
-    if case.epochs and case.epochs > 1:
+    if takes_epochs and case.epochs and case.epochs > 1:
         for epochs in sorted({1, case.epochs // 2, case.epochs - 1}):
             yield replace(case, epochs=epochs, is_long=False)
     sizes = (

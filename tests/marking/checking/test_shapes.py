@@ -412,6 +412,31 @@ def test_a_shuffled_run_with_a_built_in_limit_is_incomplete():
     assert result.verdict == "incomplete" and "stop too soon" in said(result)
 
 
+@pytest.mark.parametrize("stated", [1, 10, 100])
+@pytest.mark.parametrize(
+    ("train", "kind"), [(lists, "last"), (pocket, "pocket"), (averaged, "averaged")]
+)
+def test_built_in_epochs_pass_only_if_they_are_the_stated_ones(train, kind, stated):
+    def passes(code, epochs):
+        return check(lambda X, y: code(X, y, epochs), max_epochs=stated, predictor=kind).passed
+
+    assert passes(train, stated) and not passes(train, stated // 10)
+    assert passes(lists, stated) == (kind == "last")
+    if kind == "last":
+        assert not passes(train, stated + 1) and not passes(train, stated - 1)
+
+
+def test_built_in_epochs_in_a_random_order_pass_with_a_caveat():
+    def train(X, y):
+        return shuffled(KEPT["last"])(X, y, 10)
+
+    assert "state it with max_epochs" in said(check(train, order="shuffle"))
+    result = check(train, order="shuffle", max_epochs=10)
+    assert result and "exact number of epochs" in said(result) and "separated" not in result
+    assert not check(train, order="shuffle", max_epochs=1)
+    assert check(train, order="shuffle", max_epochs=10, predictor="pocket").verdict == "unchecked"
+
+
 def test_a_pass_that_began_as_a_guess_shows_the_call():
     assert "It was called as on_lists(X.tolist(), y.tolist(), epochs)." in said(check(on_lists))
     assert "activator was a step function from check" in said(check(TakesItsStep))
