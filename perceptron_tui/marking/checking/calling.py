@@ -96,6 +96,7 @@ class Trainer:
             "shuffle": case.setup.order != "cyclic",
             "start": case.problem.learner.start.tolist(),
             "predictor": case.predictor,
+            "not_returned": bool(self.not_returned),
             "timeout": self.timeout * (_MORE_TIME if case.about else 1),
         }
 

@@ -75,6 +75,7 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
     statements, failed = without_drawing(ast.parse(source)).body, []
     notes = _restore_old_names(source)
     sys.path[:0] = program["folders"]
+    vars(module).update(__file__=file, __package__="submission", __path__=program["folders"])
     try:
         with quietly(), time_limit(program["timeout"]):
             for place in program["statements"]:

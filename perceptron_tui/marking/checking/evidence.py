@@ -82,16 +82,22 @@ class Returns:
             if reading.predictor == "averaged" or may_be_slow or not must_converge:
                 return True
             return bool(w.any()) and is_settled(reading, case, w)
+        return any(self._is_near(reading, case, w, ending) for ending in possible)
+
+    def is_a_longest_run(self, reading: CodeReading, case: Case, w: Floats) -> bool:
+        """Whether no order of the rows makes more updates."""
+        possible, w = endings(reading, case, case.epochs) or [], reading.hypothesis.as_ours(w)
+        most = max((ending.updates for ending in possible), default=0)
+        longest = (ending for ending in possible if ending.updates == most)
+        return not most or any(self._is_near(reading, case, w, ending) for ending in longest)
+
+    def _is_near(self, reading: CodeReading, case: Case, w: Floats, ending: Moment) -> bool:
         step = reading.on(case).rate * np.abs(case.problem.z).max()
-
-        def is_near(ending: Moment) -> bool:
-            largest, scale = np.abs(ending.w).max(), 1.0
-            if reading.predictor == "averaged" and w.any() and largest:  # any positive factor
-                scale = largest / np.abs(w).max()
-            drift = _DRIFT * max(largest, step) * max(ending.updates / 200, 1)
-            return bool(np.abs(scale * w - ending.w).max() <= drift + scale * self._rounding)
-
-        return any(map(is_near, possible))
+        largest, scale = np.abs(ending.w).max(), 1.0
+        if reading.predictor == "averaged" and w.any() and largest:  # any positive factor
+            scale = largest / np.abs(w).max()
+        drift = _DRIFT * max(largest, step) * max(ending.updates / 200, 1)
+        return bool(np.abs(scale * w - ending.w).max() <= drift + scale * self._rounding)
 
     def readings(self, order: str, forms: Forms) -> Iterator[CodeReading]:
         """These forms of the rule, with each layout, tie and likely rate."""
@@ -138,7 +144,7 @@ class Returns:
         changes = np.abs(np.concatenate([w - case.start for case, w in whole]))
         changes = changes[changes > 1e-5 * changes.max()]
         smallest = [float(f"{changes.min():.5g}")] if len(changes) else []
-        doubled = [2 * rate for rate in smallest + [self.base.rate] * self.base.batch]
+        doubled = [2 * rate for rate in [*smallest, self.base.rate]]
         return list(dict.fromkeys([self.base.rate, *smallest, *doubled]))
 
     @cached_property

@@ -86,6 +86,9 @@ class Requirements:
             for place, way in enumerate(facts["ways"])
         ]
         found, is_final = self._checked(first)
+        has_worked = found.verdict == "error" and first.inputs_handled and not is_final
+        if has_worked and (fixed := fixed_inputs([first], self.setup)):
+            return self._failed(*fixed)[0]
         for train, goes_further in () if is_final else self._promising(others, first):
             other, is_final = self._checked(train)
             found = other if is_final or goes_further else found
@@ -129,6 +132,8 @@ class Requirements:
             return needs_an_adapter(doubt, advice), False
         try:
             returns = self._returns(train)
+            if train.not_returned:  # until that was seen, other results may have passed for weights
+                returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
             return self._failed(train, failure)
@@ -137,10 +142,18 @@ class Requirements:
             return self._failed(train, train.not_returned)
         if train.not_returned:
             found = replace(found, verdict="convention", causes=(*found.causes, "not-returned"))
-        if found.fault and found.reading and train.facts.get("may_miscount"):
+        may_miscount = found.reading and train.facts.get("may_miscount")
+        # With rows that are drawn at random, steps can pass for epochs on the small data.
+        count, is_short = train.facts.get("unsure_count"), found.verdict == "incomplete"
+        if self.setup.order == "random" and count and found.fault and (found.so_far or is_short):
+            train.guesses += [f"{printable(str(count))} is the number of epochs"] * (
+                not train.doubts
+            )
+            may_miscount = True
+        if found.fault and may_miscount:
             outcome = f"it {found.fault.partition('.')[0]}"
             return _on_a_guess(train, outcome, how_to_state_epochs(train, self.setup)), False
-        if is_right and train.facts.get("unit") == "steps" and train.facts["says_epochs"]:
+        if is_right and train.facts.get("unit") == "steps" and not train.facts["unsure_count"]:
             fault = "takes only one step for each epoch. Its updates are right"
             found = Judgement("incomplete", fault=fault)
         # With a step function of ours, the labels decide whether the rate is doubled.
@@ -179,7 +192,8 @@ class Requirements:
             return result("unchecked", " ".join([what, *failure.advice])), True
         if failure.is_unclear:
             return needs_an_adapter(what, failure.keyword), False
-        hints = self._hints(train, None) if failure.case else []
+        may_be_the_labels = failure.case and (failure.was_stopped or not train.inputs_handled)
+        hints = self._hints(train, None) if may_be_the_labels else []
         if train.doubts and not (hints or is_a_name):
             return _on_a_guess(train, failure.what, failure.keyword), failure.was_stopped
         if not train.inputs_handled and _WANTS_OBJECTS in failure.what:
@@ -195,7 +209,7 @@ class Requirements:
             return [hint(None, name)]
         if list(self.labels) == [-1, 1]:
             with suppress(CallFailed):
-                other = self._returns(replace(train, labels=(0, 1)))
+                other = self._returns(replace(train.on_trial(), labels=(0, 1)))
                 readings = plain_readings(other, self.setup.order)
                 if any(map(other.explain, readings)) and judge(other).verdict in _CORRECT:
                     return [hint((0, 1), None)]

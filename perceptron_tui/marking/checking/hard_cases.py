@@ -16,6 +16,8 @@ from perceptron_tui.marking.checking.cases import (
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats
 
+SHORT_RUNS = "on every run of two epochs"
+_SHORT_RUNS = 300  # each shows a step too many with a chance of 1 in 32, or more
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
 _CROWD = 225  # rows of each class
 _POCKET_RUNS = 100
@@ -34,6 +36,7 @@ def hard_cases(
         "on numbers with many decimals": drawing.decimals(takes_epochs),
         "on large numbers": drawing.large_numbers(),
         "on points that no line separates": drawing.inseparable(predictor) if is_limited else [],
+        SHORT_RUNS: drawing.short_runs() if takes_epochs else [],
         "on hundreds of rows": drawing.many_rows(),
         "over hundreds of epochs": drawing.many_epochs() if is_limited else [],
     }
@@ -84,6 +87,10 @@ class _HardDrawing(Drawing):
                 case.points[:] = np.outer([1, 2, 3], case.points[0])
                 case.labels[:] = case.labels[0] * np.array([1, -1, 1])
                 yield case
+
+    def short_runs(self) -> list[Case]:
+        """A row that is drawn at random may need no update, so only some runs show every step."""
+        return [replace(self.slowest(), epochs=2)] * _SHORT_RUNS * (self.setup.order == "random")
 
     def many_rows(self) -> Iterator[Case]:
         """An epoch with a single mistake shows a program that stops when few are left."""

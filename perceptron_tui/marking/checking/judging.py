@@ -12,7 +12,7 @@ from perceptron_tui.marking.checking.calling import CallFailed
 from perceptron_tui.marking.checking.cases import MOST_EPOCHS
 from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
-from perceptron_tui.marking.checking.hard_cases import hard_cases
+from perceptron_tui.marking.checking.hard_cases import SHORT_RUNS, hard_cases
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
 from perceptron_tui.support import Floats, count
 
@@ -74,7 +74,17 @@ def _on_hard_cases(returns: Returns, found: Judgement) -> Judgement:
                 "unexplained", fault=fault, so_far=found.reading
             )
         found = other
-    return _wrong_predictions(returns, found) or found
+    return _too_few_steps(returns, found) or _wrong_predictions(returns, found) or found
+
+
+def _too_few_steps(returns: Returns, found: Judgement) -> Judgement | None:
+    """Code with a seed of its own repeats one run, which shows nothing."""
+    assert found.reading is not None
+    runs = [(case, w) for case, w in returns.pairs if case.about == SHORT_RUNS]
+    varies = len({(w - case.start).round(6).tobytes() for case, w in runs}) > 1
+    if varies and not any(returns.is_a_longest_run(found.reading, *run) for run in runs):
+        return Judgement("incomplete", fault="takes too few steps. Its updates are right")
+    return None
 
 
 def _wrong_predictions(returns: Returns, found: Judgement) -> Judgement | None:
@@ -132,6 +142,9 @@ def _correct(returns: Returns, order: str) -> Iterator[CodeReading]:
     def forms(base: Hypothesis) -> Iterator[Hypothesis]:
         yield from variants(base, problem, _THRESHOLDS)
         yield from (base._replace(batch=True, batch_mean=of) for of in ("mistakes", "rows"))
+        yield base._replace(unit_length=True)
+        if problem.bias:
+            yield base._replace(bias_steps_by_radius=True)
         if returns.predictor == "pocket" and {case.epochs for case in returns.cases} != {1}:
             yield base._replace(pockets_by_epoch=True)
 
@@ -218,7 +231,7 @@ def _own_start_or_order(returns: Returns) -> Judgement | None:
     with suppress(CallFailed):  # a function need not accept inputs that are always 0
         if returns.start_elsewhere():
             return Judgement("unchecked", ("start",))
-    if returns.setup.order == "cyclic" and not returns.setup.batch:
+    if returns.setup.order in ("cyclic", "first") and not returns.setup.batch:
         for order in _likely_orders(returns):
             if found := _plainest(returns, plain_readings(returns, order)):
                 return Judgement("unchecked", ("order", *returns.causes(found[0])), found[0])
@@ -230,6 +243,5 @@ def _likely_orders(returns: Returns) -> list[str]:
     if not returns.are_repeatable:
         return ["shuffle", "misclassified", "random"]
     # A fault that is rare, in the rows' own order, can look like another order by chance.
-    in_order = max(map(returns.share_fitted, plain_readings(returns, "cyclic")))
-    hidden = ["misclassified"] * (returns.start_kind == "random")  # its seed never changed
-    return ["first"] if in_order > 0.8 else ["first", "shuffle", *hidden]
+    in_order = max(map(returns.share_fitted, plain_readings(returns, returns.setup.order)))
+    return ["first"] if in_order > 0.8 else ["first", "shuffle", "misclassified"]

@@ -44,6 +44,7 @@ BIAS = (
     r"(\w+_)?(b|bias|biases|intercept|(w|theta|beta)_?0|sesgo|vies|biais)(_init|_start|_term)?",
     r"threshold|theta|offset|umbral|limiar",
 )
+ANY_WEIGHT = "|".join([*WEIGHTS, *BIAS, r"w_?\d"])
 LABELS = (
     r"ys?\d?|y_?(train|data|true|list|set|vec\w*)|y_\w+|\w+_y|\w*(label|lable|target|output|desired"
     r"|expected|answer|etiqueta|salida|saida|rotulo)\w*|(\w+_)?(class|classes|results?)"
@@ -61,7 +62,7 @@ EXTRAS = {
     "one": r"(n|num|number|no)_?(of_)?outputs?|outputs?_?(size|dim|num)",
     "activation": r"\w*(activa[tc]|ativa|act_?f|step_?f|transfer)\w*",
     "no": r"(is_|do_)?(verbose|debug|plot|show|print|draw|visuali)\w*",
-    "text": r"name|title",
+    "text": r"title|\w*(name|file|path)",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
     "y": LABELS,
     "X": TABLE,
@@ -110,8 +111,7 @@ def weights_held_by(model: Any, inputs: int, predictor: str) -> Any:
     """The weights in an object's attributes or in a dictionary, with any separate bias last."""
     is_dict, numbers = isinstance(model, dict), {}
     for name in map(str, model) if is_dict else dir(model):
-        is_wanted = fits("|".join([*WEIGHTS, *BIAS, r"w_?\d"]), name)
-        if is_wanted and not re.fullmatch(_NOT_THE_RESULT, name):
+        if fits(ANY_WEIGHT, name) and not re.fullmatch(_NOT_THE_RESULT, name):
             with suppress(Exception):
                 numbers[name] = flattened(model[name] if is_dict else getattr(model, name))
     own = {"pocket": "(best|pocket)_.*", "averaged": "(avg|average|averaged|mean)_.*"}

@@ -32,7 +32,7 @@ _ERRORS_OF_FORM = "ValueError", "TypeError", "IndexError"
 _ORDERS = {
     "first": "it always goes back to the first point that is a mistake",
     "shuffle": "it visits the points in an order of its own",
-    "misclassified": "it picks a misclassified point at random",
+    "misclassified": "it picks among the misclassified points in its own way",
     "random": "it picks each point at random",
 }
 _KINDS = {"last": "the perceptron", "averaged": "the averaged perceptron", "pocket": "the pocket"}

@@ -3,6 +3,7 @@
 A child process is sent this file, so it needs only numpy and the other modules that are sent.
 """
 
+import copy
 import importlib
 import inspect
 import itertools
@@ -28,12 +29,12 @@ from perceptron_tui.marking.checking.names import (
     weights_held_by,
 )
 from perceptron_tui.marking.checking.signatures import Signatures, is_required, parameters_of
-from perceptron_tui.marking.checking.ways import Way, call_as_text, ways_to_call
+from perceptron_tui.marking.checking.ways import LIBRARIES, Way, call_as_text, ways_to_call
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
 
-_LIBRARIES = (
+_NOT_THEIRS = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
@@ -58,6 +59,7 @@ class TrainingCode:
     def facts(self) -> Message:
         """What is known of each way to call it. The likeliest is first."""
         code = self._signatures
+        count = code.takes("epochs") or ""
         ways = [
             {
                 "name": code.name,
@@ -65,10 +67,10 @@ class TrainingCode:
                 "unit": way.unit,
                 "guesses": [*code.guesses, *way.guesses],
                 "shown_by_running": sorted(way.shown_by_running.intersection(way.guesses)),
-                "says_epochs": fits(ARGUMENTS["epochs"][0], code.takes("epochs") or ""),
+                "unsure_count": "" if fits(ARGUMENTS["epochs"][0], count) else count,
                 "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
                 "takes_epochs": way.unit in ("row", "epoch")
-                or (way.unit != "limit" and bool(code.takes("epochs"))),
+                or (way.unit != "limit" and bool(count)),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
                 "invents_a_value": way.invents_a_value,
@@ -81,6 +83,7 @@ class TrainingCode:
     def answer(self, request: Message) -> Message:
         """Train as the request says. Whatever happens becomes weights or a complaint."""
         call = _Call(self._signatures, self._ways[request["way"]], request)
+        before = copy.deepcopy(self._signatures.global_weights())
         try:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
                 reply = {"weights": call.trained().tolist()}
@@ -92,6 +95,8 @@ class TrainingCode:
             reply = {"returned": str(error)}
         except (Exception, SystemExit, TookTooLong) as error:
             reply = complaint(error)
+        if before and reply.get("not_returned", True):  # it is meant to be run once, as a script
+            self._signatures.target.__globals__.update(before)
         return reply | {"guesses": call.guesses}
 
 
@@ -149,8 +154,8 @@ class _Call:
 
     def _argument(self, role: str, values: Message) -> Any:
         written = self.way.written.get(role, role)
-        libraries = {"pd": importlib.import_module("pandas")} if "pd." in written else {}
-        return eval(written, values | libraries)
+        used = (name for name in LIBRARIES if written.startswith(f"{name}."))
+        return eval(written, values | {n: importlib.import_module(LIBRARIES[n]) for n in used})
 
     def _call(self, function: Any, stage: int, values: Message) -> Any:
         roles = self.code.roles[stage]
@@ -186,20 +191,16 @@ class _Call:
             result = self._without_a_history(result)
             weights = self._among(result)
         is_complete = weights is not None and len(weights) == self.size
-        given = self.values["w"]
-        if not is_complete and self.code.takes("w") and len(given) == self.size:
-            self.guesses.append("it changes those weights in place")
-            return given
+        is_complete &= not self.request["not_returned"]  # then it has that size only by chance
+        given, kept = self.values["w"], None if is_complete else self._in_variables()
         said = "nothing" if result is None else repr(result)[:60]
-        if not (is_complete or self.code.is_a_class) and self._frame:
-            with suppress(Unclear):
-                used, shared = self._frame.f_code.co_names, self._frame.f_globals
-                variables = {name: shared[name] for name in used if name in shared}
-                variables |= self._frame.f_locals
-                kept = weights_held_by(variables, self.inputs, self.request["predictor"])
-                if kept is not None and len(kept) == self.size:
-                    self.not_returned = said
-                    return kept
+        may_be_in_place = not is_complete and self.code.takes("w") and len(given) == self.size
+        if may_be_in_place and (kept is None or np.array_equal(kept, given)):
+            self.guesses += ["it changes those weights in place"] * (result is not None)
+            return given
+        if kept is not None:
+            self.not_returned = said
+            return kept
         if weights is not None and (is_complete or not self.code.is_a_class):
             return weights
         if self.code.is_a_class:
@@ -208,8 +209,19 @@ class _Call:
             raise Unclear(f"It is not clear which attribute holds {wanted}. It has {names}.")
         raise NotWeights(said)
 
+    def _in_variables(self) -> Any:
+        """The weights that a function has left in its own variables, or in global ones."""
+        if self._frame and not self.code.is_a_class:
+            with suppress(Unclear):
+                variables = self.code.global_weights() | self._frame.f_locals
+                kept = weights_held_by(variables, self.inputs, self.request["predictor"])
+                return kept if kept is not None and len(kept) == self.size else None
+        return None
+
     def _without_a_history(self, result: Any) -> Any:
         first = result[0] if isinstance(result, tuple) and result else result
+        if hasattr(first, "shape") and len(first.shape) == 2 and np.size(first) > self.size:
+            first = list(np.array(first))
         if isinstance(first, list) and {np.ndim(w) and np.size(w) for w in first} == {self.size}:
             self.guesses.append("the last in its list of weights is the result")
             return first[-1]
@@ -241,6 +253,8 @@ class _Call:
         ones = np.ones((len(probes), 1))
         with_ones = [np.hstack([ones, probes]), np.hstack([probes, ones])]
         with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.code.takes("table"))
+        # A predict that is a part of training may be given the rows with their constant.
+        with_ones *= "predict" in self.code.names_used() or self.values["X"].shape[1] > self.inputs
         for tables in ([probes, *with_a_label], with_ones):
             found = []
             for table in tables:
@@ -261,7 +275,7 @@ class _Call:
 def complaint(error: BaseException) -> Message:
     """What went wrong, and the last line that ran outside Python's libraries."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(_LIBRARIES)][-1:]
+    own = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)][-1:]
     where = [f"{os.path.basename(f.filename)}, line {f.lineno}: {f.line or ''}" for f in own]
     if isinstance(error, TookTooLong):
         return {"stopped": "time", "where": where}

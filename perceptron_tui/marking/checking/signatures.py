@@ -6,7 +6,10 @@ from collections.abc import Callable
 from inspect import Parameter
 from typing import Any
 
+import numpy as np
+
 from perceptron_tui.marking.checking.names import (
+    ANY_WEIGHT,
     ARGUMENTS,
     BIAS,
     EXTRAS,
@@ -25,6 +28,7 @@ from perceptron_tui.marking.checking.names import (
 )
 from perceptron_tui.marking.checking.uses import Uses, functions_of
 
+_NUMBERS = int, float, list, np.ndarray, np.number
 _DATA = f"{LABELS}|{TABLE}|{INPUTS}|{BIAS[1]}|[xdt]i?|err\\w*|point"
 
 
@@ -47,13 +51,28 @@ class Signatures:
         self._place_by_use()
         self.unit = self._unit(self._place_the_data())
         self._place_the_rest()
+        self._global_weights = [name for name in self.names_used() if fits(ANY_WEIGHT, name)]
 
     def takes(self, role: str) -> str | None:
         """The name of the argument that has this role."""
         return next((n for roles in self.roles for n in roles if roles[n] == role), None)
 
     def names_used(self) -> set[str]:
-        return {name for part in functions_of(self.target) for name in _uses(part)}
+        """By it, or by the functions of its module that it leads to."""
+        functions, found = functions_of(self.target), set[str]()
+        for function in functions:
+            new = set(_uses(function)) - found
+            found |= new
+            others = (function.__globals__.get(name) for name in new)
+            functions += [
+                f for f in others if getattr(f, "__globals__", None) is function.__globals__
+            ]
+        return found
+
+    def global_weights(self) -> dict[str, Any]:
+        shared = getattr(self.target, "__globals__", {})
+        names = (name for name in self._global_weights if name in shared)
+        return {name: shared[name] for name in names if isinstance(shared[name], _NUMBERS)}
 
     def _training_method(self) -> str:
         """It is empty if the constructor trains."""
@@ -64,7 +83,9 @@ class Signatures:
             if inspect.isroutine(member) and name[0] != "_" and not fits(HELPERS, name)
         ]
         in_constructor = _uses(members["__init__"])
-        if named := best_names(METHODS, methods):
+        outer = [Uses(members[name]) for name in methods if name in METHODS]
+        whole = [name for name in methods if not any(one.calls_in_a_loop(name) for one in outer)]
+        if named := best_names(METHODS, whole):
             method = self._only(named)
             takes_data = len(list(filter(is_required, parameters_of(self.target)))) > 1
             return "" if takes_data and method in in_constructor else method
@@ -90,6 +111,12 @@ class Signatures:
             for p in self._free(stage):
                 if not self.takes("inputs") and self.uses.sizes_the_weights(p.name):
                     self.roles[stage][p.name] = "inputs"
+                    continue
+                if is_required(p) and self.uses.is_called(p.name):
+                    self.roles[stage][p.name] = "activation"
+                    self.guesses += [f"{p.name} is a step function"] * (
+                        not fits(EXTRAS["activation"], p.name)
+                    )
                     continue
                 for role in ("epochs", "rate"):
                     if not self.takes(role) and self._is_used_as(role, p.name):

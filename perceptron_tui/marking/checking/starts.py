@@ -65,9 +65,9 @@ def fixed_inputs(ways: list[Trainer], setup: Setup) -> tuple[Trainer, CallFailed
             try:
                 quick(case)
             except CallFailed as failure:
+                failures.append(failure)
                 if was_stopped := failure.was_stopped:
                     break
-                failures.append(failure)
         # Code that works with only one input has more likely mistaken * for @.
         if works := sorted(quick.inputs_handled - {1}):
             failed = {failure.case.inputs for failure in failures if failure.case}

@@ -28,6 +28,24 @@ class Uses:
             if isinstance(node, ast.Assign) and ast.unparse(node.value) == name
         ]
 
+    def _spellings(self, name: str) -> set[str]:
+        return {name, *(f"self.{other}" for other in self.other_names(name))}
+
+    def is_called(self, name: str) -> bool:
+        calls = (node for node in self._nodes if isinstance(node, ast.Call))
+        return not self._spellings(name).isdisjoint(ast.unparse(call.func) for call in calls)
+
+    def calls_in_a_loop(self, method: str) -> bool:
+        loops = (node for node in self._nodes if isinstance(node, ast.For | ast.While))
+        return any(f"self.{method}(" in ast.unparse(loop) for loop in loops)
+
+    def are_read_together(self, points: str, labels: str) -> bool:
+        """As in zip(X, t), or in X[i] and t[i]."""
+        text = "\n".join(ast.unparse(n) for n in self._nodes if isinstance(n, ast.FunctionDef))
+        X, y = ("|".join(map(re.escape, self._spellings(name))) for name in (points, labels))
+        rows = [set(re.findall(rf"(?<![\w.])(?:{one})\[([a-z_]\w*)", text)) for one in (X, y)]
+        return bool(rows[0] & rows[1] or re.search(rf"zip\(({X}), ({y})\)", text))
+
     def repeats_a_loop(self, name: str) -> bool:
         """Whether it is the range of a loop that trains, and whose counter picks no row."""
         indices = " ".join(
@@ -42,7 +60,7 @@ class Uses:
 
     def scales_updates(self, name: str) -> bool:
         """Whether it is a factor in an update, and is used in nothing but products."""
-        names = {name, *(f"self.{other}" for other in self.other_names(name))}
+        names = self._spellings(name)
         reads = [
             node
             for node in self._nodes

@@ -22,6 +22,10 @@ _FORMS = {
     },
     "it takes matrices": {"X": "np.asmatrix(X)", "y": "np.asmatrix(y).T"},
     "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
+    "it takes a sparse matrix": {"X": "sparse.csr_matrix(X)"},
+    "it takes tensors": {name: f"torch.Tensor({name})" for name in "Xyw"},
+    "it takes tensors, and y and w are columns": {"X": "torch.Tensor(X)"}
+    | {name: f"torch.Tensor({name}[:, None])" for name in "yw"},
 }
 _TABLES = {
     "it takes rows that end with their labels": "np.c_[X, y]",
@@ -37,12 +41,15 @@ _TABLES = {
 # These are tried only on code that uses one of their names. A matrix would turn * into @.
 _RARE_FORMS = {
     "pd.": {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"},
+    "sparse.": {"toarray", "todense", "getrow"},
+    "torch.": {"torch"},
     "asmatrix": {"mat", "matrix", "asmatrix", "A", "A1", "getA"},
 }
+LIBRARIES = {"pd": "pandas", "sparse": "scipy.sparse", "torch": "torch"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
 _COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
 _CONSTANTS = {"zero": "0", "one": "1", "text": '"mine"', "no": "False"}
-_BY_ROW = "it takes a row at a time"
+_BY_ROW, _AT_ONCE = "it takes a row at a time", "it takes every row at once"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
 
@@ -59,7 +66,10 @@ def ways_to_call(code: Signatures) -> list[Way]:
     """The likeliest is first."""
     biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
     choices = _made_up(code), biases, _units(code), _forms(code)
-    ways, shown = [], {*_FORMS, _BY_ROW, *(guess for guess in _TABLES if "pair" in guess)}
+    ways, shown = (
+        [],
+        {*_FORMS, *_BIASES, _BY_ROW, _AT_ONCE, *(guess for guess in _TABLES if "pair" in guess)},
+    )
     if code.uses.takes_a_last_column():
         shown |= {guess for guess, table in _TABLES.items() if "np.c_[X, y]" in table}
     for chosen in product(*(choice.items() for choice in choices)):
@@ -72,10 +82,10 @@ def ways_to_call(code: Signatures) -> list[Way]:
 
 
 def _forms(code: Signatures) -> dict[str, dict[str, str]]:
-    labels, forms = code.takes("y") or "", _FORMS
+    points, labels, forms = code.takes("X") or "", code.takes("y") or "", _FORMS
     if code.takes("table"):
         forms = {guess: {"table": table} for guess, table in _TABLES.items()}
-    elif not fits(f"{LABELS}|[dt]", labels):
+    elif not (fits(f"{LABELS}|[dt]", labels) or code.uses.are_read_together(points, labels)):
         forms = {guess or f"{labels} holds the labels": form for guess, form in forms.items()}
         for meaning, value in _candidates(code).items():
             for guess, table in _TABLES.items():
@@ -96,7 +106,8 @@ def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
 
 def _candidates(code: Signatures) -> dict[str, str]:
     values = {} if code.takes("rate") else {"the learning rate": "rate"}
-    return values | {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
+    values |= {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
+    return values | {"a list of the rows' numbers": "list(range(len(y)))"}
 
 
 def _units(code: Signatures) -> dict[str, str]:
@@ -107,7 +118,7 @@ def _units(code: Signatures) -> dict[str, str]:
         return units
     if code.unit == "row":
         guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW
-        return {guess: "row", "it takes every row at once": "run"}
+        return {guess: "row", _AT_ONCE: "run"}
     if (code.method or code.takes("w")) and "y" in code.roles[-1].values():
         return {"": code.unit, _BY_ROW: "row"}
     return {"": code.unit}

@@ -33,6 +33,8 @@ class Hypothesis(NamedTuple):
     batch_mean: str = ""  # a batch's sum is divided by the number of "mistakes" or of "rows"
     threshold: float = 0.0
     bias_steps_by_1: bool = False
+    bias_steps_by_radius: bool = False  # by η·R², where R is the length of the longest point
+    unit_length: bool = False  # of each row, with its constant input
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
     pockets_by_epoch: bool = False  # the pocket looks only at the weights that end an epoch
     keeps_weights: bool = False  # in local variables
@@ -111,6 +113,8 @@ CONVENTIONS = {
     "batch_mean": "batch-mean",
     "threshold": "threshold",
     "bias_steps_by_1": "bias-rate",
+    "bias_steps_by_radius": "bias-radius",
+    "unit_length": "unit-length",
     "decay": "decaying-rate",
     "pockets_by_epoch": "pocket-by-epoch",
     "keeps_weights": "not-returned",

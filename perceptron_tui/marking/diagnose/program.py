@@ -32,6 +32,8 @@ class Program:
         is_swapped = hypothesis.swapped_labels or hypothesis.wrong_sign == "labels"
         self.labels = -problem.train.labels if is_swapped else problem.train.labels
         self.z = -problem.z if is_swapped else problem.z
+        if hypothesis.unit_length:
+            self.z = self.z / np.linalg.norm(self.z, axis=1, keepdims=True).clip(1e-300)
         self._inputs = problem.features.shape[1]
         self.changes = self._changes()
         if hypothesis.score_without_bias:
@@ -41,7 +43,8 @@ class Program:
         order = problem.order
         self.order = order.sequence if isinstance(order, FixedOrder) else np.arange(len(problem))
         # Sums of small binary fractions are exact, so that a tie is a tie in every program.
-        is_exact = not (hypothesis.decay or hypothesis.batch_mean) and not any(
+        rounds = hypothesis.decay or hypothesis.batch_mean or hypothesis.bias_steps_by_radius
+        is_exact = not rounds and not any(
             (values * 1024 % 1).any() for values in (self.z, self.changes, start)
         )
         self._slip = 0.0 if is_exact else 1e-6
@@ -52,6 +55,8 @@ class Program:
         changes = hypothesis.rate * self.z
         if hypothesis.bias_steps_by_1:
             changes[:, -1] = self.labels
+        if hypothesis.bias_steps_by_radius:
+            changes[:, -1] *= np.square(self.z[:, :-1]).sum(axis=1).max()
         if hypothesis.bias_per_input:
             changes[:, -1] *= self._inputs
         if hypothesis.skips_weight:

@@ -34,6 +34,8 @@ _CAUSES = {
     "batch-mean": "each update is divided by the number of {h.batch_mean}",
     "threshold": "the score is compared with a constant near {h.threshold:g}, not with 0",
     "bias-rate": "the bias moves by 1, whatever the rate",
+    "bias-radius": "the bias moves by η·R², where R is the length of the longest point",
+    "unit-length": "each row is first scaled to a length of 1",
     "decaying-rate": "the rate is η/k at the kth {h.decay}",
     "pocket-by-epoch": "the pocket is filled only at the end of an epoch, not after each update",
     "not-returned": "the weights are right in its local variables, but it does not return them",

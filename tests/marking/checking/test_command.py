@@ -135,6 +135,29 @@ def test_weights_in_global_variables_are_not_returned(cli):
     assert checked(cli, source.replace("return w, b", "pass")).report["causes"] == ["not-returned"]
 
 
+GLOBAL = """w, b = [0, 0], 0
+def update(x, label):
+    global b
+    w[0], w[1], b = w[0] + label * x[0], w[1] + label * x[1], b + label
+def train(X, y, epochs):
+    for x, label in [*zip(X, y)] * epochs:
+        if label * (w[0] * x[0] + w[1] * x[1] + b) <= 0:
+            update(x, label)
+"""
+
+
+def test_global_weights_start_afresh_unless_they_are_returned(cli):
+    assert checked(cli, GLOBAL, "--init 0,0,0").report["causes"] == ["not-returned"]
+    for other in (GLOBAL.replace("b + label", "b"), GLOBAL + "    return w, b"):
+        assert checked(cli, other, "--init 0,0,0 --allow not-returned").status
+
+
+def test_a_file_knows_its_name_and_its_package(cli):
+    Path("tools.py").write_text("from numpy import zeros")
+    source = "from .tools import zeros\n" + with_a_call("len(__file__)").replace("np.z", "z")
+    assert checked(cli, source).status == 0
+
+
 SEVERAL = """import numpy as np
 class Variants:
     def standard(self, X, y, epochs):

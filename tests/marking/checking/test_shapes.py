@@ -245,9 +245,72 @@ def in_batches(X, y):
     return w
 
 
+def on_rows(scale=lambda z: z, bias_step=lambda X: 1):
+    def train(X, y, epochs):
+        w = np.zeros(X.shape[1] + 1)
+        for z in [*(y[:, None] * np.c_[X, np.ones(len(X))])] * epochs:
+            if w @ z <= 0:
+                w += scale(z) * np.append(np.ones(X.shape[1]), bias_step(X))
+        return w
+
+    return train
+
+
+class FitsARow:
+    def fit(self, x, label):
+        self.w = appended_step(self.w, np.append(x, 1), label)
+
+    def train(self, X, y, epochs):
+        self.w = np.zeros(X.shape[1] + 1)
+        for x, label in [*zip(X, y)] * epochs:
+            self.fit(x, label)
+
+
+def calls_its_step(X, y, epochs, f):
+    w = np.zeros(X.shape[1] + 1)
+    for x, label in [*zip(np.c_[X, np.ones(len(X))], y)] * epochs:
+        w += (f(w @ x) != label) * label * x
+    return w
+
+
+def drawing_rows(extra_steps, start=np.zeros):
+    def train(X, y, steps):
+        z, w = y[:, None] * np.c_[X, np.ones(len(X))], start(X.shape[1] + 1)
+        for row in np.random.randint(len(z), size=max(steps + extra_steps, 0)):
+            w = appended_step(w, z[row], 1)
+        return w
+
+    return train
+
+
+@pytest.mark.parametrize("start", [np.zeros, np.random.random])
+@pytest.mark.parametrize("extra_steps", [-1, 0, 1])
+def test_steps_on_random_rows_are_counted(extra_steps, start):
+    assert check(drawing_rows(extra_steps, start), order="random").passed == (not extra_steps)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        (on_rows(scale=lambda z: z / np.linalg.norm(z)), "unit-length"),
+        (on_rows(bias_step=lambda X: np.linalg.norm(X, axis=1).max() ** 2), "bias-radius"),
+    ],
+)
+def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
+    assert (check(code).passed, check(code).causes) == (False, [cause])
+    assert check(code, allow=cause)
+    assert not check(on_rows(bias_step=lambda X: X.shape[1]), allow=cause)
+
+
 @pytest.mark.parametrize(
     ("code", "keywords"),
     [
+        (FitsARow, {}),
+        (calls_its_step, {}),
+        (lambda X, y, epochs: lists(X.toarray(), y, epochs), {}),
+        (lambda X, y, epochs: np.array(with_a_history(X, y, epochs)[0]), {}),
+        (lambda X, y, epochs, output_file: lists(X, y, epochs + len(output_file.strip()) * 0), {}),
+        (lambda X, y, epochs, key: lists(X[[*key]], y[[*key]], epochs), {}),
         (oddly_named_rate, {"rate": 0.5}),
         (with_a_history, {}),
         (in_batches, {"allow": "batch"}),
@@ -442,7 +505,9 @@ def test_a_pass_that_began_as_a_guess_shows_the_call():
     assert "activator was a step function from check" in said(check(TakesItsStep))
 
 
-@pytest.mark.parametrize("gives", [lambda w, z: None, lambda w, z: w if min(z @ w) > 0 else False])
+@pytest.mark.parametrize(
+    "gives", [lambda w, z: None, lambda w, z: w if min(z @ w) > 0 else False, lambda w, z: z @ w]
+)
 @pytest.mark.parametrize(("sign", "verdict"), [(1, "convention"), (-1, "error")])
 def test_weights_that_are_not_returned_pass_only_if_that_is_allowed(gives, sign, verdict):
     def train(X, y, epochs):
@@ -503,7 +568,11 @@ def test_a_bug_is_named_in_the_form_that_gives_weights():
     assert check(train).causes == ["sign"]
 
 
-@pytest.mark.parametrize("code", [never_a_bias, WrongByRow])
+def oddly_named_labels(X, truth, epochs):
+    return lists([X[i] ** 3 for i in range(len(X))], [truth[i] for i in range(len(X))], epochs)
+
+
+@pytest.mark.parametrize("code", [never_a_bias, WrongByRow, oddly_named_labels])
 def test_wrong_code_fails_if_its_own_text_shows_how_to_call_it(code):
     assert check(code).verdict == "unexplained"
 
@@ -592,6 +661,25 @@ def test_the_last_weights_are_neither(predictor):
 def test_predict_must_agree_with_the_weights(predict):
     result = check(type("Mine", (Unit,), {"predict": predict}))
     assert (result.passed, result.verdict, result.causes) == (False, "bug", ["predict"])
+
+
+def test_a_predict_that_needs_a_column_which_fit_adds_itself_fails():
+    class Mine(UntilDone):
+        def predict(self, X):
+            return np.sign(X @ self.w)
+
+    assert check(Mine).verdict == "error"
+
+
+def test_always_taking_the_last_mistake_is_told_its_order():
+    def train(X, y):
+        z, w = y[:, None] * np.c_[X, np.ones(len(X))], np.zeros(X.shape[1] + 1)
+        while len(wrong := z[z @ w <= 0]):
+            w += wrong[-1]
+        return w
+
+    assert 'add order="shuffle"' in said(check(train, order="first"))
+    assert check(train, order="shuffle") and check(train, order="misclassified")
 
 
 def test_a_fixed_start_is_a_difference_and_a_random_one_is_not():
