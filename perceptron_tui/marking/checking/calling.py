@@ -69,7 +69,8 @@ class Trainer:
         self.takes_epochs = bool(self.facts.get("takes_epochs"))
         self.takes_rate = bool(self.facts.get("takes_rate"))
         self.has_run = False  # whether any call has come to its end
-        self.not_returned: CallFailed | None = None  # it left its weights in local variables
+        # Conventions that only the call shows, and what to say instead if the weights are wrong.
+        self.habits: dict[str, CallFailed] = {}
         self.guesses = list(map(_text, self.facts.get("guesses", [])))
 
     @property
@@ -96,7 +97,7 @@ class Trainer:
             "shuffle": case.setup.order != "cyclic",
             "start": case.problem.learner.start.tolist(),
             "predictor": case.predictor,
-            "not_returned": bool(self.not_returned),
+            "not_returned": "not-returned" in self.habits,
             "timeout": self.timeout * (_MORE_TIME if case.about else 1),
         }
 
@@ -113,12 +114,16 @@ class Trainer:
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
         reply = self.code.answer(request)
         self.guesses = list(dict.fromkeys([*self.guesses, *map(_text, reply.get("guesses", []))]))
+        for name in map(_text, reply.get("from_script", [])):
+            why = f"{self.name} uses {name}, from a part of the file that is not run"
+            failure = CallFailed(None, why, ["Make it use only its arguments."], is_unclear=True)
+            self.habits.setdefault("global-data", failure)
         self.has_run |= "weights" in reply or "returned" in reply
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])
-        if reply.get("not_returned") and not self.not_returned:
-            self.not_returned = self.failure({"returned": reply["not_returned"]}, case, 0)
+        if said := reply.get("not_returned"):
+            self.habits.setdefault("not-returned", self.failure({"returned": said}, case, 0))
         if len(weights) != size:
             no_bias = setting("no_bias", True)
             raise CallFailed(

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.names import SeveralMethods, Unclear
+from perceptron_tui.marking.checking.names import LABELS, TABLE, SeveralMethods, Unclear, fits
 from perceptron_tui.marking.checking.shapes import (
     Message,
     TrainingCode,
@@ -51,11 +51,35 @@ def serve() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     reply({"is_ready": True})
     threading.Thread(target=listen, daemon=True).start()
-    shape, facts = _loaded(requests.get())
+    shape, facts = _loaded(program := requests.get())
     reply(facts)
+    script = _Script(program["in_script"])
     while shape:
-        reply(shape.answer(requests.get()))
+        reply(script.answer(shape, requests.get()))
     threading.Event().wait()
+
+
+class _Script:
+    """Stands in for the part of the file that is not run, where the code reads its variables."""
+
+    def __init__(self, variables: list[str]) -> None:
+        self._variables = variables
+        self._read: list[str] = []
+
+    def answer(self, code: TrainingCode, request: Message) -> Message:
+        for name in filter(_names_data, self._read):
+            X, y = np.array(request["X"]), np.array(request["y"])
+            data = y if fits(LABELS, name) else X if "x" in name.lower() else np.c_[X, y]
+            setattr(sys.modules["submission"], name, data)
+        reply = code.answer(request)
+        if (missing := reply.get("undefined", "")) in self._variables and missing not in self._read:
+            self._read.append(missing)
+            return self.answer(code, request)
+        return reply | {"from_script": self._read[:1]}
+
+
+def _names_data(name: str) -> bool:
+    return fits(f"x|{LABELS}|{TABLE}", name)
 
 
 def _limit_resources() -> None:
@@ -94,7 +118,7 @@ def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
             missing = f"{program['name']} has no method called {method}"
             return None, {"unclear": missing, "advice": ["Check the name."]}
         shape = TrainingCode(target, program["is_a_guess"], method)
-        common = {"not_run": failed[:1], "notes": notes, "in_script": program["in_script"]}
+        common = {"not_run": failed[:1], "notes": notes}
         return shape, {"ways": [way | common for way in shape.facts()["ways"]]}
     except SeveralMethods as doubt:
         example = f"{file}:{program['name']}.{doubt.example}"

@@ -132,16 +132,21 @@ class Requirements:
             return needs_an_adapter(doubt, advice), False
         try:
             returns = self._returns(train)
-            if train.not_returned:  # until that was seen, other results may have passed for weights
+            if (
+                "not-returned" in train.habits
+            ):  # until that showed, any result could pass for weights
                 returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
             return self._failed(train, failure)
         is_right = found.verdict in _CORRECT
-        if train.not_returned and not is_right:
-            return self._failed(train, train.not_returned)
-        if train.not_returned:
-            found = replace(found, verdict="convention", causes=(*found.causes, "not-returned"))
+        if train.habits and not is_right:
+            return self._failed(train, next(iter(train.habits.values())))
+        habits = list(train.habits)
+        if is_right and train.facts.get("unit") == "steps" and not train.facts["unsure_count"]:
+            habits.append("one-step-epochs")
+        if habits:
+            found = replace(found, verdict="convention", causes=(*found.causes, *habits))
         may_miscount = found.reading and train.facts.get("may_miscount")
         # With rows that are drawn at random, steps can pass for epochs on the small data.
         count, is_short = train.facts.get("unsure_count"), found.verdict == "incomplete"
@@ -153,9 +158,6 @@ class Requirements:
         if found.fault and may_miscount:
             outcome = f"it {found.fault.partition('.')[0]}"
             return _on_a_guess(train, outcome, how_to_state_epochs(train, self.setup)), False
-        if is_right and train.facts.get("unit") == "steps" and not train.facts["unsure_count"]:
-            fault = "takes only one step for each epoch. Its updates are right"
-            found = Judgement("incomplete", fault=fault)
         # With a step function of ours, the labels decide whether the rate is doubled.
         may_be_ours = "rate" in found.causes and train.facts.get("activation_name")
         hints = [] if (is_right and not may_be_ours) or found.fault else self._hints(train, returns)
@@ -165,9 +167,7 @@ class Requirements:
             is_explained = is_right and "start" not in found.causes
         if train.doubts and not (hints or is_explained):
             return _on_a_guess(train, "its weights are not the perceptron's"), False
-        is_shown = not (
-            hints or train.not_returned or passes(found.verdict, found.causes, self.allowed)
-        )
+        is_shown = not (hints or habits or passes(found.verdict, found.causes, self.allowed))
         shown = self._small_case(returns, found) if is_shown else None
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
 
@@ -179,17 +179,14 @@ class Requirements:
         return ""
 
     def _failed(self, train: Trainer, failure: CallFailed) -> tuple[CheckResult, bool]:
+        failure = failure if failure.keyword else train.habits.get("global-data", failure)
         what, is_a_name = f"{failure.what}.", failure.error in ("NameError", "UnboundLocalError")
         if failure.error == "NameError" and (not_run := train.facts.get("not_run")):
             advice = "Add --python with the path of a Python that has it."
             why = printable(str(not_run[0]))
             return result("unchecked", f"{why} {advice}" if "No module" in why else why), True
-        missing = failure.what.partition("NameError: name '")[2].partition("'")[0]
-        if missing in train.facts.get("in_script", []):
-            why = f"{train.name} uses {missing}, from a part of the file that is not run."
-            return result("unchecked", f"{why} Make it use only its arguments."), True
         if failure.is_unclear and failure.advice:
-            return result("unchecked", " ".join([what, *failure.advice])), True
+            return result("unchecked", " ".join([what, *failure.advice])), not train.habits
         if failure.is_unclear:
             return needs_an_adapter(what, failure.keyword), False
         may_be_the_labels = failure.case and (failure.was_stopped or not train.inputs_handled)

@@ -41,7 +41,7 @@ WEIGHTS = (
 )
 BIAS = (
     r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",
-    r"(\w+_)?(b|bias|biases|intercept|(w|theta|beta)_?0|sesgo|vies|biais)(_init|_start|_term)?",
+    r"(\w+_)?(b|bias|bais|biases|intercept|(w|theta|beta)_?0|sesgo|vies|biais)(_init|_start|_term)?",
     r"threshold|theta|offset|umbral|limiar",
 )
 ANY_WEIGHT = "|".join([*WEIGHTS, *BIAS, r"w_?\d"])

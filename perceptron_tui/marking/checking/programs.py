@@ -17,6 +17,7 @@ from perceptron_tui.support import InputError, listing, quoted
 
 SUFFIXES = ".py", ".ipynb"
 Definition = ast.FunctionDef | ast.ClassDef
+_NO_SCRIPT = ast.Import | ast.ImportFrom | Definition
 
 # The first pattern that any function fits is used. A class that trains ranks with the first.
 _FUNCTIONS = (
@@ -47,7 +48,7 @@ class SourceFile:
     method: str  # of that class, if the user names one
     statements: list[int]  # the places of those to run, among the file's own
     needed: list[int]  # those of them that `name` depends on
-    in_script: list[str]  # the names that only the other statements set
+    in_script: list[str]  # the variables that the file sets outside its definitions
     flags: int  # of the compiler
     is_a_guess: bool  # that `name` is what trains
 
@@ -71,15 +72,13 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
     last = max(places, key=lambda i: (isinstance(body[i], Definition), i))
     needed = _needed(body, [last], last)
     # What stands above may prepare something unseen. Imports that nothing needs only cost time.
-    scripts = [
-        i for i in range(last) if not isinstance(body[i], ast.Import | ast.ImportFrom | Definition)
-    ]
+    scripts = [i for i in range(last) if not isinstance(body[i], _NO_SCRIPT)]
     above = {i for i in _needed(body, scripts, last) if i < last}
     is_postponed = "from __future__ import annotations" in source
     flags = __future__.annotations.compiler_flag * is_postponed
     statements = sorted({*above, *needed})
-    unrun = (s for place, s in enumerate(body) if place not in statements)
-    in_script = sorted({name for statement in unrun for name in _bound_by(statement)})
+    script = (s for s in body if not isinstance(s, _NO_SCRIPT))
+    in_script = sorted({name for statement in script for name in _bound_by(statement)})
     return SourceFile(
         file, source, name, method, statements, sorted(needed), in_script, flags, not is_sure
     )

@@ -229,7 +229,8 @@ class _Call:
 
     def _among(self, result: Any) -> Any:
         """Many programs return their errors or their history beside the weights."""
-        parts = result if isinstance(result, tuple) else ()
+        is_several = isinstance(result, list) and any(isinstance(p, np.ndarray) for p in result)
+        parts = result if isinstance(result, tuple) or is_several else ()
         found = []
         for first, used in itertools.product(range(len(parts)), (1, 2)):
             with suppress(TypeError, ValueError):
@@ -259,9 +260,9 @@ class _Call:
             found = []
             for table in tables:
                 as_trained = [self._argument("X", self.values | {"X": table})]
-                for calls in (as_trained, [table], table, table.tolist()):
+                for calls in (as_trained, [table], table, table.tolist(), as_trained[0]):
                     try:
-                        answers = [self.model.predict(x.copy()) for x in calls]
+                        answers = [self.model.predict(copy.deepcopy(x)) for x in calls]
                         answers = [one[0] if isinstance(one, tuple) else one for one in answers]
                         flat = np.ravel(answers).reshape(len(probes)).tolist()
                         found.append([a == labels[1] if a in labels else a > 0 for a in flat])
@@ -281,7 +282,9 @@ def complaint(error: BaseException) -> Message:
         return {"stopped": "time", "where": where}
     if isinstance(error, MemoryError):
         return {"stopped": "memory", "where": where}
-    return {"raised": f"{type(error).__name__}: {error}".strip(" :")[:1000], "where": where}
+    raised = f"{type(error).__name__}: {error}".strip(" :")[:1000]
+    undefined = getattr(error, "name", None) if type(error) is NameError else None
+    return {"raised": raised, "undefined": undefined, "where": where}
 
 
 @contextmanager

@@ -48,6 +48,9 @@ class Signatures:
             self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
         self.uses = Uses(target)
         self.roles = [_named_roles(stage) for stage in self.stages]
+        for roles in self.roles:
+            counts = (n for n in roles if roles[n] == "epochs" and self.uses.only_counts(n))
+            roles |= dict.fromkeys(counts, "counter")
         self._place_by_use()
         self.unit = self._unit(self._place_the_data())
         self._place_the_rest()
@@ -132,10 +135,10 @@ class Signatures:
     def _place_the_data(self) -> str:
         """They are the first arguments with no other role. Gives the name of the points."""
 
-        def has_the_data(stage: int) -> tuple[bool, bool]:
+        def has_the_data(stage: int) -> tuple[bool, bool, bool]:
             free = self._free(stage)
             has_labels = any(is_required(p) and fits(LABELS, p.name) for p in free[:2])
-            return has_labels, any(is_required(p) or p.name == "X" for p in free)
+            return has_labels, any(is_required(p) or p.name == "X" for p in free), bool(free)
 
         stage = max(-1, 0, key=has_the_data)
         free = [p for p in self._free(stage) if not fits(r"(n|num|no)_\w+", p.name)]

@@ -35,6 +35,13 @@ class Uses:
         calls = (node for node in self._nodes if isinstance(node, ast.Call))
         return not self._spellings(name).isdisjoint(ast.unparse(call.func) for call in calls)
 
+    def only_counts(self, name: str) -> bool:
+        """Whether it grows, and is never compared with anything or made a range."""
+        grown = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))
+        tests = [getattr(node, "test", getattr(node, "iter", None)) for node in self._nodes]
+        is_tested = any(re.search(rf"\b{name}\b", ast.unparse(test)) for test in tests if test)
+        return name in map(ast.unparse, grown) and not is_tested
+
     def calls_in_a_loop(self, method: str) -> bool:
         loops = (node for node in self._nodes if isinstance(node, ast.For | ast.While))
         return any(f"self.{method}(" in ast.unparse(loop) for loop in loops)

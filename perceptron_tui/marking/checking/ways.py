@@ -48,7 +48,7 @@ _RARE_FORMS = {
 LIBRARIES = {"pd": "pandas", "sparse": "scipy.sparse", "torch": "torch"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
 _COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
-_CONSTANTS = {"zero": "0", "one": "1", "text": '"mine"', "no": "False"}
+_CONSTANTS = {"zero": "0", "counter": "0", "one": "1", "text": '"mine"', "no": "False"}
 _BY_ROW, _AT_ONCE = "it takes a row at a time", "it takes every row at once"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 

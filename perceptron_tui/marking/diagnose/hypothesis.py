@@ -38,6 +38,8 @@ class Hypothesis(NamedTuple):
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
     pockets_by_epoch: bool = False  # the pocket looks only at the weights that end an epoch
     keeps_weights: bool = False  # in local variables
+    reads_globals: bool = False  # for the training data
+    counts_steps: bool = False  # and calls them epochs
     # Bugs
     zero_one_labels: bool = False
     no_bias: bool = False
@@ -118,6 +120,8 @@ CONVENTIONS = {
     "decay": "decaying-rate",
     "pockets_by_epoch": "pocket-by-epoch",
     "keeps_weights": "not-returned",
+    "reads_globals": "global-data",
+    "counts_steps": "one-step-epochs",
 }
 BUGS = {
     "zero_one_labels": "zero-one-labels",

@@ -301,7 +301,7 @@ def endless(X, y):
         (lambda X, y, epochs: None, "returned nothing"),
         (lambda X, y, epochs: "w", "returned 'w'"),
         (lambda X, y, epochs: X[0], "no_bias=True"),
-        (lambda X, y, epochs: [X[0], 0, [3, 1]], "returned 5 numbers for 2 inputs"),
+        (lambda X, y, epochs: [*X[0], 0, [3, 1]], "returned 5 numbers for 2 inputs"),
         (lambda X, y, epochs: (X[0] / 0, 0), "NaN or infinite"),
         (lambda X, y, epochs: sys.exit(), "raised SystemExit"),
         (endless, "stopped after 0.5 s"),

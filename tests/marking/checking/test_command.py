@@ -152,6 +152,16 @@ def test_global_weights_start_afresh_unless_they_are_returned(cli):
         assert checked(cli, other, "--init 0,0,0 --allow not-returned").status
 
 
+@pytest.mark.parametrize(
+    ("source", "verdict", "causes"),
+    [(RIGHT, "convention", ["global-data"]), (WRONG, "unchecked", [])],
+)
+def test_code_that_reads_the_scripts_data_does_not_pass(cli, source, verdict, causes):
+    script = "if __name__ == '__main__':\n    data = np.loadtxt('gone.csv')"
+    report = checked(cli, source.replace("X.shape[1]", "len(data[0]) - 1") + script).report
+    assert (report["passed"], report["verdict"], report["causes"]) == (False, verdict, causes)
+
+
 def test_a_file_knows_its_name_and_its_package(cli):
     Path("tools.py").write_text("from numpy import zeros")
     source = "from .tools import zeros\n" + with_a_call("len(__file__)").replace("np.z", "z")

@@ -273,6 +273,11 @@ def calls_its_step(X, y, epochs, f):
     return w
 
 
+def with_a_counter(X, y, updates):
+    updates += len(X)
+    return updates, np.array(lists(X, y, 1))
+
+
 def drawing_rows(extra_steps, start=np.zeros):
     def train(X, y, steps):
         z, w = y[:, None] * np.c_[X, np.ones(len(X))], start(X.shape[1] + 1)
@@ -306,6 +311,8 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
     ("code", "keywords"),
     [
         (FitsARow, {}),
+        (lambda X, y, epochs: [np.array(lists(X, y, epochs)), [3, 1, 0, 0, 0, 0, 0]], {}),
+        (with_a_counter, {"max_epochs": 1}),
         (calls_its_step, {}),
         (lambda X, y, epochs: lists(X.toarray(), y, epochs), {}),
         (lambda X, y, epochs: np.array(with_a_history(X, y, epochs)[0]), {}),
@@ -639,7 +646,7 @@ def test_a_product_that_only_a_matrix_would_make_right_fails():
 
 def test_an_epoch_of_one_step_is_not_an_epoch():
     result = check(lambda X, y, epochs: counts_updates(X, y, epochs), order="misclassified")
-    assert result.verdict == "incomplete" and "one step for each epoch" in said(result)
+    assert (result.passed, result.causes) == (False, ["one-step-epochs"])
 
 
 def test_one_pass_through_the_rows_is_not_repeated_unless_its_name_says_so():
