@@ -74,7 +74,19 @@ def _on_hard_cases(returns: Returns, found: Judgement) -> Judgement:
                 "unexplained", fault=fault, so_far=found.reading
             )
         found = other
-    return _too_few_steps(returns, found) or _wrong_predictions(returns, found) or found
+    return _too_few_steps(returns, found) or _with_its_predict(returns, found)
+
+
+def _with_its_predict(returns: Returns, found: Judgement) -> Judgement:
+    """The weights may fit several thresholds, and then predict tells which is meant."""
+    wrong = _wrong_predictions(returns, found)
+    if wrong and "threshold" in found.causes:
+        for reading in _correct(returns, returns.setup.order):
+            other = Judgement("convention", returns.causes(reading), reading)
+            is_possible = reading.hypothesis.threshold and returns.explain(reading)
+            if is_possible and not _wrong_predictions(returns, other):
+                return other
+    return wrong or found
 
 
 def _too_few_steps(returns: Returns, found: Judgement) -> Judgement | None:

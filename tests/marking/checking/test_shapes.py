@@ -670,6 +670,21 @@ def test_predict_must_agree_with_the_weights(predict):
     assert (result.passed, result.verdict, result.causes) == (False, "bug", ["predict"])
 
 
+def test_predict_decides_between_thresholds_that_fit_the_weights():
+    class Mine:
+        def predict(self, x):
+            return int(x @ self.w + self.b >= 1)
+
+        def fit(self, X, y):
+            self.w, self.b = np.zeros(2), 0
+            for i in np.random.permutation(len(X)):
+                error = y[i] - self.predict(X[i])
+                self.w, self.b = self.w + error * X[i], self.b + error
+
+    result = check(Mine, labels=(0, 1), max_epochs=1, order="shuffle", init=[0, 0, 0])
+    assert result.verdict == "convention" and "threshold" in result.causes, result
+
+
 def test_a_predict_that_needs_a_column_which_fit_adds_itself_fails():
     class Mine(UntilDone):
         def predict(self, X):
