@@ -29,10 +29,7 @@ _EXAMPLES = [
 ]
 _COMMON = "--labels --rate --order --predictor --command --sandbox --roster --gradebook --json"
 _NAMED = r"(.+):(\w+(?:\.\w+)?)"  # as in mine.py:train, or mine.py:Perceptron.fit
-_SETUP = (
-    *("rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "max_epochs"),
-    *("predictor", "seed"),
-)
+_SETUP = "rate", "tie", "order", "init", "no_bias", "update_margin", "batch", "predictor", "seed"
 
 
 def main(words: Sequence[str]) -> int:
@@ -45,6 +42,8 @@ def main(words: Sequence[str]) -> int:
     parser.add_argument(
         "--timeout", metavar="SECONDS", type=float, default=5.0, help="for each call (default 5)"
     )
+    about = "the epochs of code that has no argument for them"
+    parser.add_argument("--max-epochs", metavar="N", help=about)
     about = "the command to run each student's code under, or none"
     parser.add_argument("--sandbox", metavar="PREFIX", help=about)
     about = "the Python to run the code with, if not this one"

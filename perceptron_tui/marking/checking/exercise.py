@@ -132,10 +132,6 @@ class Requirements:
             return needs_an_adapter(doubt, advice), False
         try:
             returns = self._returns(train)
-            if (
-                "not-returned" in train.habits
-            ):  # until that showed, any result could pass for weights
-                returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
             return self._failed(train, failure)
@@ -147,17 +143,9 @@ class Requirements:
             habits.append("one-step-epochs")
         if habits:
             found = replace(found, verdict="convention", causes=(*found.causes, *habits))
-        may_miscount = found.reading and train.facts.get("may_miscount")
-        # With rows that are drawn at random, steps can pass for epochs on the small data.
-        count, is_short = train.facts.get("unsure_count"), found.verdict == "incomplete"
-        if self.setup.order == "random" and count and found.fault and (found.so_far or is_short):
-            train.guesses += [f"{printable(str(count))} is the number of epochs"] * (
-                not train.doubts
-            )
-            may_miscount = True
-        if found.fault and may_miscount:
+        if found.fault and (doubts := self._doubts_about_epochs(train, found)):
             outcome = f"it {found.fault.partition('.')[0]}"
-            return _on_a_guess(train, outcome, how_to_state_epochs(train, self.setup)), False
+            return _on_a_guess(doubts, outcome, how_to_state_epochs(train, self.setup)), False
         # With a step function of ours, the labels decide whether the rate is doubled.
         may_be_ours = "rate" in found.causes and train.facts.get("activation_name")
         hints = [] if (is_right and not may_be_ours) or found.fault else self._hints(train, returns)
@@ -166,10 +154,18 @@ class Requirements:
         if train.facts.get("invents_a_value"):
             is_explained = is_right and "start" not in found.causes
         if train.doubts and not (hints or is_explained):
-            return _on_a_guess(train, "its weights are not the perceptron's"), False
+            return _on_a_guess(train.doubts, "its weights are not the perceptron's"), False
         is_shown = not (hints or habits or passes(found.verdict, found.causes, self.allowed))
         shown = self._small_case(returns, found) if is_shown else None
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
+
+    def _doubts_about_epochs(self, train: Trainer, found: Judgement) -> list[str]:
+        """The guesses that, if they were wrong, would look like this fault."""
+        count, is_short = train.facts.get("unsure_count"), found.verdict == "incomplete"
+        # With rows that are drawn at random, steps can pass for epochs on the small data.
+        if self.setup.order == "random" and count and (found.so_far or is_short):
+            return train.doubts or [f"{printable(str(count))} is the number of epochs"]
+        return train.doubts if found.reading and train.facts.get("may_miscount") else []
 
     def _why_epochs_are_needed(self) -> str:
         if self.predictor == "pocket" and not self.setup.max_epochs:
@@ -192,13 +188,16 @@ class Requirements:
         may_be_the_labels = failure.case and (failure.was_stopped or not train.inputs_handled)
         hints = self._hints(train, None) if may_be_the_labels else []
         if train.doubts and not (hints or is_a_name):
-            return _on_a_guess(train, failure.what, failure.keyword), failure.was_stopped
+            return _on_a_guess(train.doubts, failure.what, failure.keyword), failure.was_stopped
         if not train.inputs_handled and _WANTS_OBJECTS in failure.what:
             return needs_an_adapter(what, "It seems to want data that are not arrays."), False
         return error_report(train, failure, hints), failure.was_stopped or bool(hints)
 
     def _returns(self, train: Trainer) -> Returns:
-        return Returns(train, cases_for(self.setup, train.takes_epochs, self.predictor))
+        cases = cases_for(self.setup, train.takes_epochs, self.predictor)
+        returns = Returns(train, cases)
+        # Until that habit showed, any result of the right size could pass for the weights.
+        return Returns(train, cases) if "not-returned" in train.habits else returns
 
     def _hints(self, train: Trainer, returns: Returns | None) -> list[str]:
         """Any other keywords with which it would be right."""
@@ -233,6 +232,6 @@ class Requirements:
         return counterexample(returns, min(readings, key=differences)) if readings else None
 
 
-def _on_a_guess(train: Trainer, outcome: str, advice: str = "") -> CheckResult:
-    doubt = f"If {listing(train.doubts)}, then {outcome}. But that is only a guess."
+def _on_a_guess(doubts: list[str], outcome: str, advice: str = "") -> CheckResult:
+    doubt = f"If {listing(doubts)}, then {outcome}. But that is only a guess."
     return needs_an_adapter(doubt, advice)

@@ -17,7 +17,7 @@ from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats
 
 SHORT_RUNS = "on every run of two epochs"
-_SHORT_RUNS = 300  # each shows a step too many with a chance of 1 in 32, or more
+_REPEATS = 300  # each shows a step too many with a chance of 1 in 32, or more
 _MANY = 1100  # rows or epochs, since 1,000 is a common limit to build in
 _CROWD = 225  # rows of each class
 _POCKET_RUNS = 100
@@ -90,7 +90,7 @@ class _HardDrawing(Drawing):
 
     def short_runs(self) -> list[Case]:
         """A row that is drawn at random may need no update, so only some runs show every step."""
-        return [replace(self.slowest(), epochs=2)] * _SHORT_RUNS * (self.setup.order == "random")
+        return [replace(self.slowest(), epochs=2)] * _REPEATS * (self.setup.order == "random")
 
     def many_rows(self) -> Iterator[Case]:
         """An epoch with a single mistake shows a program that stops when few are left."""

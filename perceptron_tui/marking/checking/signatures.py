@@ -114,16 +114,14 @@ class Signatures:
             for p in self._free(stage):
                 if not self.takes("inputs") and self.uses.sizes_the_weights(p.name):
                     self.roles[stage][p.name] = "inputs"
-                    continue
-                if is_required(p) and self.uses.is_called(p.name):
+                elif is_required(p) and self.uses.is_called(p.name):
                     self.roles[stage][p.name] = "activation"
-                    self.guesses += [f"{p.name} is a step function"] * (
-                        not fits(EXTRAS["activation"], p.name)
-                    )
-                    continue
-                for role in ("epochs", "rate"):
-                    if not self.takes(role) and self._is_used_as(role, p.name):
-                        self.roles[stage][p.name] = role
+                    if not fits(EXTRAS["activation"], p.name):
+                        self.guesses.append(f"{p.name} is a step function")
+                else:
+                    for role in ("epochs", "rate"):
+                        if not self.takes(role) and self._is_used_as(role, p.name):
+                            self.roles[stage][p.name] = role
 
     def _is_used_as(self, role: str, name: str) -> bool:
         if best_names(ARGUMENTS[role], self.uses.other_names(name)):
