@@ -105,11 +105,10 @@ class Trainer:
         return self._weights(case, self.request(case))[0]
 
     def predictions(self, case: Case, probes: Floats) -> tuple[Floats, list[Bools]]:
-        """The weights, and which probes are called positive by each way of calling predict."""
+        """The weights. For each way to call predict, which answers are positive, and are labels."""
         weights, reply = self._weights(case, self.request(case) | {"probes": probes.tolist()})
-        return weights, [
-            np.resize(np.array(one, bool), len(probes)) for one in reply.get("positives", [])
-        ]
+        ways = reply.get("predictions", [])
+        return weights, [np.resize(np.array(way, bool), (2, len(probes))) for way in ways]
 
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
         reply = self.code.answer(request)
@@ -122,7 +121,7 @@ class Trainer:
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])
-        if said := reply.get("not_returned"):
+        if (said := reply.get("not_returned")) and case.epochs != 0:  # then a history is empty
             self.habits.setdefault("not-returned", self.failure({"returned": said}, case, 0))
         if len(weights) != size:
             no_bias = setting("no_bias", True)

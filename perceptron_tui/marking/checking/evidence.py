@@ -17,6 +17,7 @@ from perceptron_tui.support import Floats
 
 _DRIFT = 2e-5  # of the largest weight: more than float32 loses in a few hundred updates
 _FEWEST_COMPARED = 10
+_LARGEST_FACTOR = 1000  # of a rate: beside a larger one, any result would count as drift
 
 Forms = Callable[[Hypothesis], Iterable[Hypothesis]]
 EpochsRun = Callable[[int | None], int | None]  # from the number that was asked for
@@ -144,6 +145,7 @@ class Returns:
         changes = np.abs(np.concatenate([w - case.start for case, w in whole]))
         changes = changes[changes > 1e-5 * changes.max()]
         smallest = [float(f"{changes.min():.5g}")] if len(changes) else []
+        smallest = [rate for rate in smallest if rate <= _LARGEST_FACTOR * self.base.rate]
         doubled = [2 * rate for rate in [*smallest, self.base.rate]]
         return list(dict.fromkeys([self.base.rate, *smallest, *doubled]))
 

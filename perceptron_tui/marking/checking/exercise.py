@@ -136,12 +136,12 @@ class Requirements:
         except CallFailed as failure:
             return self._failed(train, failure)
         is_right = found.verdict in _CORRECT
-        if train.habits and not is_right:
+        if train.habits and not (is_right or found.verdict == "bug"):
             return self._failed(train, next(iter(train.habits.values())))
         habits = list(train.habits)
         if is_right and train.facts.get("unit") == "steps" and not train.facts["unsure_count"]:
             habits.append("one-step-epochs")
-        if habits:
+        if habits and is_right:
             found = replace(found, verdict="convention", causes=(*found.causes, *habits))
         if found.fault and (doubts := self._doubts_about_epochs(train, found)):
             outcome = f"it {found.fault.partition('.')[0]}"
@@ -155,7 +155,9 @@ class Requirements:
             is_explained = is_right and "start" not in found.causes
         if train.doubts and not (hints or is_explained):
             return _on_a_guess(train.doubts, "its weights are not the perceptron's"), False
-        is_shown = not (hints or habits or passes(found.verdict, found.causes, self.allowed))
+        is_in_the_weights = found.reading is None or found.causes == returns.causes(found.reading)
+        has_passed = passes(found.verdict, found.causes, self.allowed)
+        is_shown = is_in_the_weights and not (hints or habits or has_passed)
         shown = self._small_case(returns, found) if is_shown else None
         return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
 

@@ -33,13 +33,15 @@ def hard_cases(
     is_limited = takes_epochs or bool(setup.max_epochs)
     groups = {
         "at another learning rate": drawing.other_rates() if takes_rate else [],
-        "on numbers with many decimals": drawing.decimals(takes_epochs),
+        "on numbers with many decimals": drawing.decimals(),
         "on large numbers": drawing.large_numbers(),
         "on points that no line separates": drawing.inseparable(predictor) if is_limited else [],
         SHORT_RUNS: drawing.short_runs() if takes_epochs else [],
         "on hundreds of rows": drawing.many_rows(),
-        "over hundreds of epochs": drawing.many_epochs() if is_limited else [],
+        "over hundreds of epochs": drawing.many_epochs() if takes_epochs else [],
     }
+    if is_limited and not takes_epochs:  # first, so that nothing else is blamed for other epochs
+        groups = {"on points that need all the stated epochs": drawing.many_epochs()} | groups
     found = []
     for about, drawn in groups.items():
         cases = [
@@ -63,13 +65,12 @@ class _HardDrawing(Drawing):
             yield replace(self.draw(TINY_ROWS, 2, 3, most_epochs=8)[0], rate_factor=factor)
         yield replace(self.draw(12, 3, 5, 1 / 8, 24)[0], rate_factor=1 / 4)
 
-    def decimals(self, takes_epochs: bool) -> Iterator[Case]:
+    def decimals(self) -> Iterator[Case]:
         """Rounding at each update adds up, and small inputs feel it most."""
         for rows, epochs in [(TINY_ROWS, 3), (16, 12)] * 2:
             case = self.draw(rows, 3, epochs, 1e-6, 10**6)[0]
             yield replace(case, points=case.points.round(6))
-        noisy = replace(self._noisy(12, 2, 15), points=self._points(12, 2).round(6) / 10)
-        yield from [noisy] * takes_epochs  # or else other epochs would be blamed on the decimals
+        yield replace(self._noisy(12, 2, 15), points=self._points(12, 2).round(6) / 10)
 
     def large_numbers(self) -> Iterator[Case]:
         for rows in (3, TINY_ROWS, 8):

@@ -14,7 +14,7 @@ from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.hard_cases import SHORT_RUNS, hard_cases
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
-from perceptron_tui.support import Floats, count
+from perceptron_tui.support import Floats, count, printable
 
 PREDICTORS = "last", "averaged", "pocket"
 _THRESHOLDS = [0.5, 1.0]
@@ -33,7 +33,7 @@ def judge(returns: Returns) -> Judgement:
     if returns.never_move:
         return Judgement("incomplete")
     if found := _as_correct(returns):
-        return _never_shuffles(returns, found) or _on_hard_cases(returns, found)
+        return _only_some_orders(returns, found) or _on_hard_cases(returns, found)
     return (
         _known_bug(returns)
         or _miscounted_epochs(returns)
@@ -49,14 +49,22 @@ def _as_correct(returns: Returns) -> Judgement | None:
     return Judgement("convention" if causes else "match", causes, found[0])
 
 
-def _never_shuffles(returns: Returns, found: Judgement) -> Judgement | None:
-    """The rows' own order is one of the random ones, so it fits every case."""
+def _only_some_orders(returns: Returns, found: Judgement) -> Judgement | None:
+    """The rows' own order is one of the random ones, and so is one that never draws some row."""
     assert found.reading is not None
     if found.reading.has_random_order:
         for order in ("cyclic", "first"):
             if returns.explain(found.reading._replace(order=order)):
                 fault = "always takes the rows in their own order, and a random one was asked for"
                 return Judgement("unexplained", fault=fault)
+    if found.reading.order == "random" and returns.predictor == "averaged":  # it need not separate
+        rule = found.reading.hypothesis
+        for bug in (
+            rule._replace(zero_one_labels=True),
+            *(rule._replace(skips_row=r) for r in (1, 2)),
+        ):
+            if returns.explain(reading := found.reading._replace(hypothesis=bug)):
+                return Judgement("bug", returns.causes(reading), reading)
     return None
 
 
@@ -79,14 +87,14 @@ def _on_hard_cases(returns: Returns, found: Judgement) -> Judgement:
 
 def _with_its_predict(returns: Returns, found: Judgement) -> Judgement:
     """The weights may fit several thresholds, and then predict tells which is meant."""
-    wrong = _wrong_predictions(returns, found)
-    if wrong and "threshold" in found.causes:
+    judged = _on_predictions(returns, found)
+    if judged.fault and "threshold" in found.causes:
         for reading in _correct(returns, returns.setup.order):
-            other = Judgement("convention", returns.causes(reading), reading)
-            is_possible = reading.hypothesis.threshold and returns.explain(reading)
-            if is_possible and not _wrong_predictions(returns, other):
-                return other
-    return wrong or found
+            if reading.hypothesis.threshold and returns.explain(reading):
+                other = Judgement("convention", returns.causes(reading), reading)
+                if not (other := _on_predictions(returns, other)).fault:
+                    return other
+    return judged
 
 
 def _too_few_steps(returns: Returns, found: Judgement) -> Judgement | None:
@@ -99,25 +107,29 @@ def _too_few_steps(returns: Returns, found: Judgement) -> Judgement | None:
     return None
 
 
-def _wrong_predictions(returns: Returns, found: Judgement) -> Judgement | None:
+def _on_predictions(returns: Returns, found: Judgement) -> Judgement:
     assert found.reading is not None
-    hypothesis = found.reading.hypothesis
-    for case in returns.cases[:50:4] if returns.train.facts.get("has_predict") else []:
+    hypothesis, gives_labels = found.reading.hypothesis, True
+    name = printable(str(returns.train.facts.get("predict", "")))
+    for case in returns.cases[:50:4] if name else []:
         probes = np.vstack([case.points, -case.points, case.points / 8])  # the bias counts near 0
         w, ways = returns.train.predictions(case, probes)
         scores = with_constant(probes, case.problem.bias) @ hypothesis.as_ours(w)
         scores -= hypothesis.threshold
         is_clear = np.abs(scores) > 1e-4 * np.abs(scores).max()
-        wrong = [np.flatnonzero(is_clear & (positive != (scores > 0))) for positive in ways]
+        wrong = [np.flatnonzero(is_clear & (positive != (scores > 0))) for positive, _ in ways]
         if wrong and all(map(len, wrong)):
             point = min(wrong, key=len)[0]
             fault = (
-                f"learns the right weights, but its predict disagrees with them. With the weights "
+                f"learns the right weights, but its {name} disagrees with them. With the weights "
                 f"{vector_text(w)}, the point {vector_text(probes[point])} has a score of "
-                f"{scores[point]:.4g}, and predict gives the other class"
+                f"{scores[point]:.4g}, and {name} gives the other class"
             )
             return Judgement("bug", (*found.causes, "predict"), fault=fault)
-    return None
+        gives_labels &= not ways or any(is_a_label[is_clear].all() for _, is_a_label in ways)
+    if gives_labels:
+        return found
+    return Judgement("convention", (*found.causes, "predict-labels"), found.reading)
 
 
 def vector_text(values: Floats) -> str:

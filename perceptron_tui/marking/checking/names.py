@@ -16,6 +16,7 @@ METHODS = (
     r"run\w*|optimi[sz]e|(\w+_)?(perceptron|pla|pocket)(_\w+)?",
     r"update\w*",
 )
+PREDICTS = "predict", r"pred(ecir|izer|ire)|classif(y|icar|ier)|clasificar|guess"
 HELPERS = (
     r".*(plot|draw|show|visuali|print|test|split|load|predict|classify|eval|accura|score|generat"
     r"|activat).*"
@@ -64,8 +65,8 @@ EXTRAS = {
     "no": r"(is_|do_)?(verbose|debug|plot|show|print|draw|visuali)\w*",
     "text": r"title|\w*(name|file|path)",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
-    "y": LABELS,
-    "X": TABLE,
+    "test y": LABELS,
+    "test X": TABLE,
 }
 _NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 

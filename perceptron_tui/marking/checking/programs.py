@@ -11,7 +11,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from perceptron_tui.marking.checking.names import ARGUMENTS, HELPERS, METHODS, TABLE, WEIGHTS, fits
+from perceptron_tui.marking.checking.names import (
+    ARGUMENTS,
+    HELPERS,
+    LABELS,
+    METHODS,
+    TABLE,
+    WEIGHTS,
+    fits,
+)
 from perceptron_tui.marking.checking.uses import is_an_update_loop, without_drawing
 from perceptron_tui.support import InputError, listing, quoted
 
@@ -143,7 +151,8 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
         else:  # one that another calls is only a part of it
             likely = set(named).difference(*calls.values())
         if len(likely) == 1:
-            return likely.pop(), len(whole or found) == 1 and pattern != _FUNCTIONS[-1]
+            is_told = pattern != _FUNCTIONS[-1] or _can_only_be_a_run(list(functions.values()))
+            return likely.pop(), len(whole or found) == 1 and is_told
         if found:
             raise SeveralTrain(
                 f"{file} has {listing(found, most=8)}, and it is not clear which to check. "
@@ -152,6 +161,12 @@ def _what_trains(file: str, body: list[ast.stmt]) -> tuple[str, bool]:
     raise NothingTrains(
         f"{file} has no function or class that trains. Put the loop in train(X, y, epochs)."
     )
+
+
+def _can_only_be_a_run(functions: list[ast.FunctionDef]) -> bool:
+    """There is just one, and it takes labels."""
+    takes_labels = (fits(LABELS, argument.arg) for f in functions for argument in f.args.args)
+    return len(functions) == 1 and _makes_a_whole_run(functions[0]) and any(takes_labels)
 
 
 def _makes_a_whole_run(node: ast.FunctionDef) -> bool:

@@ -43,6 +43,9 @@ _NOT_THEIRS = (
 )
 
 
+_MOST_RESULTS = 4  # in a list that is no history
+
+
 class NotWeights(Exception):
     pass
 
@@ -70,11 +73,11 @@ class TrainingCode:
                 "unsure_count": "" if fits(ARGUMENTS["epochs"][0], count) else count,
                 "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
                 "takes_epochs": way.unit in ("row", "epoch")
-                or (way.unit != "limit" and bool(count)),
+                or (way.unit not in ("limit", "flag") and bool(count)),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
                 "invents_a_value": way.invents_a_value,
-                "has_predict": code.is_a_class and callable(getattr(code.target, "predict", None)),
+                "predict": code.predict,
             }
             for way in self._ways
         ]
@@ -88,7 +91,7 @@ class TrainingCode:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
                 reply = {"weights": call.trained().tolist()}
                 reply |= {"not_returned": call.not_returned}
-                reply |= {"positives": call.positives()} if "probes" in request else {}
+                reply |= {"predictions": call.predictions()} if "probes" in request else {}
         except Unclear as doubt:
             reply = {"unclear": str(doubt)}
         except NotWeights as error:
@@ -136,6 +139,7 @@ class _Call:
             return self._stepped()
         else:
             result = self.model = self._call(self.code.target, 0, self.values)
+            result = list(result) if inspect.isgenerator(result) else result
         weights = weights_held_by(self.model, self.inputs, self.request["predictor"])
         if weights is None:
             return self._returned(result)
@@ -222,14 +226,16 @@ class _Call:
         first = result[0] if isinstance(result, tuple) and result else result
         if hasattr(first, "shape") and len(first.shape) == 2 and np.size(first) > self.size:
             first = list(np.array(first))
-        if isinstance(first, list) and {np.ndim(w) and np.size(w) for w in first} == {self.size}:
+        steps = first if isinstance(first, list) else []
+        if {hasattr(w, "__len__") and len(flattened(w)) for w in steps} == {self.size}:
             self.guesses.append("the last in its list of weights is the result")
             return first[-1]
         return result
 
     def _among(self, result: Any) -> Any:
         """Many programs return their errors or their history beside the weights."""
-        is_several = isinstance(result, list) and any(isinstance(p, np.ndarray) for p in result)
+        is_short = isinstance(result, list) and len(result) <= _MOST_RESULTS
+        is_several = is_short and any(isinstance(part, np.ndarray) for part in result)
         parts = result if isinstance(result, tuple) or is_several else ()
         found = []
         for first, used in itertools.product(range(len(parts)), (1, 2)):
@@ -246,31 +252,38 @@ class _Call:
             self.guesses.append(f"its result number {first + 1} is the weights")
         return weights
 
-    def positives(self) -> list[list[bool]]:
-        """Which probes `predict` calls positive, for each way of calling it that works."""
-        probes, labels, errors = np.array(self.request["probes"]), self.request["labels"], []
-        if sum(map(is_required, parameters_of(self.model.predict))) > 1:
+    def predictions(self) -> list[list[list[bool]]]:
+        """For each way to call predict that works: is each answer positive, and is it a label?"""
+        probes, labels = np.array(self.request["probes"]), self.request["labels"]
+        predict, errors = getattr(self.model, self.code.predict), list[Exception]()
+        if sum(map(is_required, parameters_of(predict))) > 1:
             return []
         ones = np.ones((len(probes), 1))
         with_ones = [np.hstack([ones, probes]), np.hstack([probes, ones])]
         with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.code.takes("table"))
         # A predict that is a part of training may be given the rows with their constant.
-        with_ones *= "predict" in self.code.names_used() or self.values["X"].shape[1] > self.inputs
+        is_a_part = self.code.predict in self.code.names_used()
+        with_ones *= is_a_part or self.values["X"].shape[1] > self.inputs
         for tables in ([probes, *with_a_label], with_ones):
             found = []
             for table in tables:
                 as_trained = [self._argument("X", self.values | {"X": table})]
                 for calls in (as_trained, [table], table, table.tolist(), as_trained[0]):
                     try:
-                        answers = [self.model.predict(copy.deepcopy(x)) for x in calls]
+                        answers = [predict(copy.deepcopy(x)) for x in calls]
                         answers = [one[0] if isinstance(one, tuple) else one for one in answers]
-                        flat = np.ravel(answers).reshape(len(probes)).tolist()
-                        found.append([a == labels[1] if a in labels else a > 0 for a in flat])
+                        flat = np.ravel(answers).tolist()
+                        if len(flat) != len(probes) or None in flat:
+                            raise NotWeights("no class for each point from its predict")
+                        sides = [a == labels[1] if a in labels else a > 0 for a in flat]
+                        found.append([sides, [a in labels for a in flat]])
                     except Exception as error:
                         errors.append(error)
             if found:
                 return found
-        raise errors[0]
+        if self.code.predict == "predict":  # one with another name may be meant for other data
+            raise errors[0]
+        return []
 
 
 def complaint(error: BaseException) -> Message:

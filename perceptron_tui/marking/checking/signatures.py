@@ -18,6 +18,7 @@ from perceptron_tui.marking.checking.names import (
     LABELS,
     METHODS,
     ONE_EPOCH,
+    PREDICTS,
     TABLE,
     WEIGHTS,
     SeveralMethods,
@@ -28,6 +29,7 @@ from perceptron_tui.marking.checking.names import (
 )
 from perceptron_tui.marking.checking.uses import Uses, functions_of
 
+_NO_DATA = rf"(n|num|no)_\w+|(?!(\w*_)?(train|data))({EXTRAS['text']})"
 _NUMBERS = int, float, list, np.ndarray, np.number
 _DATA = f"{LABELS}|{TABLE}|{INPUTS}|{BIAS[1]}|[xdt]i?|err\\w*|point"
 
@@ -47,6 +49,8 @@ class Signatures:
             has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
             self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
         self.uses = Uses(target)
+        methods = [n for n in dir(target) if self.is_a_class and callable(getattr(target, n, None))]
+        self.predict = next(iter(best_names(PREDICTS, methods)), "")
         self.roles = [_named_roles(stage) for stage in self.stages]
         for roles in self.roles:
             counts = (n for n in roles if roles[n] == "epochs" and self.uses.only_counts(n))
@@ -139,7 +143,7 @@ class Signatures:
             return has_labels, any(is_required(p) or p.name == "X" for p in free), bool(free)
 
         stage = max(-1, 0, key=has_the_data)
-        free = [p for p in self._free(stage) if not fits(r"(n|num|no)_\w+", p.name)]
+        free = [p for p in self._free(stage) if not fits(_NO_DATA, p.name)]
         tables = [i for i, p in enumerate(free) if is_required(p) and fits(TABLE, p.name)]
         starts_with_data = free and fits(f"x|{LABELS}|(point|feature|input).*", free[0].name)
         free = free[tables[0] if tables and not starts_with_data else 0 :][:2]
@@ -177,7 +181,7 @@ class Signatures:
                 role = next((role for role in EXTRAS if fits(EXTRAS[role], p.name)), None)
                 if role and not (p.name == "threshold" and self._lacks_epochs):
                     self.roles[stage][p.name] = role
-                    self.guesses += [f"{p.name} can be {role} again"] * (role in ("X", "y"))
+                    self.guesses += [f"{p.name} is a test set"] * role.startswith("test")
         free = [(stage, p) for stage in range(len(self.stages))[::-1] for p in self._free(stage)]
         unknown = [(stage, p) for stage, p in free if is_required(p)]
         counts = [(stage, p) for stage, p in free if _is_count(p.default) and _may_count(p.name)]

@@ -47,9 +47,10 @@ _RARE_FORMS = {
 }
 LIBRARIES = {"pd": "pandas", "sparse": "scipy.sparse", "torch": "torch"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
-_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
+_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000", "flag": "False"}
 _CONSTANTS = {"zero": "0", "counter": "0", "one": "1", "text": '"mine"', "no": "False"}
 _BY_ROW, _AT_ONCE = "it takes a row at a time", "it takes every row at once"
+_BACKWARDS = "list(range(len(y)))[::-1]"
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
 
@@ -75,10 +76,24 @@ def ways_to_call(code: Signatures) -> list[Way]:
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
-        written = _CONSTANTS | form | made_up | counted
-        invents = bool(made_up) or form.get("y") in _candidates(code).values()
+        written = _CONSTANTS | _with_other_orders(form | made_up) | counted
+        invents = bool(made_up) or unit == "flag" or form.get("y") in _candidates(code).values()
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways
+
+
+def _with_other_orders(written: dict[str, str]) -> dict[str, str]:
+    """Code that mixes up its test set and its data, or a row and its place, then shows it."""
+
+    def on(rows: str, role: str) -> str:
+        return re.sub(r"\b[Xy]\b", lambda data: rows.format(data[0]), written.get(role, role))
+
+    tests = {"test X": "table" if "table" in written else "X", "test y": "y"}
+    changed = {test: on("np.r_[{0}[::-1], {0}[:1]]", role) for test, role in tests.items()}
+    if _BACKWARDS in written.values():
+        data = (role for role in ("X", "y", "table") if written.get(role) != _BACKWARDS)
+        changed |= {role: on("{}[::-1]", role) for role in data}
+    return written | changed
 
 
 def _forms(code: Signatures) -> dict[str, dict[str, str]]:
@@ -86,7 +101,8 @@ def _forms(code: Signatures) -> dict[str, dict[str, str]]:
     if code.takes("table"):
         forms = {guess: {"table": table} for guess, table in _TABLES.items()}
     elif not (fits(f"{LABELS}|[dt]", labels) or code.uses.are_read_together(points, labels)):
-        forms = {guess or f"{labels} holds the labels": form for guess, form in forms.items()}
+        holds = f"{labels} holds the labels"
+        forms = {f"{guess}, and {holds}" if guess else holds: form for guess, form in forms.items()}
         for meaning, value in _candidates(code).items():
             for guess, table in _TABLES.items():
                 forms[f"{guess}, and {labels} is {meaning}"] = {"X": table, "y": value}
@@ -107,7 +123,7 @@ def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
 def _candidates(code: Signatures) -> dict[str, str]:
     values = {} if code.takes("rate") else {"the learning rate": "rate"}
     values |= {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
-    return values | {"a list of the rows' numbers": "list(range(len(y)))"}
+    return values | {"a list of the rows' numbers": _BACKWARDS}
 
 
 def _units(code: Signatures) -> dict[str, str]:
@@ -115,6 +131,8 @@ def _units(code: Signatures) -> dict[str, str]:
         units = {"": "run", f"{count} counts single steps": "steps"}
         if not fits(ARGUMENTS["epochs"][0], count) and code.uses.limits_updates(count):
             units[f"{count} limits the updates"] = "limit"
+        if f"{count} is the number of epochs" in code.guesses:
+            units[f"{count} can be False"] = "flag"
         return units
     if code.unit == "row":
         guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW

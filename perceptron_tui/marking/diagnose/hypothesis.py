@@ -40,6 +40,7 @@ class Hypothesis(NamedTuple):
     keeps_weights: bool = False  # in local variables
     reads_globals: bool = False  # for the training data
     counts_steps: bool = False  # and calls them epochs
+    predicts_sides: bool = False  # with other numbers than the labels
     # Bugs
     zero_one_labels: bool = False
     no_bias: bool = False
@@ -122,6 +123,7 @@ CONVENTIONS = {
     "keeps_weights": "not-returned",
     "reads_globals": "global-data",
     "counts_steps": "one-step-epochs",
+    "predicts_sides": "predict-labels",
 }
 BUGS = {
     "zero_one_labels": "zero-one-labels",

@@ -41,6 +41,7 @@ _CAUSES = {
     "not-returned": "the weights are right in its variables, but it does not return them",
     "global-data": "it reads the script's data, so it is right only when it is given the same",
     "one-step-epochs": "each of its epochs is a single step, not a pass through the rows",
+    "predict-labels": "predict gives the right side, but with other numbers than the labels",
     "zero-one-labels": "labels are 0 and 1, so y·x is 0 for one class. Map 0 to -1 first",
     "no-bias": "the bias never changes. Append a 1 to each x, or add y to b at each update",
     "sign": "updates have the wrong sign. After a mistake, add y·x to w",

@@ -101,7 +101,9 @@ def test_it_lists_what_trains_and_takes_a_name(cli):
 
 def test_a_function_that_was_only_guessed_is_not_said_to_stop_early(cli):
     source = RIGHT.replace("with_a_rate", "sweep").replace("range(n_iter)", "range(1)")
-    assert checked(cli, source.replace(", n_iter=10", "")).report["verdict"] == "unchecked"
+    source, other = source.replace(", n_iter=10", ""), "def repeat(job, times): pass"
+    assert checked(cli, source + other).report["verdict"] == "unchecked"
+    assert checked(cli, source).report["verdict"] == "incomplete"  # nothing else could train
 
 
 def with_a_call(call, definition=""):
@@ -154,7 +156,7 @@ def test_global_weights_start_afresh_unless_they_are_returned(cli):
 
 @pytest.mark.parametrize(
     ("source", "verdict", "causes"),
-    [(RIGHT, "convention", ["global-data"]), (WRONG, "unchecked", [])],
+    [(RIGHT, "convention", ["global-data"]), (WRONG, "bug", ["no-bias"])],
 )
 def test_code_that_reads_the_scripts_data_does_not_pass(cli, source, verdict, causes):
     script = "if __name__ == '__main__':\n    data = np.loadtxt('gone.csv')"

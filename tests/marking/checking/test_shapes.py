@@ -311,6 +311,10 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
     ("code", "keywords"),
     [
         (FitsARow, {}),
+        (lambda X, y, X_test, y_test, epochs: lists(X, y, epochs + 0 * len(X_test)), {}),
+        (lambda X, y, epochs: (with_a_rate(X, y, 1, done) for done in (0, epochs)), {}),
+        (lambda rows, out_file: lists(rows[:, :-1], rows[:, -1], 200), {}),
+        (lambda X, y, afficher: lists(X, y, 15), {"max_epochs": 15}),
         (lambda X, y, epochs: [np.array(lists(X, y, epochs)), [3, 1, 0, 0, 0, 0, 0]], {}),
         (with_a_counter, {"max_epochs": 1}),
         (calls_its_step, {}),
@@ -683,6 +687,51 @@ def test_predict_decides_between_thresholds_that_fit_the_weights():
 
     result = check(Mine, labels=(0, 1), max_epochs=1, order="shuffle", init=[0, 0, 0])
     assert result.verdict == "convention" and "threshold" in result.causes, result
+
+
+@pytest.mark.parametrize("name", ["predict", "classify", "predecir"])
+@pytest.mark.parametrize(
+    ("answer", "causes"),
+    [
+        (np.sign, []),
+        (lambda score: 1 * (score > 0), ["predict-labels"]),
+        (lambda score: score, ["predict-labels"]),
+        (lambda score: -np.sign(score), ["predict"]),
+    ],
+)
+def test_predict_must_give_the_labels_under_any_usual_name(name, answer, causes):
+    methods = {name: lambda self, X: answer(X @ self.w[:-1] + self.w[-1])}
+    result = check(type("Mine", (UntilDone,), methods))
+    assert (result.passed, result.causes) == (not causes, causes)
+
+
+def test_a_predict_that_returns_nothing_is_told_so():
+    result = check(type("Mine", (UntilDone,), {"predict": lambda self, X: None}))
+    assert result.verdict == "error" and "no class for each point" in said(result)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda X, y, X_test, y_test, epochs: lists(X_test[: len(X)], y, epochs),
+        lambda X, y, X_test, y_test, epochs: lists(X[range(len(X_test))], y, epochs),
+        lambda X, y, epochs, key: lists(X[[*key]], y, epochs),
+        lambda X, y, epochs, key: lists(X, y[: len(key)], epochs),
+    ],
+)
+def test_a_test_set_or_a_list_of_rows_that_is_misused_does_not_pass(code):
+    assert not check(code)
+
+
+@pytest.mark.parametrize("rows", [np.s_[:], np.s_[1:], np.s_[:-1]])
+def test_an_average_over_random_rows_must_draw_every_row(rows):
+    def train(X, y, epochs):
+        z, seen = y[:, None] * np.c_[X, np.ones(len(X))], [np.zeros(X.shape[1] + 1)]
+        for row in np.random.choice(np.arange(len(z))[rows], epochs * len(z)):
+            seen.append(appended_step(seen[-1], z[row], 1))
+        return np.sum(seen, axis=0)
+
+    assert check(train, order="random", predictor="averaged").passed == (rows == np.s_[:])
 
 
 def test_a_predict_that_needs_a_column_which_fit_adds_itself_fails():
