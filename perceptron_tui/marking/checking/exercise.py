@@ -159,15 +159,18 @@ class Requirements:
         has_passed = passes(found.verdict, found.causes, self.allowed)
         is_shown = is_in_the_weights and not (hints or habits or has_passed)
         shown = self._small_case(returns, found) if is_shown else None
-        return report(returns, found, self.allowed, shown, hints), is_explained or bool(hints)
+        is_final = bool(hints) or (is_explained and not self._may_count_steps(found))
+        return report(returns, found, self.allowed, shown, hints), is_final
 
     def _doubts_about_epochs(self, train: Trainer, found: Judgement) -> list[str]:
         """The guesses that, if they were wrong, would look like this fault."""
-        count, is_short = train.facts.get("unsure_count"), found.verdict == "incomplete"
-        # With rows that are drawn at random, steps can pass for epochs on the small data.
-        if self.setup.order == "random" and count and (found.so_far or is_short):
+        if (count := train.facts.get("unsure_count")) and self._may_count_steps(found):
             return train.doubts or [f"{printable(str(count))} is the number of epochs"]
         return train.doubts if found.reading and train.facts.get("may_miscount") else []
+
+    def _may_count_steps(self, found: Judgement) -> bool:
+        """With rows that are drawn at random, steps can pass for epochs on the small data."""
+        return self.setup.order == "random" and bool(found.so_far or found.verdict == "incomplete")
 
     def _why_epochs_are_needed(self) -> str:
         if self.predictor == "pocket" and not self.setup.max_epochs:

@@ -142,6 +142,8 @@ def predictor_that_fits(returns: Returns) -> str | None:
     for name in () if returns.setup.batch else others:
         if name == "pocket" and returns.cases[0].epochs is None:
             continue  # its runs all converge, and then the last weights are the pocket too
+        if name == "averaged" and returns.setup.order == "random":
+            continue  # too much else fits that
         readings = plain_readings(returns, returns.setup.order)
         if any(returns.explain(reading._replace(predictor=name)) for reading in readings):
             return name

@@ -38,12 +38,12 @@ ARGUMENTS = {
 }
 WEIGHTS = (
     r"(?!b(ias)?_)(\w+_)?(w|wts?|weights?|w(eight)?_?vec(tor)?|coefs?|coefficients)(_init|_start)?",
-    r"(\w+_)?theta|beta|omega|ws|param(eter)?s|pesos?|poids|(?!bias)\w*wei(gh|gt|ht)\w*|w_?0",
+    r"(\w+_)?theta|beta|omega|ws|param(eter)?s|pesos?|poids|gewichte?|wagi|bobot|(?!bias)\w*wei(gh|gt|ht)\w*|w_?0",
 )
 BIAS = (
     r"b(ias)?_?w(eight)?|w(eight)?_?b(ias)?",
     r"(\w+_)?(b|bias|bais|biases|intercept|(w|theta|beta)_?0|sesgo|vies|biais)(_init|_start|_term)?",
-    r"threshold|theta|offset|umbral|limiar",
+    r"threshold|theta|offset|umbral|limiar|schwelle|seuil",
 )
 ANY_WEIGHT = "|".join([*WEIGHTS, *BIAS, r"w_?\d"])
 LABELS = (
@@ -66,7 +66,7 @@ EXTRAS = {
     "text": r"title|\w*(name|file|path)",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
     "test y": LABELS,
-    "test X": TABLE,
+    "test X": f"(?!.*(idx|index|indices))({TABLE})",
 }
 _NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 

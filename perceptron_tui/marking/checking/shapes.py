@@ -254,7 +254,7 @@ class _Call:
 
     def predictions(self) -> list[list[list[bool]]]:
         """For each way to call predict that works: is each answer positive, and is it a label?"""
-        probes, labels = np.array(self.request["probes"]), self.request["labels"]
+        probes = np.array(self.request["probes"])
         predict, errors = getattr(self.model, self.code.predict), list[Exception]()
         if sum(map(is_required, parameters_of(predict))) > 1:
             return []
@@ -264,26 +264,26 @@ class _Call:
         # A predict that is a part of training may be given the rows with their constant.
         is_a_part = self.code.predict in self.code.names_used()
         with_ones *= is_a_part or self.values["X"].shape[1] > self.inputs
-        for tables in ([probes, *with_a_label], with_ones):
-            found = []
-            for table in tables:
-                as_trained = [self._argument("X", self.values | {"X": table})]
-                for calls in (as_trained, [table], table, table.tolist(), as_trained[0]):
-                    try:
-                        answers = [predict(copy.deepcopy(x)) for x in calls]
-                        answers = [one[0] if isinstance(one, tuple) else one for one in answers]
-                        flat = np.ravel(answers).tolist()
-                        if len(flat) != len(probes) or None in flat:
-                            raise NotWeights("no class for each point from its predict")
-                        sides = [a == labels[1] if a in labels else a > 0 for a in flat]
-                        found.append([sides, [a in labels for a in flat]])
-                    except Exception as error:
-                        errors.append(error)
-            if found:
-                return found
-        if self.code.predict == "predict":  # one with another name may be meant for other data
+        found = []
+        for table in (probes, *with_a_label, *with_ones):
+            as_trained = [self._argument("X", self.values | {"X": table})]
+            for calls in (as_trained, [table], table, table.tolist(), as_trained[0]):
+                try:
+                    found.append(_classes([predict(copy.deepcopy(x)) for x in calls], self.request))
+                except Exception as error:
+                    errors.append(error)
+        # One with another name may be meant for other data.
+        if not found and self.code.predict == "predict":
             raise errors[0]
-        return []
+        return found
+
+
+def _classes(answers: list[Any], request: Message) -> list[list[bool]]:
+    flat = np.ravel([one[0] if isinstance(one, tuple) else one for one in answers]).tolist()
+    if len(flat) != len(request["probes"]) or None in flat:
+        raise NotWeights("no class for each point from its predict")
+    labels = request["labels"]
+    return [[a == labels[1] if a in labels else a > 0 for a in flat], [a in labels for a in flat]]
 
 
 def complaint(error: BaseException) -> Message:

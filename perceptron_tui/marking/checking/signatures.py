@@ -49,8 +49,6 @@ class Signatures:
             has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
             self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
         self.uses = Uses(target)
-        methods = [n for n in dir(target) if self.is_a_class and callable(getattr(target, n, None))]
-        self.predict = next(iter(best_names(PREDICTS, methods)), "")
         self.roles = [_named_roles(stage) for stage in self.stages]
         for roles in self.roles:
             counts = (n for n in roles if roles[n] == "epochs" and self.uses.only_counts(n))
@@ -58,6 +56,9 @@ class Signatures:
         self._place_by_use()
         self.unit = self._unit(self._place_the_data())
         self._place_the_rest()
+        methods = [n for n in dir(target) if self.is_a_class and callable(getattr(target, n, None))]
+        # Beside rows that hold their labels, a classify may say only whether a row is right.
+        self.predict = "".join(best_names(PREDICTS[: 1 if self.takes("table") else 2], methods)[:1])
         self._global_weights = [name for name in self.names_used() if fits(ANY_WEIGHT, name)]
 
     def takes(self, role: str) -> str | None:

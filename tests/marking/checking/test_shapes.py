@@ -291,6 +291,8 @@ def drawing_rows(extra_steps, start=np.zeros):
 @pytest.mark.parametrize("start", [np.zeros, np.random.random])
 @pytest.mark.parametrize("extra_steps", [-1, 0, 1])
 def test_steps_on_random_rows_are_counted(extra_steps, start):
+    called_epochs = check(lambda X, y, epochs: drawing_rows(0, start)(X, y, epochs), order="random")
+    assert called_epochs.causes == ["one-step-epochs"]
     assert check(drawing_rows(extra_steps, start), order="random").passed == (not extra_steps)
 
 
@@ -311,6 +313,7 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
     ("code", "keywords"),
     [
         (FitsARow, {}),
+        (lambda X, y, train_idx, epochs: lists(X[train_idx], y[train_idx], epochs), {}),
         (lambda X, y, X_test, y_test, epochs: lists(X, y, epochs + 0 * len(X_test)), {}),
         (lambda X, y, epochs: (with_a_rate(X, y, 1, done) for done in (0, epochs)), {}),
         (lambda rows, out_file: lists(rows[:, :-1], rows[:, -1], 200), {}),
