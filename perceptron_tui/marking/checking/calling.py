@@ -68,6 +68,7 @@ class Trainer:
         self.name = _text(self.facts.get("name", "the file"))
         self.takes_epochs = bool(self.facts.get("takes_epochs"))
         self.takes_rate = bool(self.facts.get("takes_rate"))
+        self.predict_was_tested = False
         self.has_run = False  # whether any call has come to its end
         # Conventions that only the call shows, and what to say instead if the weights are wrong.
         self.habits: dict[str, CallFailed] = {}
@@ -108,6 +109,7 @@ class Trainer:
         """The weights. For each way to call predict, which answers are positive, and are labels."""
         weights, reply = self._weights(case, self.request(case) | {"probes": probes.tolist()})
         ways = reply.get("predictions", [])
+        self.predict_was_tested |= bool(ways)
         return weights, [np.resize(np.array(way, bool), (2, len(probes))) for way in ways]
 
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
@@ -154,7 +156,7 @@ class Trainer:
             advice = list(map(_text, reply.get("advice", [])))
             return CallFailed(case, _text(reply["unclear"]).rstrip("."), advice, is_unclear=True)
         if "returned" in reply:
-            what = f"{self.name} returned {_text(reply['returned'])}"
+            what = f"{self.name} returned {_text(reply['returned'], 70)}"
             return CallFailed(case, what, [self._what_to_return])
         if "raised" in reply:
             error = _text(reply["raised"]).rstrip(".")

@@ -81,6 +81,11 @@ def report(
         lines += said(f"It was called as {call}.", ascii=False)
     if name := returns.train.facts.get("activation_name"):
         lines += said(f"Its {printable(name)} was a step function from check, and not your own.")
+    predict = returns.train.facts.get("predict")
+    if passed and predict and not returns.train.predict_was_tested:
+        lines += said(
+            f"Its {printable(predict)} could not be called on points alone, so it is untested."
+        )
     is_stated = returns.setup.max_epochs and not returns.train.takes_epochs
     if passed and is_stated and found.reading and found.reading.has_random_order:
         lines += said("In a random order, the weights do not show the exact number of epochs.")

@@ -140,7 +140,8 @@ class _Call:
         else:
             result = self.model = self._call(self.code.target, 0, self.values)
             result = list(result) if inspect.isgenerator(result) else result
-        weights = weights_held_by(self.model, self.inputs, self.request["predictor"])
+        holder = self.model[0] if type(self.model) is tuple and self.model else self.model
+        weights = weights_held_by(holder, self.inputs, self.request["predictor"])
         if weights is None:
             return self._returned(result)
         has_an_idle_bias = self.size == self.inputs == len(weights) - 1 and not weights[-1]
@@ -197,7 +198,7 @@ class _Call:
         is_complete = weights is not None and len(weights) == self.size
         is_complete &= not self.request["not_returned"]  # then it has that size only by chance
         given, kept = self.values["w"], None if is_complete else self._in_variables()
-        said = "nothing" if result is None else repr(result)[:60]
+        said = "nothing" if result is None else repr(result)[:200]
         may_be_in_place = not is_complete and self.code.takes("w") and len(given) == self.size
         if may_be_in_place and (kept is None or np.array_equal(kept, given)):
             self.guesses += ["it changes those weights in place"] * (result is not None)

@@ -155,12 +155,13 @@ def _factors(node: ast.AST) -> list[ast.expr]:
 
 
 def without_drawing(tree: ast.Module) -> ast.Module:
-    """A plot is slow, and often needs two inputs or a folder. One that may change things stays."""
+    """Plots and pauses are slow, and plots often need two inputs. One that changes things stays."""
     kept = _functions_that_change_things(tree)
     for node in ast.walk(tree):
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
             name = ast.unparse(node.value.func)
-            if fits(DRAWS, name) and name.rpartition(".")[2] not in kept:
+            is_a_pause = re.fullmatch(r"(time\.)?sleep\([0-5](\.\d*)?\)", ast.unparse(node))
+            if is_a_pause or (fits(DRAWS, name) and name.rpartition(".")[2] not in kept):
                 node.value = ast.copy_location(ast.Constant(None), node.value)
     return tree
 

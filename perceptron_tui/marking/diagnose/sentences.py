@@ -38,7 +38,7 @@ _CAUSES = {
     "unit-length": "each row is first scaled to a length of 1",
     "decaying-rate": "the rate is η/k at the kth {h.decay}",
     "pocket-by-epoch": "the pocket is filled only at the end of an epoch, not after each update",
-    "not-returned": "the weights are right in its variables, but it does not return them",
+    "not-returned": "the weights are right in its variables, but it does not always return them",
     "global-data": "it reads the script's data, so it is right only when it is given the same",
     "one-step-epochs": "each of its epochs is a single step, not a pass through the rows",
     "predict-labels": "predict gives the right side, but with other numbers than the labels",

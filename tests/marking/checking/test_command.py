@@ -115,6 +115,7 @@ def with_a_call(call, definition=""):
     ("source", "verdict"),
     [
         (with_a_call("plt.savefig('gone/last.png')"), "match"),
+        (with_a_call("time.sleep(0.5)"), "match"),
         (with_a_call("draw_line(w)", "def draw_line(w): print(w[1] / w[9])"), "match"),
         (with_a_call("draw_line(w)", "def draw_line(w): w *= w"), "unexplained"),
         (with_a_call("draw_line(w)", "def draw_line(w): w[0] = 1 + w[0] ** 2"), "unexplained"),

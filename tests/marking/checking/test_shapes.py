@@ -313,6 +313,7 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
     ("code", "keywords"),
     [
         (FitsARow, {}),
+        (lambda X, y, epochs: (dict(zip("Wb", with_a_rate(X, y, 1, epochs))), [0.5]), {}),
         (lambda X, y, train_idx, epochs: lists(X[train_idx], y[train_idx], epochs), {}),
         (lambda X, y, X_test, y_test, epochs: lists(X, y, epochs + 0 * len(X_test)), {}),
         (lambda X, y, epochs: (with_a_rate(X, y, 1, done) for done in (0, epochs)), {}),
@@ -706,6 +707,11 @@ def test_predict_must_give_the_labels_under_any_usual_name(name, answer, causes)
     methods = {name: lambda self, X: answer(X @ self.w[:-1] + self.w[-1])}
     result = check(type("Mine", (UntilDone,), methods))
     assert (result.passed, result.causes) == (not causes, causes)
+
+
+def test_a_pass_says_so_if_predict_was_not_tested():
+    assert "untested" in said(check(type("Mine", (UntilDone,), {"predict": lambda self, X, y: 1})))
+    assert "untested" not in said(check(Unit))
 
 
 def test_a_predict_that_returns_nothing_is_told_so():
