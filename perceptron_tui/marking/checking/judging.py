@@ -59,10 +59,8 @@ def _only_some_orders(returns: Returns, found: Judgement) -> Judgement | None:
                 return Judgement("unexplained", fault=fault)
     if found.reading.order == "random" and returns.predictor == "averaged":  # it need not separate
         rule = found.reading.hypothesis
-        for bug in (
-            rule._replace(zero_one_labels=True),
-            *(rule._replace(skips_row=r) for r in (1, 2)),
-        ):
+        skipping = (rule._replace(skips_row=row) for row in (1, 2))
+        for bug in (rule._replace(zero_one_labels=True), *skipping):
             if returns.explain(reading := found.reading._replace(hypothesis=bug)):
                 return Judgement("bug", returns.causes(reading), reading)
     return None

@@ -73,7 +73,7 @@ class TrainingCode:
                 "unsure_count": "" if fits(ARGUMENTS["epochs"][0], count) else count,
                 "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
                 "takes_epochs": way.unit in ("row", "epoch")
-                or (way.unit not in ("limit", "flag") and bool(count)),
+                or (way.unit != "limit" and bool(count)),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
                 "invents_a_value": way.invents_a_value,

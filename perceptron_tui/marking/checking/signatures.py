@@ -119,6 +119,9 @@ class Signatures:
             for p in self._free(stage):
                 if not self.takes("inputs") and self.uses.sizes_the_weights(p.name):
                     self.roles[stage][p.name] = "inputs"
+                elif is_required(p) and self.uses.only_switches_printing(p.name):
+                    self.roles[stage][p.name] = "no"
+                    self.guesses += [f"{p.name} can be False"] * (not fits(EXTRAS["no"], p.name))
                 elif is_required(p) and self.uses.is_called(p.name):
                     self.roles[stage][p.name] = "activation"
                     if not fits(EXTRAS["activation"], p.name):

@@ -35,6 +35,12 @@ class Uses:
         calls = (node for node in self._nodes if isinstance(node, ast.Call))
         return not self._spellings(name).isdisjoint(ast.unparse(call.func) for call in calls)
 
+    def only_switches_printing(self, name: str) -> bool:
+        """As in `if name: print(w)`."""
+        tests = (n for n in self._nodes if isinstance(n, ast.If) and ast.unparse(n.test) == name)
+        done = [statement for test in tests for statement in (*test.body, *test.orelse)]
+        return bool(done) and all(isinstance(statement, ast.Expr) for statement in done)
+
     def only_counts(self, name: str) -> bool:
         """Whether it grows, and is never compared with anything or made a range."""
         grown = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))

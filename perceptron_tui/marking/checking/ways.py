@@ -47,7 +47,7 @@ _RARE_FORMS = {
 }
 LIBRARIES = {"pd": "pandas", "sparse": "scipy.sparse", "torch": "torch"}
 _BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
-_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000", "flag": "False"}
+_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
 _CONSTANTS = {"zero": "0", "counter": "0", "one": "1", "text": '"mine"', "no": "False"}
 _BY_ROW, _AT_ONCE = "it takes a row at a time", "it takes every row at once"
 _BACKWARDS = "list(range(len(y)))[::-1]"
@@ -67,17 +67,15 @@ def ways_to_call(code: Signatures) -> list[Way]:
     """The likeliest is first."""
     biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
     choices = _made_up(code), biases, _units(code), _forms(code)
-    ways, shown = (
-        [],
-        {*_FORMS, *_BIASES, _BY_ROW, _AT_ONCE, *(guess for guess in _TABLES if "pair" in guess)},
-    )
+    ways, shown = [], {*_FORMS, *_BIASES, _BY_ROW, _AT_ONCE}
+    shown |= {guess for guess in _TABLES if "pair" in guess}
     if code.uses.takes_a_last_column():
         shown |= {guess for guess, table in _TABLES.items() if "np.c_[X, y]" in table}
     for chosen in product(*(choice.items() for choice in choices)):
         guesses, (made_up, bias, unit, form) = zip(*chosen)
         counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
         written = _CONSTANTS | _with_other_orders(form | made_up) | counted
-        invents = bool(made_up) or unit == "flag" or form.get("y") in _candidates(code).values()
+        invents = bool(made_up) or form.get("y") in _candidates(code).values()
         ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
     return ways
 
@@ -131,8 +129,6 @@ def _units(code: Signatures) -> dict[str, str]:
         units = {"": "run", f"{count} counts single steps": "steps"}
         if not fits(ARGUMENTS["epochs"][0], count) and code.uses.limits_updates(count):
             units[f"{count} limits the updates"] = "limit"
-        if f"{count} is the number of epochs" in code.guesses:
-            units[f"{count} can be False"] = "flag"
         return units
     if code.unit == "row":
         guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW

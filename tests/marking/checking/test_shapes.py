@@ -273,6 +273,12 @@ def calls_its_step(X, y, epochs, f):
     return w
 
 
+def with_a_switch(X, y, afficher):
+    if afficher:
+        print(X)
+    return lists(X, y, 15)
+
+
 def with_a_counter(X, y, updates):
     updates += len(X)
     return updates, np.array(lists(X, y, 1))
@@ -318,7 +324,7 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
         (lambda X, y, X_test, y_test, epochs: lists(X, y, epochs + 0 * len(X_test)), {}),
         (lambda X, y, epochs: (with_a_rate(X, y, 1, done) for done in (0, epochs)), {}),
         (lambda rows, out_file: lists(rows[:, :-1], rows[:, -1], 200), {}),
-        (lambda X, y, afficher: lists(X, y, 15), {"max_epochs": 15}),
+        (with_a_switch, {"max_epochs": 15}),
         (lambda X, y, epochs: [np.array(lists(X, y, epochs)), [3, 1, 0, 0, 0, 0, 0]], {}),
         (with_a_counter, {"max_epochs": 1}),
         (calls_its_step, {}),
@@ -399,6 +405,7 @@ class Hidden:
         (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
         (dict.fromkeys, "guess"),
+        (lambda X, y, T: lists(X, y, 200), "If T is the number of epochs"),
         (lambda data, epochs, k: k * k * np.array(on_pairs(data, epochs)), "k is the learning"),
         (BuildsItsWeights, "If k is"),
         (lambda points, labels, epochs: points[0].features, "data that are not arrays"),
