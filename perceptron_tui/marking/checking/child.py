@@ -29,7 +29,7 @@ _LARGEST_FILE = 2**24
 # Textbooks still use these names, which NumPy has dropped.
 _OLD_NAMES = {
     "float": float, "int": int, "float_": np.float64, "mat": np.asmatrix, "alltrue": np.all,
-    "Inf": np.inf, "infty": np.inf, "NaN": np.nan,
+    "Inf": np.inf, "infty": np.inf, "NaN": np.nan, "in1d": np.isin,
 }  # fmt: skip
 
 

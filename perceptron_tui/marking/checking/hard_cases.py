@@ -52,6 +52,16 @@ def hard_cases(
     return found
 
 
+def from_ones(cases: list[Case]) -> list[Case]:
+    """For code that is given its first weights. Ones mean the same wherever it keeps its bias."""
+    tiny, found = [case for case in cases if len(case) <= TINY_ROWS], []
+    for case in tiny[::3]:
+        ones = np.ones(len(case.start))
+        setup = replace(case.setup, init=",".join("1" * len(ones)))
+        found.append(replace(case, setup=setup, own_start=ones, about="from other first weights"))
+    return found
+
+
 def _for_its_own_epochs(case: Case) -> Case | None:
     if 0 < len(case) * (case.setup.max_epochs or 0) <= _MOST_STEPS:
         return case.for_the_stated_epochs()

@@ -12,7 +12,7 @@ from perceptron_tui.marking.checking.calling import CallFailed
 from perceptron_tui.marking.checking.cases import MOST_EPOCHS
 from perceptron_tui.marking.checking.evidence import EpochsRun, Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
-from perceptron_tui.marking.checking.hard_cases import SHORT_RUNS, hard_cases
+from perceptron_tui.marking.checking.hard_cases import SHORT_RUNS, from_ones, hard_cases
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, doubly_faulty, faulty, variants
 from perceptron_tui.support import Floats, count, printable
 
@@ -68,7 +68,9 @@ def _only_some_orders(returns: Returns, found: Judgement) -> Judgement | None:
 
 def _on_hard_cases(returns: Returns, found: Judgement) -> Judgement:
     train = returns.train
-    for cases in hard_cases(returns.setup, train.takes_epochs, train.takes_rate, returns.predictor):
+    groups = hard_cases(returns.setup, train.takes_epochs, train.takes_rate, returns.predictor)
+    is_given = train.facts.get("takes_start") and returns.start_kind == "stated"
+    for cases in [from_ones(returns.cases) if is_given else [], *groups]:
         known = len(returns.pairs)
         returns.add(cases)
         assert found.reading is not None

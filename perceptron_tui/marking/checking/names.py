@@ -23,10 +23,11 @@ HELPERS = (
 )
 DRAWS = r"plt\..*|(?!.*(train|fit|learn|update)).*(plot|draw|visuali)[^.]*"
 ONE_EPOCH = r"partial_fit|(\w+_)?(epoch|pass|once)"
+_SWITCH = r"(show|print|plot|log|use|is)_"
 ARGUMENTS = {
     "epochs": (
-        r".*ep(och|oca|oque|ok).*",
-        r".*(?<!cr)iter.*|.*(passes|rounds|cycles|steps|loops|updates)|max_?it|n_?it",
+        rf"(?!{_SWITCH}).*ep(och|oca|oque|ok).*",
+        rf"(?!{_SWITCH})(.*(?<!cr)iter.*|.*(passes|rounds|cycles|steps|loops|updates)|(max|n)_?it)",
     ),
     "rate": (
         r"(?!.*(iterate|generate|separate|err|accura|success|decay)).*rate|(.*_)?l_?r|eta_?0?|step_?size|learn(ing)?_?(step|const\w*|factor)",

@@ -74,6 +74,7 @@ class TrainingCode:
                 "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
                 "takes_epochs": way.unit in ("row", "epoch")
                 or (way.unit != "limit" and bool(count)),
+                "takes_start": bool(code.takes("w") and (code.takes("b") or way.bias != "apart")),
                 "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
                 "activation_name": code.takes("activation"),
                 "invents_a_value": way.invents_a_value,
@@ -140,8 +141,9 @@ class _Call:
         else:
             result = self.model = self._call(self.code.target, 0, self.values)
             result = list(result) if inspect.isgenerator(result) else result
-        holder = self.model[0] if type(self.model) is tuple and self.model else self.model
-        weights = weights_held_by(holder, self.inputs, self.request["predictor"])
+        holders = self.model, result[0] if type(result) is tuple and result else result
+        held = (weights_held_by(one, self.inputs, self.request["predictor"]) for one in holders)
+        weights = next((found for found in held if found is not None), None)
         if weights is None:
             return self._returned(result)
         has_an_idle_bias = self.size == self.inputs == len(weights) - 1 and not weights[-1]

@@ -235,4 +235,4 @@ def _is_count(value: Any) -> bool:
 
 
 def _may_count(name: str) -> bool:
-    return not fits(r"b|bias|verbose|\w*classes", name)
+    return not fits(rf"b|bias|\w*classes|{EXTRAS['no']}", name)

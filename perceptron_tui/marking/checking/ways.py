@@ -14,6 +14,7 @@ _FORMS = {
     "y is a column": {"y": "y[:, None]"},
     "y and w are columns": {"y": "y[:, None]", "w": "w[:, None]"},
     "X has a column for each point": {"X": "X.T"},
+    "X has a column for each point, and w is a column": {"X": "X.T", "w": "w[:, None]"},
     "X and y have a column for each point": {"X": "X.T", "y": "y[None]"},
     "X and y have a column for each point, and w is a column": {
         "X": "X.T",

@@ -224,7 +224,7 @@ def is_a_perceptron(code, report="", rate=1, labels=(-1, 1), order="cyclic", pre
                     start = called(code, X.copy(), 1 - given, 0, rate, seed)[0] / rate
                 w, predict = called(code, X.copy(), given, epochs, rate, seed)
                 probes = np.vstack([X, -X / 7]) if predict else []
-                predicted = np.array([predict(x) > 0 for x in probes])
+                predicted = np.array([predict(x) for x in probes])
         except Exception:
             return False
         if len(w) != X.shape[1] + 1:
@@ -242,7 +242,8 @@ def is_a_perceptron(code, report="", rate=1, labels=(-1, 1), order="cyclic", pre
                 for run, tied in runs
             ]
             scores = probes @ ours[:-1] + ours[-1] if predict else np.zeros(0)
-            if not any(fits) or ((scores > 0) != predicted)[np.abs(scores) > 1e-9].any():
+            classes = np.where(scores > 0, labels[1], labels[0])
+            if not any(fits) or (classes != predicted)[np.abs(scores) > 1e-9].any():
                 ways.remove((tie, is_bias_first, sign))
             elif not fits[0]:
                 has_shuffled = True

@@ -319,6 +319,9 @@ def test_a_textbook_variant_is_named_and_passes_only_if_allowed(code, cause):
     ("code", "keywords"),
     [
         (FitsARow, {}),
+        (type("Mine", (), {"fit": lambda _, X, y: dict(zip("wb", with_a_rate(X, y, 1, 200)))}), {}),
+        (lambda X, y, show_steps=1: lists(X, y, 200), {}),
+        (lambda X, y, epoch, use_epoch=True: lists(X, y, epoch), {}),
         (lambda X, y, epochs: (dict(zip("Wb", with_a_rate(X, y, 1, epochs))), [0.5]), {}),
         (lambda X, y, train_idx, epochs: lists(X[train_idx], y[train_idx], epochs), {}),
         (lambda X, y, X_test, y_test, epochs: lists(X, y, epochs + 0 * len(X_test)), {}),
@@ -714,6 +717,13 @@ def test_predict_must_give_the_labels_under_any_usual_name(name, answer, causes)
     methods = {name: lambda self, X: answer(X @ self.w[:-1] + self.w[-1])}
     result = check(type("Mine", (UntilDone,), methods))
     assert (result.passed, result.causes) == (not causes, causes)
+
+
+@pytest.mark.parametrize(
+    "code", [lambda w, X, y: pla(0 * w, X, y), lambda X, y, w, b: lists(X, y, 200)]
+)
+def test_code_that_ignores_the_first_weights_that_it_takes_does_not_pass(code):
+    assert not check(code)
 
 
 def test_a_pass_says_so_if_predict_was_not_tested():
