@@ -32,7 +32,7 @@ _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
 _GAVE_WEIGHTS = 2  # a call gets to 0 if it raises, and to 1 if it returns something else
 _MOST_STOPS = 3
-_MOST_EPOCHS = 10_000
+_MOST_STATED = 10_000  # epochs
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,8 @@ class Requirements:
                 f"{setting('tie', setup.tie)} cannot learn two classes from zero. "
                 "Use mistake, positive or negative."
             )
-        if setup.max_epochs is not None and not 0 < setup.max_epochs <= _MOST_EPOCHS:
-            raise InputError(f"For check, {flag('max_epochs')} takes 1 to {_MOST_EPOCHS:,}.")
+        if setup.max_epochs is not None and not 0 < setup.max_epochs <= _MOST_STATED:
+            raise InputError(f"For check, {flag('max_epochs')} takes 1 to {_MOST_STATED:,}.")
         if self.predictor not in PREDICTORS:
             raise InputError(f"For check, {flag('predictor')} takes {listing(PREDICTORS, 'or')}.")
         if self.predictor != "last" and setup.batch:

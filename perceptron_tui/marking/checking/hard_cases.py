@@ -65,8 +65,8 @@ def from_ones(cases: list[Case]) -> list[Case]:
 def _for_its_own_epochs(case: Case) -> Case | None:
     if 0 < len(case) * (case.setup.max_epochs or 0) <= _MOST_STEPS:
         return case.for_the_stated_epochs()
-    converges = converged_run(case, case.setup, min(case.setup.max_epochs or _MANY, MOST_EPOCHS))
-    return replace(case, epochs=None) if converges else None
+    epochs = min(case.setup.max_epochs or MOST_EPOCHS, MOST_EPOCHS)
+    return replace(case, epochs=None) if converged_run(case, case.setup, epochs) else None
 
 
 class _HardDrawing(Drawing):
@@ -101,7 +101,9 @@ class _HardDrawing(Drawing):
 
     def short_runs(self) -> list[Case]:
         """A row that is drawn at random may need no update, so only some runs show every step."""
-        return [replace(self.slowest(), epochs=2)] * _REPEATS * (self.setup.order == "random")
+        if self.setup.order != "random":
+            return []
+        return [replace(self.slowest(), epochs=2)] * _REPEATS
 
     def many_rows(self) -> Iterator[Case]:
         """An epoch with a single mistake shows a program that stops when few are left."""

@@ -141,9 +141,10 @@ class _Call:
         else:
             result = self.model = self._call(self.code.target, 0, self.values)
             result = list(result) if inspect.isgenerator(result) else result
-        holders = self.model, result[0] if type(result) is tuple and result else result
-        held = (weights_held_by(one, self.inputs, self.request["predictor"]) for one in holders)
-        weights = next((found for found in held if found is not None), None)
+        weights = weights_held_by(self.model, self.inputs, self.request["predictor"])
+        first = result[0] if type(result) is tuple and result else result
+        if weights is None and first is not self.model:
+            weights = weights_held_by(first, self.inputs, self.request["predictor"])
         if weights is None:
             return self._returned(result)
         has_an_idle_bias = self.size == self.inputs == len(weights) - 1 and not weights[-1]
@@ -265,7 +266,7 @@ class _Call:
         with_ones = [np.hstack([ones, probes]), np.hstack([probes, ones])]
         with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.code.takes("table"))
         # A predict that is a part of training may be given the rows with their constant.
-        is_a_part = self.code.predict in self.code.names_used()
+        is_a_part = self.code.predict in self.code.names_used
         with_ones *= is_a_part or self.values["X"].shape[1] > self.inputs
         found = []
         for table in (probes, *with_a_label, *with_ones):

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
+from functools import cached_property
 from inspect import Parameter
 from typing import Any
 
@@ -59,12 +60,13 @@ class Signatures:
         methods = [n for n in dir(target) if self.is_a_class and callable(getattr(target, n, None))]
         # Beside rows that hold their labels, a classify may say only whether a row is right.
         self.predict = "".join(best_names(PREDICTS[: 1 if self.takes("table") else 2], methods)[:1])
-        self._global_weights = [name for name in self.names_used() if fits(ANY_WEIGHT, name)]
+        self._global_weights = [name for name in self.names_used if fits(ANY_WEIGHT, name)]
 
     def takes(self, role: str) -> str | None:
         """The name of the argument that has this role."""
         return next((n for roles in self.roles for n in roles if roles[n] == role), None)
 
+    @cached_property
     def names_used(self) -> set[str]:
         """By it, or by the functions of its module that it leads to."""
         functions, found = functions_of(self.target), set[str]()
@@ -97,7 +99,7 @@ class Signatures:
             method = self._only(named)
             takes_data = len(list(filter(is_required, parameters_of(self.target)))) > 1
             return "" if takes_data and method in in_constructor else method
-        called = self.names_used()
+        called = self.names_used
         others = [name for name in methods if name not in called and not fits("[gs]et.*", name)]
         others = [name for name in others if Uses(members[name]).has_an_update_loop] or others
         method = self._only(others) if others else ""

@@ -105,7 +105,7 @@ def _forms(code: Signatures) -> dict[str, dict[str, str]]:
         for meaning, value in _candidates(code).items():
             for guess, table in _TABLES.items():
                 forms[f"{guess}, and {labels} is {meaning}"] = {"X": table, "y": value}
-    unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used()]
+    unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used]
     return {g: form for g, form in forms.items() if not any(u in str(form) for u in unused)}
 
 
