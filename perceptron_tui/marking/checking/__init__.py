@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from perceptron_tui.marking.checking.exercise import Requirements
 from perceptron_tui.marking.checking.names import Unclear
-from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter
+from perceptron_tui.marking.checking.report import CheckResult, needs_an_adapter
 from perceptron_tui.marking.checking.shapes import TrainingCode
 from perceptron_tui.marking.diagnose.hypothesis import DEFAULT_ALLOWED, allowed_causes
 from perceptron_tui.setup.options import OPTIONS, Setup

@@ -20,8 +20,15 @@ from perceptron_tui.marking.checking.judging import (
     plain_readings,
     predictor_that_fits,
 )
-from perceptron_tui.marking.checking.report import error_report, hint, how_to_state_epochs, report
-from perceptron_tui.marking.checking.results import CheckResult, needs_an_adapter, result
+from perceptron_tui.marking.checking.report import (
+    CheckResult,
+    error_report,
+    hint,
+    how_to_state_epochs,
+    needs_an_adapter,
+    report,
+    result,
+)
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.checking.starts import fixed_inputs
 from perceptron_tui.marking.diagnose.hypothesis import passes

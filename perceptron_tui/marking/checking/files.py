@@ -17,7 +17,7 @@ from perceptron_tui.marking.checking.programs import (
     SeveralTrain,
     read_program,
 )
-from perceptron_tui.marking.checking.results import CheckResult, result
+from perceptron_tui.marking.checking.report import CheckResult, result
 from perceptron_tui.marking.diagnose.handed_in import HandedIn
 from perceptron_tui.support import InputError, Work, printable
 

@@ -1,6 +1,8 @@
 """What `check` found, in sentences that suit a terminal, a notebook and a failed assert."""
 
 import re
+import textwrap
+from collections.abc import Iterable
 from contextvars import Context
 from dataclasses import replace
 from typing import Any
@@ -18,10 +20,10 @@ from perceptron_tui.marking.checking.cases import MOST_ROWS, Case
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
 from perceptron_tui.marking.checking.judging import Judgement, vector_text
-from perceptron_tui.marking.checking.results import CheckResult, result, said
 from perceptron_tui.marking.checking.shrinking import Counterexample
 from perceptron_tui.marking.diagnose.hypothesis import Hypothesis, passes
 from perceptron_tui.marking.diagnose.sentences import meaning
+from perceptron_tui.render.cells import Theme
 from perceptron_tui.setup.arguments import PROGRAM, option_words
 from perceptron_tui.setup.options import Setup
 from perceptron_tui.support import Floats, count, exact, flag, listing, printable
@@ -36,13 +38,70 @@ _ORDERS = {
     "random": "it picks each point at random",
 }
 _KINDS = {"last": "the perceptron", "averaged": "the averaged perceptron", "pocket": "the pocket"}
+_WIDTH = 76  # pytest puts "E   " before each line
+_ADAPTER = [
+    "Add a function like this one, and check that:",
+    "",
+    "  def train(X, y, epochs):",
+    "      ...  # call your code here",
+    "      return w, b",
+]
+
+
+class CheckResult(str):
+    """The report. It is a string because pytest cuts short any other message of an assert."""
+
+    verdict: str
+    causes: list[str]
+    passed: bool
+    reason: str  # its first sentence, for a table
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def result(
+    verdict: str,
+    headline: str,
+    lines: Iterable[str] = (),
+    causes: Iterable[str] = (),
+    passed: bool = False,
+) -> CheckResult:
+    outcome = "Not passed" if verdict in ("convention", "unchecked") else "Failed"
+    opening = {"error": "Error: ", "unreadable": ""}.get(
+        verdict, f"{'Passed' if passed else outcome} ({verdict}): "
+    )
+    first = _said(opening + headline, ascii=verdict not in ("error", "unchecked"))
+    found = CheckResult(headline if verdict == "unreadable" else "\n".join([*first, *lines]))
+    found.verdict, found.causes, found.passed = verdict, list(causes), passed
+    found.reason = headline.partition(". ")[0].rstrip(".:")
+    return found
+
+
+def needs_an_adapter(*doubts: str) -> CheckResult:
+    return result("unchecked", " ".join(filter(None, doubts)), _ADAPTER)
+
+
+def _said(sentence: str, indent: str = "", ascii: bool = True) -> list[str]:
+    """It is ASCII because a grader's log, or a pipe on Windows, may not take anything else."""
+    return textwrap.wrap(
+        Theme(ascii=ascii).text(sentence),
+        _WIDTH,
+        initial_indent=indent,
+        subsequent_indent=2 * indent,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
 
 
 def error_report(train: Trainer, failure: CallFailed, hints: list[str]) -> CheckResult:
     advice, case = [*failure.advice, failure.keyword, *hints], failure.case
     if failure.error in _ERRORS_OF_FORM and not train.inputs_handled:
         advice.append("If it takes its data in another form, check a function that converts them.")
-    lines = [*failure.where, *(line for text in advice for line in said(text, ascii=False))]
+    lines = [*failure.where, *(line for text in advice for line in _said(text, ascii=False))]
     lines += ["", "It was called like this:", *_call(train, case)] if case else []
     return result("error", f"{failure.what}.", lines)
 
@@ -73,24 +132,24 @@ def report(
     if found.reading:
         # Beside a bug, the small case lists the harmless differences.
         for cause in found.reading.hypothesis.bugs or found.causes:
-            lines += said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
+            lines += _said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
     for sentence in [] if passed else hints or _ways_out(returns, found, allowed):
-        lines += said(sentence)
+        lines += _said(sentence)
     if returns.train.guesses and not shown:
         call = re.sub("[{}]", "", printable(str(returns.train.facts.get("call"))))
-        lines += said(f"It was called as {call}.", ascii=False)
+        lines += _said(f"It was called as {call}.", ascii=False)
     if name := returns.train.facts.get("activation_name"):
-        lines += said(f"Its {printable(name)} was a step function from check, and not your own.")
+        lines += _said(f"Its {printable(name)} was a step function from check, and not your own.")
     predict = returns.train.facts.get("predict")
     if passed and predict and not returns.train.predict_was_tested:
-        lines += said(
+        lines += _said(
             f"Its {printable(predict)} could not be called on points alone, so it is untested."
         )
     is_stated = returns.setup.max_epochs and not returns.train.takes_epochs
     if passed and is_stated and found.reading and found.reading.has_random_order:
-        lines += said("In a random order, the weights do not show the exact number of epochs.")
+        lines += _said("In a random order, the weights do not show the exact number of epochs.")
     for note in returns.train.facts.get("notes", []):
-        lines += said(printable(str(note)))
+        lines += _said(printable(str(note)))
     lines += _small_case(returns, shown) if shown else []
     return result(found.verdict, _headline(returns, found, passed), lines, found.causes, passed)
 
@@ -201,17 +260,17 @@ def _small_case(returns: Returns, shown: Counterexample) -> list[str]:
     lines.append(f"  You return      {vector_text(shown.returned)}")
     expected = [vector_text(_as_theirs(w, hypothesis)) for w in shown.expected]
     if not expected:
-        lines += said("These points are separable, and those weights do not separate them.", "  ")
+        lines += _said("These points are separable, and those weights do not separate them.", "  ")
     elif len(expected) == 1:
         in_any_order = " in any order" * shown.reading.has_random_order
         lines.append(f"  The rule gives  {expected[0]}{in_any_order}")
     else:
         why = "the order" if shown.reading.has_random_order else "ties and when it stops"
         gives = listing(expected, "or", _MOST_LISTED)
-        lines += said(f"The rule gives  {gives}, depending on {why}", "  ")
+        lines += _said(f"The rule gives  {gives}, depending on {why}", "  ")
     if assumed := hypothesis.causes(returns.base):
         conventions = "; ".join(_meaning(cause, shown.reading) for cause in assumed)
-        lines += said(
+        lines += _said(
             f"To come closest to your results, the rule was run like this: {conventions}."
         )
     elif case.problem.bias:
@@ -244,7 +303,7 @@ def _call(train: Trainer, case: Case) -> list[str]:
         return [f"  {printing(csv_lines(request))} | {call}"]
     points = ", ".join(vector_text(point).replace(" ", "") for point in case.points)
     code = [f"X = np.array([{points}], dtype=float)", f"y = np.array({request['y']})"]
-    return [line for text in (*code, call) for line in said(text, "  ", ascii=False)]
+    return [line for text in (*code, call) for line in _said(text, "  ", ascii=False)]
 
 
 def _command(shown: Counterexample) -> str:
