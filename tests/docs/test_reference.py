@@ -9,7 +9,7 @@ import pytest
 from perceptron_tui import Perceptron
 from perceptron_tui.cli.commands import COMMANDS
 from perceptron_tui.cli.options import CommandParser
-from perceptron_tui.marking.diagnose.hypothesis import BUGS, CONVENTIONS
+from perceptron_tui.marking.diagnose.hypothesis import BUGS, CONVENTIONS, HABITS
 from perceptron_tui.marking.diagnose.sentences import PRINT_STATEMENTS
 from perceptron_tui.setup.options import OPTIONS
 from perceptron_tui.support import exact
@@ -166,7 +166,7 @@ def test_every_option_that_the_manual_names_exists(parsers):
 def test_the_manual_gives_every_data_set_cause_and_print_statement(cli):
     for dataset in cli("datasets --json").report["datasets"]:
         assert f"`{dataset['name']}`" in page("reference/data.md")
-    for cause in (CONVENTIONS | BUGS).values():
+    for cause in (*(CONVENTIONS | BUGS).values(), *HABITS):
         assert f"`{cause}`" in page("reference/diagnose.md")
     for language, statement in PRINT_STATEMENTS.items():
         assert f"| {language} | `{statement}` |" in page("how-to/check-my-code.md")

@@ -58,27 +58,35 @@ class Trainer:
     """The code, called in one of its ways."""
 
     code: Code
-    way: int
     facts: Message
     labels: Sequence[Any]
     timeout: float
+    has_learned: bool = False  # in a trial, which shows that it was given the right data
+    passes_over_errors: bool = False
     inputs_handled: set[int] = field(init=False, default_factory=set)  # in calls that worked
 
     def __post_init__(self) -> None:
         self.name = _text(self.facts.get("name", "the file"))
+        self.way, self.call = self.facts.get("way"), printable(str(self.facts.get("call", "")))
         self.takes_epochs = bool(self.facts.get("takes_epochs"))
         self.takes_rate = bool(self.facts.get("takes_rate"))
         self.predict_was_tested = False
         self.has_run = False  # whether any call has come to its end
         # Conventions that only the call shows, and what to say instead if the weights are wrong.
         self.habits: dict[str, CallFailed] = {}
-        self.guesses = list(map(_text, self.facts.get("guesses", [])))
+        self.guesses = {_text(g): sign for g, sign in dict(self.facts.get("guesses", {})).items()}
 
     @property
     def doubts(self) -> list[str]:
-        """The guesses that still stand. One about the form of the data falls once a call works."""
-        shown = self.facts.get("shown_by_running", []) if self.inputs_handled else []
-        return [guess for guess in self.guesses if guess not in shown]
+        """The guesses that nothing has confirmed."""
+        shown = {"runs": self.inputs_handled or self.has_learned, "learns": self.has_learned}
+        return [guess for guess, sign in self.guesses.items() if not shown.get(sign)]
+
+    def differs_only_in_form(self, other: "Trainer") -> bool:
+        return all(sign for guess, sign in self.guesses.items() if guess not in other.guesses)
+
+    def called_in(self, way: Any, has_learned: bool = False) -> "Trainer":
+        return replace(self, facts=self.code.answer({"way": way}), has_learned=has_learned)
 
     def on_trial(self) -> "Trainer":
         """For calls that are only a guess, and so are not waited for as long."""
@@ -99,6 +107,7 @@ class Trainer:
             "start": case.problem.learner.start.tolist(),
             "predictor": case.predictor,
             "not_returned": "not-returned" in self.habits,
+            "passes_over_errors": self.passes_over_errors,
             "timeout": self.timeout * (_MORE_TIME if case.about else 1),
         }
 
@@ -114,7 +123,10 @@ class Trainer:
 
     def _weights(self, case: Case, request: Message) -> tuple[Floats, Message]:
         reply = self.code.answer(request)
-        self.guesses = list(dict.fromkeys([*self.guesses, *map(_text, reply.get("guesses", []))]))
+        for guess in map(_text, reply.get("guesses", [])):
+            self.guesses[guess] = "learns" * guess.startswith("its result number")
+        if error := reply.get("passed_over"):
+            self.habits.setdefault("side-error", self.failure(dict(error), case, 0))
         for name in map(_text, reply.get("from_script", [])):
             why = f"{self.name} uses {name}, from a part of the file that is not run"
             failure = CallFailed(None, why, ["Make it use only its arguments."], is_unclear=True)

@@ -21,7 +21,13 @@ from perceptron_tui.marking.checking.shapes import (
     complaint,
     quietly,
 )
-from perceptron_tui.marking.checking.uses import without_drawing
+from perceptron_tui.marking.checking.uses import (
+    GUARD,
+    ONE_NUMBER,
+    guarded,
+    with_old_numbers,
+    without_drawing,
+)
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 MEMORY = 2 * 2**30
@@ -51,30 +57,92 @@ def serve() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     reply({"is_ready": True})
     threading.Thread(target=listen, daemon=True).start()
-    shape, facts = _loaded(program := requests.get())
-    reply(facts)
-    script = _Script(program["in_script"])
-    while shape:
-        reply(script.answer(shape, requests.get()))
-    threading.Event().wait()
+    script = _Script(requests.get())
+    reply(script.load())
+    while True:
+        reply(script.answer(requests.get()))
 
 
 class _Script:
-    """Stands in for the part of the file that is not run, where the code reads its variables."""
+    """Runs what is needed of the file, and stands in for the rest where the code relies on that."""
 
-    def __init__(self, variables: list[str]) -> None:
-        self._variables = variables
-        self._read: list[str] = []
+    def __init__(self, program: Message) -> None:
+        self._program = program
+        self._module: Any = sys.modules.setdefault("submission", ModuleType("submission"))
+        self._common: Message = {"file": program["file"]}
+        self._read: list[str] = []  # the script's variables that the code uses
+        self._passed_over: list[Message] | None = None  # errors, if that is allowed
 
-    def answer(self, code: TrainingCode, request: Message) -> Message:
+    def load(self) -> Message:
+        name, method = self._program["name"], self._program["method"]
+        try:
+            with quietly(), time_limit(self._program["timeout"]):
+                failed = self._run_the_statements()[:1]
+            if not callable(target := getattr(self._module, name, None)):
+                raise Unclear(" ".join(failed) or f"{name} is no function or class.")
+            if method and not callable(getattr(target, method, None)):
+                missing = f"{name} has no method called {method}"
+                return {"unclear": missing, "advice": ["Check the name."]}
+            self._code = TrainingCode(target, self._program["is_a_guess"], method)
+        except SeveralMethods as doubt:
+            example = f"{self._program['file']}:{name}.{doubt.example}"
+            return {"unclear": str(doubt), "advice": [f"Name one, as in {example}."]}
+        except Unclear as doubt:
+            return {"unclear": str(doubt)}
+        except TookTooLong as error:
+            return complaint(error)
+        self._common["not_run"] = failed
+        return self._code.facts() | self._common
+
+    def _run_the_statements(self) -> list[str]:
+        """One that fails is passed over, as it may not be needed. Says which needed ones did."""
+        program, names = self._program, vars(self._module)
+        file, source = program["file"], program["source"]
+        linecache.cache[file] = len(source), None, source.splitlines(True), file
+        statements, failed = guarded(with_old_numbers(without_drawing(ast.parse(source)))).body, []
+        self._common["notes"] = _restore_old_names(source)
+        sys.path[:0] = program["folders"]
+        names.update(__file__=file, __package__="submission", __path__=program["folders"])
+        names |= {GUARD: self._passes_over, ONE_NUMBER: _one_number}
+        for place in program["statements"]:
+            try:
+                code = ast.Module([statements[place]], [])
+                exec(compile(code, file, "exec", program["flags"]), names)
+            except (Exception, SystemExit) as error:
+                if place in program["needed"]:
+                    what = complaint(error).get("raised", "MemoryError")
+                    failed.append(f"Line {statements[place].lineno} could not run here: {what}.")
+        return failed
+
+    def _passes_over(self) -> bool:
+        """Never first a wrong name or type, since that fails on any data."""
+        error = sys.exc_info()[1]
+        if isinstance(error, NameError):
+            is_a_fault = error.name not in self._program["bound"]
+        else:
+            is_ours = type(getattr(error, "obj", None)).__module__ == "submission"
+            is_a_fault = is_ours or isinstance(error, TypeError)
+        is_a_fault &= not self._passed_over  # it may follow from the first
+        if error is None or is_a_fault or self._passed_over is None:
+            return False
+        self._passed_over = self._passed_over or [complaint(error)]
+        return True
+
+    def answer(self, request: Message) -> Message:
+        if "X" not in request:
+            return self._code.answer(request) | self._common
         for name in filter(_names_data, self._read):
             X, y = np.array(request["X"]), np.array(request["y"])
             data = y if fits(LABELS, name) else X if "x" in name.lower() else np.c_[X, y]
-            setattr(sys.modules["submission"], name, data)
-        reply = code.answer(request)
-        if (missing := reply.get("undefined", "")) in self._variables and missing not in self._read:
+            setattr(self._module, name, data)
+        self._passed_over = [] if request["passes_over_errors"] else None
+        reply = self._code.answer(request)
+        missing = reply.get("undefined", "")
+        if missing in self._program["in_script"] and missing not in self._read:
             self._read.append(missing)
-            return self.answer(code, request)
+            return self.answer(request)
+        if self._passed_over is not None:
+            return reply | {"passed_over": next(iter(self._passed_over), None)}
         return reply | {"from_script": self._read[:1]}
 
 
@@ -91,47 +159,13 @@ def _limit_resources() -> None:
                 resource.setrlimit(kind, (most, most))
 
 
-def _loaded(program: Message) -> tuple[TrainingCode | None, Message]:
-    """Runs the chosen statements. One that fails is passed over, as it may not be needed."""
-    file, source = program["file"], program["source"]
-    linecache.cache[file] = len(source), None, source.splitlines(True), file
-    module: Any = sys.modules.setdefault("submission", ModuleType("submission"))
-    statements, failed = without_drawing(ast.parse(source)).body, []
-    notes = _restore_old_names(source)
-    sys.path[:0] = program["folders"]
-    vars(module).update(__file__=file, __package__="submission", __path__=program["folders"])
-    try:
-        with quietly(), time_limit(program["timeout"]):
-            for place in program["statements"]:
-                try:
-                    code = ast.Module([statements[place]], [])
-                    exec(compile(code, file, "exec", program["flags"]), vars(module))
-                except (Exception, SystemExit) as error:
-                    if place in program["needed"]:
-                        what = complaint(error).get("raised", "MemoryError")
-                        failed.append(
-                            f"Line {statements[place].lineno} could not run here: {what}."
-                        )
-        if not callable(target := getattr(module, program["name"], None)):
-            raise Unclear(" ".join(failed[:1]) or f"{program['name']} is no function or class.")
-        if (method := program["method"]) and not callable(getattr(target, method, None)):
-            missing = f"{program['name']} has no method called {method}"
-            return None, {"unclear": missing, "advice": ["Check the name."]}
-        shape = TrainingCode(target, program["is_a_guess"], method)
-        common = {"not_run": failed[:1], "notes": notes}
-        return shape, {"ways": [way | common for way in shape.facts()["ways"]]}
-    except SeveralMethods as doubt:
-        example = f"{file}:{program['name']}.{doubt.example}"
-        return None, {"unclear": str(doubt), "advice": [f"Name one, as in {example}."]}
-    except Unclear as doubt:
-        return None, {"unclear": str(doubt)}
-    except TookTooLong as error:
-        return None, complaint(error)
-
-
 def _restore_old_names(source: str) -> list[str]:
     """Gives a note for each one that the source uses."""
     missing = {name: value for name, value in _OLD_NAMES.items() if name not in vars(np)}
     vars(np).update(missing, __all__=[*np.__all__, *missing])
     used = (name for name in missing if re.search(rf"\b(np|numpy)\.{name}\b", source))
     return [f"Today's NumPy has no np.{name}, so check supplied it." for name in used]
+
+
+def _one_number(value: Any) -> Any:
+    return value.item() if isinstance(value, np.ndarray) and value.size == 1 else value

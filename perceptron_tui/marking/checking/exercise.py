@@ -22,6 +22,7 @@ from perceptron_tui.marking.checking.judging import (
 )
 from perceptron_tui.marking.checking.report import (
     CheckResult,
+    continued,
     error_report,
     hint,
     how_to_state_epochs,
@@ -29,6 +30,7 @@ from perceptron_tui.marking.checking.report import (
     report,
     result,
 )
+from perceptron_tui.marking.checking.search import Reach, Search
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.checking.starts import fixed_inputs
 from perceptron_tui.marking.diagnose.hypothesis import passes
@@ -37,7 +39,6 @@ from perceptron_tui.support import InputError, flag, listing, printable
 
 _CORRECT = "match", "convention"
 _WANTS_OBJECTS = "'numpy.ndarray' object has no attribute"
-_GAVE_WEIGHTS = 2  # a call gets to 0 if it raises, and to 1 if it returns something else
 _MOST_STOPS = 3
 _MOST_STATED = 10_000  # epochs
 
@@ -83,53 +84,81 @@ class Requirements:
             raise InputError(f"{flag('timeout')} takes a number of seconds above 0.")
 
     def check(self, code: Code) -> CheckResult:
-        """The likeliest way to call it decides, unless another one shows that it is right."""
-        facts = code.facts()
-        if not facts.get("ways"):
-            nameless = Trainer(code, 0, {}, self.labels, self.timeout)
-            return self._failed(nameless, nameless.failure(facts, None, 2 * self.timeout))[0]
-        first, *others = ways = [
-            Trainer(code, place, way, self.labels, self.timeout)
-            for place, way in enumerate(facts["ways"])
-        ]
-        found, is_final = self._checked(first)
-        has_worked = found.verdict == "error" and first.inputs_handled and not is_final
-        if has_worked and (fixed := fixed_inputs([first], self.setup)):
-            return self._failed(*fixed)[0]
-        for train, goes_further in () if is_final else self._promising(others, first):
-            other, is_final = self._checked(train)
-            found = other if is_final or goes_further else found
-            if is_final:
-                break
-        if is_final:
-            return found
-        limited = [train for train in ways if train.facts.get("unit") == "limit"]
-        if limited and self._why_epochs_are_needed():
-            return self._checked(limited[0])[0]
-        if found.verdict in ("error", "unchecked") and (fixed := fixed_inputs(ways, self.setup)):
-            return self._failed(*fixed)[0]
+        """The likeliest way to call it decides, unless another one gets further or is right."""
+        train = Trainer(code, facts := code.facts(), self.labels, self.timeout)
+        if "name" not in facts:
+            return self._failed(train, train.failure(facts, None, 2 * self.timeout))[0]
+        search = Search(train, self.setup)
+        train.has_learned = bool(train.doubts) and search.first.reach == Reach.LEARNS
+        found, is_final = self._checked(train)
+        if train.way and not is_final:
+            found = self._in_another_way(train, search, found)
+        if found.verdict == "unchecked" and facts.get("may_be_another") and "file" in facts:
+            example = f"{printable(str(facts['file']))}:NAME"
+            return continued(found, f"Does something else train? Name one, as in {example}.")
         return found
 
-    def _promising(self, ways: list[Trainer], first: Trainer) -> Iterator[tuple[Trainer, bool]]:
-        """Those that look right, and those that get further than any before them."""
-        seen, stops, furthest = set(), 0, first.has_run + bool(first.inputs_handled)
-        for train in ways:
-            quick = train.on_trial()
-            cases = cases_for(self.setup, train.takes_epochs, self.predictor)
-            tiny, is_right = [case for case in cases if len(case) <= TINY_ROWS], False
+    def _in_another_way(self, train: Trainer, search: Search, found: CheckResult) -> CheckResult:
+        """It gives `found` again if nothing better is known."""
+        best, has_worked = search.best, bool(train.inputs_handled)
+        furthest = train.called_in(best.attempt.way, best.reach == Reach.LEARNS)
+        if furthest.call != train.call or furthest.facts["place"]:
+            is_new = not has_worked and furthest.differs_only_in_form(train)
+            if furthest.has_learned or (is_new and best.reach):
+                found, is_final = self._checked(train := furthest)
+                if is_final:
+                    return found
+            elif is_new and best.error and found.verdict == "error":
+                doubt = f"If {listing(furthest.doubts)}, it gets further, but then {best.error}."
+                found = continued(found, doubt)
+        has_failed = found.verdict in ("error", "unchecked")
+        if has_failed and (failure := fixed_inputs(train, self.setup)):
+            return self._failed(train, failure)[0]
+        for other in self._that_look_right(furthest, search.others(has_failed), has_failed):
+            checked, is_final = self._checked(other)
+            if is_final or (other.facts["unit"] == "limit" and self._why_epochs_are_needed()):
+                return checked
+        return self._past_its_errors(furthest, found) if has_failed else found
+
+    def _past_its_errors(self, train: Trainer, found: CheckResult) -> CheckResult:
+        """A file may train well and then fail in a plot or a count that suits only its own data."""
+        if "file" not in train.facts:
+            return found
+        train = replace(train, passes_over_errors=True)
+        search = Search(train, self.setup)
+        if search.best.reach == Reach.LEARNS:
+            checked = self._checked(train.called_in(search.best.attempt.way, True))[0]
+            return (
+                checked if "side-error" in checked.causes and checked.verdict in _CORRECT else found
+            )
+        return found
+
+    def _that_look_right(
+        self, train: Trainer, ways: list[Any], has_failed: bool
+    ) -> Iterator[Trainer]:
+        """If `train` gave a verdict, one that gives the same weights would only repeat that."""
+        seen, stops = set(), 0
+        for other in map(train.called_in, ways if has_failed else [train.way, *ways]):
+            gains_a_rate = other.takes_rate and not train.takes_rate
+            loses_its_count = train.facts["count"] and not other.facts["count"]
+            if loses_its_count and not (gains_a_rate or self.setup.max_epochs):
+                continue  # which would hide that it ignores its epochs
+            quick, cases = (
+                other.on_trial(),
+                cases_for(self.setup, other.takes_epochs, self.predictor),
+            )
             try:
-                results = (quick(case).tobytes() for case in tiny[::5])
-                sample = train.takes_rate, train.takes_epochs, *results
-                is_right = sample not in seen and looks_right(Returns(quick, tiny))
+                results = (quick(case).tobytes() for case in cases[:45:4])
+                sample = other.takes_rate, other.takes_epochs, *results
+                is_new = sample not in seen and other.way != train.way
+                if is_new and looks_right(
+                    Returns(quick, [c for c in cases if len(c) <= TINY_ROWS])
+                ):
+                    yield other
                 seen.add(sample)
-                reached = _GAVE_WEIGHTS
             except CallFailed as failure:
-                stops, reached = stops + failure.was_stopped, int(quick.has_run)
-            if is_right or reached > furthest:
-                yield train, reached > furthest
-            furthest = max(furthest, reached)
-            if stops == _MOST_STOPS:
-                return
+                if (stops := stops + failure.was_stopped) == _MOST_STOPS:
+                    return
 
     def _checked(self, train: Trainer) -> tuple[CheckResult, bool]:
         """Also whether that is final, so that no other way of calling it need be tried."""
@@ -141,6 +170,10 @@ class Requirements:
             returns = self._returns(train)
             found = judge(returns)
         except CallFailed as failure:
+            inputs = failure.case.inputs if failure.case else 0
+            is_a_new_width = train.inputs_handled and inputs not in train.inputs_handled
+            if failure.was_stopped and is_a_new_width:
+                failure = fixed_inputs(train, self.setup) or failure
             return self._failed(train, failure)
         is_right = found.verdict in _CORRECT
         if train.habits and not (is_right or found.verdict == "bug"):
@@ -150,8 +183,9 @@ class Requirements:
             habits.append("one-step-epochs")
         if habits and is_right:
             found = replace(found, verdict="convention", causes=(*found.causes, *habits))
-        if found.fault and (doubts := self._doubts_about_epochs(train, found)):
-            outcome = f"it {found.fault.partition('.')[0]}"
+        fault = "stops after 1 epoch" if "resets" in found.causes else found.fault
+        if fault and (doubts := self._doubts_about_epochs(train, found)):
+            outcome = f"it {fault.partition('.')[0]}"
             return _on_a_guess(doubts, outcome, how_to_state_epochs(train, self.setup)), False
         # With a step function of ours, the labels decide whether the rate is doubled.
         may_be_ours = "rate" in found.causes and train.facts.get("activation_name")

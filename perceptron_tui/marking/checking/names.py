@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import Any
-
-import numpy as np
 
 # Patterns for names, in small letters. An earlier one wins over a later one.
 METHODS = (
@@ -69,7 +65,6 @@ EXTRAS = {
     "test y": LABELS,
     "test X": f"(?!.*(idx|index|indices))({TABLE})",
 }
-_NOT_THE_RESULT = r"(.*_)?(init\w*|old|prev\w*|delta|grad\w*|hist\w*|sum|total)(_.*)?"
 
 
 class Unclear(Exception):
@@ -92,43 +87,3 @@ def best_names(patterns: Sequence[str], names: Sequence[str]) -> list[str]:
         if found := [name for name in names if fits(pattern, name)]:
             return found
     return []
-
-
-def best_name(patterns: Sequence[str], names: Sequence[str]) -> str | None:
-    found = best_names(patterns, names)
-    if len(found) > 1:
-        raise Unclear(f"It is not clear whether to use {found[0]} or {found[1]}.")
-    return found[0] if found else None
-
-
-def flattened(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        return np.concatenate([np.empty(0), *map(flattened, value)])
-    if value is None or isinstance(value, str | bool) or np.iscomplexobj(value):
-        raise TypeError
-    return np.array(value, dtype=float).ravel()
-
-
-def weights_held_by(model: Any, inputs: int, predictor: str) -> Any:
-    """The weights in an object's attributes or in a dictionary, with any separate bias last."""
-    is_dict, numbers = isinstance(model, dict), {}
-    for name in map(str, model) if is_dict else dir(model):
-        if fits(ANY_WEIGHT, name) and not re.fullmatch(_NOT_THE_RESULT, name):
-            with suppress(Exception):
-                numbers[name] = flattened(model[name] if is_dict else getattr(model, name))
-    own = {"pocket": "(best|pocket)_.*", "averaged": "(avg|average|averaged|mean)_.*"}
-
-    def chosen(patterns: Sequence[str], *sizes: int) -> str | None:
-        names = [name for name in numbers if len(numbers[name]) in sizes]
-        preferred = [name for name in names if re.fullmatch(own.get(predictor, "[^_]+_?"), name)]
-        found = (best_name([one], some) for one in patterns for some in (preferred, names))
-        return next(filter(None, found), None)
-
-    if one_by_one := [name for name in sorted(numbers) if fits(r"w(eight)?_?[1-9]", name)]:
-        w = np.concatenate([numbers.pop(name) for name in one_by_one])
-    elif found := chosen(WEIGHTS, inputs, inputs + 1):
-        w = numbers.pop(found)
-    else:
-        return None
-    b = chosen(BIAS, 1) if len(w) == inputs else None
-    return np.append(w, numbers[b] if b else [])

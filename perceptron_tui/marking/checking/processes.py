@@ -15,7 +15,7 @@ from dataclasses import asdict
 from queue import Empty, Queue
 from typing import IO, Any
 
-from perceptron_tui.marking.checking import child, names, shapes, signatures, uses, ways
+from perceptron_tui.marking.checking import child, names, shapes, signatures, uses, ways, weights
 from perceptron_tui.marking.checking.calling import csv_lines
 from perceptron_tui.marking.checking.programs import SourceFile
 from perceptron_tui.marking.checking.shapes import Message
@@ -32,7 +32,7 @@ _BOOTSTRAP = (
     "types.ModuleType(name)))) for name, text in json.loads(sys.stdin.buffer.readline())]; "
     f"sys.modules['{child.__name__}'].serve()"
 )
-_SENT = time_limit, names, uses, signatures, ways, shapes, child
+_SENT = time_limit, names, uses, signatures, ways, weights, shapes, child
 _NUMBER = r"(?<![\w.])[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 
 
@@ -128,9 +128,9 @@ class PythonFile:
         return self._ask(self._program, self._program["timeout"])
 
     def answer(self, request: Message) -> Message:
-        if self._running is None and "ways" not in (facts := self.facts()):
+        if self._running is None and "name" not in (facts := self.facts()):
             return facts
-        return self._ask(request, request["timeout"])
+        return self._ask(request, request.get("timeout") or self._program["timeout"])
 
     def _ask(self, message: Any, seconds: float) -> Message:
         assert self._running is not None
@@ -157,8 +157,7 @@ class Command:
 
     def facts(self) -> Message:
         call = f"{shell_line(self._words)} {{epochs}}"
-        way = {"name": "the program", "call": call, "takes_epochs": True, "is_a_command": True}
-        return {"ways": [way]}
+        return {"name": "the program", "call": call, "takes_epochs": True, "is_a_command": True}
 
     def answer(self, request: Message) -> Message:
         with _started([*self._words, str(request["epochs"])], None) as running:

@@ -57,6 +57,7 @@ class SourceFile:
     statements: list[int]  # the places of those to run, among the file's own
     needed: list[int]  # those of them that `name` depends on
     in_script: list[str]  # the variables that the file sets outside its definitions
+    bound: list[str]  # those, and whatever it imports or defines
     flags: int  # of the compiler
     is_a_guess: bool  # that `name` is what trains
 
@@ -87,8 +88,9 @@ def read_program(file: str, text: str, name: str | None) -> SourceFile:
     statements = sorted({*above, *needed})
     script = (s for s in body if not isinstance(s, _NO_SCRIPT))
     in_script = sorted({name for statement in script for name in _bound_by(statement)})
+    bound = sorted({name for statement in body for name in _bound_by(statement)})
     return SourceFile(
-        file, source, name, method, statements, sorted(needed), in_script, flags, not is_sure
+        file, source, name, method, statements, sorted(needed), in_script, bound, flags, not is_sure
     )
 
 

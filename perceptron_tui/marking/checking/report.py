@@ -106,6 +106,12 @@ def error_report(train: Trainer, failure: CallFailed, hints: list[str]) -> Check
     return result("error", f"{failure.what}.", lines)
 
 
+def continued(found: CheckResult, sentence: str) -> CheckResult:
+    longer = CheckResult("\n".join([found, "", *_said(sentence, ascii=False)]))
+    vars(longer).update(vars(found))
+    return longer
+
+
 def hint(labels: tuple[Any, ...] | None, predictor: str | None) -> str:
     """For code that is right with other keywords."""
     meant = [_KINDS[predictor]] if predictor else []
@@ -133,11 +139,16 @@ def report(
         # Beside a bug, the small case lists the harmless differences.
         for cause in found.reading.hypothesis.bugs or found.causes:
             lines += _said(f"{cause}: {_meaning(cause, found.reading)}.", indent="  ")
+    if "side-error" in found.causes:
+        error = returns.train.habits["side-error"]
+        lines += [*_said(f"{error.what}.", ascii=False), *error.where]
     for sentence in [] if passed else hints or _ways_out(returns, found, allowed):
         lines += _said(sentence)
     if returns.train.guesses and not shown:
-        call = re.sub("[{}]", "", printable(str(returns.train.facts.get("call"))))
-        lines += _said(f"It was called as {call}.", ascii=False)
+        call = re.sub("[{}]", "", returns.train.call)
+        place = printable(" and ".join(returns.train.facts.get("place", [])))
+        read = f" The weights were read from {place}." * bool(place)
+        lines += _said(f"It was called as {call}.{read}", ascii=False)
     if name := returns.train.facts.get("activation_name"):
         lines += _said(f"Its {printable(name)} was a step function from check, and not your own.")
     predict = returns.train.facts.get("predict")
@@ -227,6 +238,8 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
         return [how_to_state_epochs(returns.train, returns.setup)]
     if found.verdict != "convention" or found.reading is None:
         return []
+    if "side-error" in found.causes:  # on other data that line may run, and spoil the weights
+        return ["Mend that line, or move it out of what trains."]
     hypothesis, sentences = found.reading.hypothesis, []
     if hypothesis.rate == 2 * returns.base.rate and list(returns.train.labels) == [-1, 1]:
         sentences.append(
@@ -291,7 +304,7 @@ def _as_theirs(w: Floats, hypothesis: Hypothesis) -> Floats:
 
 def _call(train: Trainer, case: Case) -> list[str]:
     request, facts = train.request(case), train.facts
-    call = printable(str(facts.get("call", "")))
+    call = train.call
     for role in ("epochs", "rate", "inputs", "rows", "seed", "shuffle"):
         call = call.replace(f"{{{role}}}", str(request[role]))
     if case.epochs:

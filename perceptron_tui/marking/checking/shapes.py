@@ -16,20 +16,16 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from types import FrameType
+from functools import cache
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.names import (
-    ARGUMENTS,
-    Unclear,
-    fits,
-    flattened,
-    weights_held_by,
-)
+from perceptron_tui.marking.checking.names import Unclear
 from perceptron_tui.marking.checking.signatures import Signatures, is_required, parameters_of
-from perceptron_tui.marking.checking.ways import LIBRARIES, Way, call_as_text, ways_to_call
+from perceptron_tui.marking.checking.ways import LIBRARIES, Way, facts_of, likeliest_way, ways_near
+from perceptron_tui.marking.checking.weights import NotWeights, WeightsReader, first_part, is_local
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
 Message = dict[str, Any]  # only what JSON can carry
@@ -40,14 +36,8 @@ _NOT_THEIRS = (
     site.getusersitepackages(),
     os.path.dirname(globals().get("__file__", "<frozen>/")),
     "<frozen",
+    "<argument>",
 )
-
-
-_MOST_RESULTS = 4  # in a list that is no history
-
-
-class NotWeights(Exception):
-    pass
 
 
 class TrainingCode:
@@ -57,40 +47,25 @@ class TrainingCode:
         self, target: Callable[..., Any], is_a_guess: bool = False, method: str = ""
     ) -> None:
         self._signatures = Signatures(target, is_a_guess, method)
-        self._ways = ways_to_call(self._signatures)
 
     def facts(self) -> Message:
-        """What is known of each way to call it. The likeliest is first."""
-        code = self._signatures
-        count = code.takes("epochs") or ""
-        ways = [
-            {
-                "name": code.name,
-                "call": call_as_text(code, way),
-                "unit": way.unit,
-                "guesses": [*code.guesses, *way.guesses],
-                "shown_by_running": sorted(way.shown_by_running.intersection(way.guesses)),
-                "unsure_count": "" if fits(ARGUMENTS["epochs"][0], count) else count,
-                "may_miscount": way.unit in ("steps", "limit") or code.may_miscount,
-                "takes_epochs": way.unit in ("row", "epoch")
-                or (way.unit != "limit" and bool(count)),
-                "takes_start": bool(code.takes("w") and (code.takes("b") or way.bias != "apart")),
-                "takes_rate": bool(code.takes("rate")) or "rate" in way.written.values(),
-                "activation_name": code.takes("activation"),
-                "invents_a_value": way.invents_a_value,
-                "predict": code.predict,
-            }
-            for way in self._ways
-        ]
-        return {"ways": ways}
+        """What is known of the likeliest way to call it."""
+        return facts_of(self._signatures, likeliest_way(self._signatures))
 
     def answer(self, request: Message) -> Message:
-        """Train as the request says. Whatever happens becomes weights or a complaint."""
-        call = _Call(self._signatures, self._ways[request["way"]], request)
-        before = copy.deepcopy(self._signatures.global_weights())
+        """Train as the request says. Whatever happens becomes weights or a complaint.
+
+        A request without data asks for the facts of its way. One with "most_lines" is a trial,
+        and learns how far the code got, and what could be tried next.
+        """
+        code, way = self._signatures, Way(*request["way"])
+        if "X" not in request:
+            return facts_of(code, way)
+        call, before = _Call(code, way, request), copy.deepcopy(code.global_weights())
         try:
             with quietly(), _seeded(request["seed"]), time_limit(request["timeout"]):
-                reply = {"weights": call.trained().tolist()}
+                with _traced(request.get("most_lines"), lines := set[object]()):
+                    reply = {"weights": call.trained().tolist()}
                 reply |= {"not_returned": call.not_returned}
                 reply |= {"predictions": call.predictions()} if "probes" in request else {}
         except Unclear as doubt:
@@ -99,9 +74,24 @@ class TrainingCode:
             reply = {"returned": str(error)}
         except (Exception, SystemExit, TookTooLong) as error:
             reply = complaint(error)
+        if "most_lines" in request:
+            is_lost = request["is_lost"] or len(reply.get("weights", ())) != call.reader.size
+            places = (
+                call.reader.places(call.numbers())
+                if call.has_ended and (is_lost or way.place)
+                else []
+            )
+            moved = [way._replace(place=place) for place in places if place != way.place]
+            near = [*ways_near(code, way), *moved]
+            reply |= {
+                "lines": len(lines),
+                "path": hash(frozenset(lines)),
+                "near": near,
+                "is_placed": bool(way.place),
+            }
         if before and reply.get("not_returned", True):  # it is meant to be run once, as a script
-            self._signatures.target.__globals__.update(before)
-        return reply | {"guesses": call.guesses}
+            code.target.__globals__.update(before)
+        return reply | {"guesses": call.reader.guesses}
 
 
 class _Call:
@@ -109,12 +99,14 @@ class _Call:
 
     def __init__(self, code: Signatures, way: Way, request: Message) -> None:
         self.code, self.way, self.request = code, way, request
-        self.guesses: list[str] = []
         self.model: Any = None
+        self.result: Any = None
+        self.has_ended = False
         self.not_returned = ""  # what it returned, if the weights were only in local variables
         self._frame: FrameType | None = None
         X, start = np.array(request["X"]), np.array(request["start"])
         self.inputs, self.size = X.shape[1], len(start)
+        self.reader = WeightsReader(self.inputs, self.size, request["predictor"])
         self.values: Message = request | {
             "X": X,
             "y": np.array(request["y"]),
@@ -125,30 +117,28 @@ class _Call:
             "activation": lambda score: np.array(request["labels"])[1 * (np.array(score) > 0)],
             "np": np,
         }
-        if code.takes("w") and not code.takes("b") and way.bias != "apart":
+        if way.takes("w") and not way.takes("b") and way.bias != "apart":
             self.values["w"] = start
             if way.bias == "column" and self.size > self.inputs:
                 self.values["X"] = np.column_stack([X, np.ones(len(X))])
-                self.guesses += ["X ends with a column of ones"] * (way.unit != "row")
+                self.reader.guesses += ["X ends with a column of ones"] * (way.unit != "row")
 
     def trained(self) -> Any:
         if self.code.is_a_class:
-            result = self.model = self._call(self.code.target, 0, self.values)
-            for portion in self._portions() if self.code.method else ():
-                result = self._call(getattr(self.model, self.code.method), 1, portion)
+            self.result = self.model = self._call(self.code.target, 0, self.values)
+            for stage, method in enumerate(self.code.methods, 1):
+                for portion in self._portions() if method == self.code.method else [self.values]:
+                    self.result = self._call(getattr(self.model, method), stage, portion)
         elif self.way.unit in ("row", "epoch"):
             return self._stepped()
         else:
             result = self.model = self._call(self.code.target, 0, self.values)
-            result = list(result) if inspect.isgenerator(result) else result
-        weights = weights_held_by(self.model, self.inputs, self.request["predictor"])
-        first = result[0] if type(result) is tuple and result else result
-        if weights is None and first is not self.model:
-            weights = weights_held_by(first, self.inputs, self.request["predictor"])
-        if weights is None:
-            return self._returned(result)
-        has_an_idle_bias = self.size == self.inputs == len(weights) - 1 and not weights[-1]
-        return weights[:-1] if has_an_idle_bias else weights
+            self.result = list(result) if inspect.isgenerator(result) else result
+        self.has_ended = True
+        if self.way.place:
+            return self._placed()
+        held = self.reader.held_by(self.model, first_part(self.result))
+        return self._returned() if held is None else held
 
     def _portions(self) -> Iterator[Message]:
         """The values for each call of what trains."""
@@ -161,12 +151,14 @@ class _Call:
                 yield self.values | {"X": points, "y": labels}
 
     def _argument(self, role: str, values: Message) -> Any:
-        written = self.way.written.get(role, role)
+        written = self.way.python(role)
         used = (name for name in LIBRARIES if written.startswith(f"{name}."))
-        return eval(written, values | {n: importlib.import_module(LIBRARIES[n]) for n in used})
+        return eval(
+            _compiled(written), values | {n: importlib.import_module(LIBRARIES[n]) for n in used}
+        )
 
     def _call(self, function: Any, stage: int, values: Message) -> Any:
-        roles = self.code.roles[stage]
+        roles = self.way.roles[stage]
         given = {name: self._argument(role, values) for name, role in roles.items()}
         bound = inspect.BoundArguments(inspect.Signature(self.code.stages[stage]), given)
         before = sys.getprofile()
@@ -189,72 +181,51 @@ class _Call:
             if result is None and has_returned:  # but one that never returns changes w in place
                 raise NotWeights("nothing for one row")
             if result is not None:
-                parts, has_returned = self._among(result), True
+                parts, has_returned = self.reader.among(result), True
                 self.values |= {"w": parts[:width], "b": parts[width:].sum()}
         return np.append(self.values["w"], [self.values["b"]] * (self.size > width))
 
-    def _returned(self, result: Any) -> Any:
-        weights = None
-        with suppress(TypeError, ValueError, RuntimeError):
-            result = self._without_a_history(result)
-            weights = self._among(result)
+    def _returned(self) -> Any:
+        weights, given = self.reader.returned_in(self.result), self.values["w"]
         is_complete = weights is not None and len(weights) == self.size
-        is_complete &= not self.request["not_returned"]  # then it has that size only by chance
-        given, kept = self.values["w"], None if is_complete else self._in_variables()
-        said = "nothing" if result is None else repr(result)[:200]
-        may_be_in_place = not is_complete and self.code.takes("w") and len(given) == self.size
+        if is_complete and not self.request["not_returned"]:  # or it has that size only by chance
+            return weights
+        kept = None
+        with suppress(Unclear):
+            kept = None if self.code.is_a_class else self.reader.held_by(self._variables)
+        kept = kept if kept is not None and len(kept) == self.size else None
+        may_be_in_place = self.way.takes("w") and len(given) == self.size
         if may_be_in_place and (kept is None or np.array_equal(kept, given)):
-            self.guesses += ["it changes those weights in place"] * (result is not None)
+            self.reader.guesses += ["it changes those weights in place"] * (self.result is not None)
             return given
         if kept is not None:
-            self.not_returned = said
+            self.not_returned = self._said
             return kept
-        if weights is not None and (is_complete or not self.code.is_a_class):
-            return weights
         if self.code.is_a_class:
             names = ", ".join(list(getattr(self.model, "__dict__", {}))[:8]) or "none"
             wanted = f"the {self.size} weights, counting any bias"
             raise Unclear(f"It is not clear which attribute holds {wanted}. It has {names}.")
-        raise NotWeights(said)
-
-    def _in_variables(self) -> Any:
-        """The weights that a function has left in its own variables, or in global ones."""
-        if self._frame and not self.code.is_a_class:
-            with suppress(Unclear):
-                variables = self.code.global_weights() | self._frame.f_locals
-                kept = weights_held_by(variables, self.inputs, self.request["predictor"])
-                return kept if kept is not None and len(kept) == self.size else None
-        return None
-
-    def _without_a_history(self, result: Any) -> Any:
-        first = result[0] if isinstance(result, tuple) and result else result
-        if hasattr(first, "shape") and len(first.shape) == 2 and np.size(first) > self.size:
-            first = list(np.array(first))
-        steps = first if isinstance(first, list) else []
-        if {hasattr(w, "__len__") and len(flattened(w)) for w in steps} == {self.size}:
-            self.guesses.append("the last in its list of weights is the result")
-            return first[-1]
-        return result
-
-    def _among(self, result: Any) -> Any:
-        """Many programs return their errors or their history beside the weights."""
-        is_short = isinstance(result, list) and len(result) <= _MOST_RESULTS
-        is_several = is_short and any(isinstance(part, np.ndarray) for part in result)
-        parts = result if isinstance(result, tuple) or is_several else ()
-        found = []
-        for first, used in itertools.product(range(len(parts)), (1, 2)):
-            with suppress(TypeError, ValueError):
-                weights = flattened(parts[first : first + used])
-                is_a_vector = np.ndim(parts[first]) or (used == len(parts) == 2)
-                if is_a_vector and len(weights) == self.size and first + used <= len(parts):
-                    found.append((not isinstance(parts[first], np.ndarray), first, used, weights))
-        if not found:
-            return flattened(result)
-        # Errors are usually a list, which can be as long as the weights by chance.
-        is_a_list, first, _, weights = min(found, key=lambda one: one[:3])
-        if sum(other[0] == is_a_list for other in found) > 1:
-            self.guesses.append(f"its result number {first + 1} is the weights")
+        if weights is None:
+            raise NotWeights(self._said)
         return weights
+
+    def _placed(self) -> Any:
+        numbers = self.numbers()
+        if missing := [name for name in self.way.place if name not in numbers]:
+            raise Unclear(f"It is not clear where the weights are: {missing[0]} is not always set.")
+        self.not_returned = self._said * is_local(self.way.place)
+        return np.concatenate([numbers[name] for name in self.way.place])
+
+    def numbers(self) -> dict[str, Any]:
+        return self.reader.everything(self.model, self.result, self._variables)
+
+    @property
+    def _variables(self) -> dict[str, Any]:
+        return self.code.global_weights() | dict(self._frame.f_locals if self._frame else {})
+
+    @property
+    def _said(self) -> str:
+        return "nothing" if self.result is None else repr(self.result)[:200]
 
     def predictions(self) -> list[list[list[bool]]]:
         """For each way to call predict that works: is each answer positive, and is it a label?"""
@@ -264,7 +235,7 @@ class _Call:
             return []
         ones = np.ones((len(probes), 1))
         with_ones = [np.hstack([ones, probes]), np.hstack([probes, ones])]
-        with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.code.takes("table"))
+        with_a_label = [np.hstack([probes, 0 * ones])] * bool(self.way.takes("table"))
         # A predict that is a part of training may be given the rows with their constant.
         is_a_part = self.code.predict in self.code.names_used
         with_ones *= is_a_part or self.values["X"].shape[1] > self.inputs
@@ -327,3 +298,28 @@ def _seeded(seed: int) -> Iterator[None]:
     finally:
         random.setstate(before[0])
         np.random.set_state(before[1])
+
+
+@contextmanager
+def _traced(most_lines: int | None, seen: set[object]) -> Iterator[None]:
+    """Notes which of the code's own lines run. A limit on them does not vary with the machine."""
+    before, counter = sys.gettrace(), itertools.count()
+
+    def trace(frame: FrameType, event: str, _: object) -> Any:
+        if event == "call" and frame.f_code.co_filename.startswith(_NOT_THEIRS):
+            return None
+        if next(counter) == most_lines:
+            raise TookTooLong
+        seen.add((frame.f_code.co_name, frame.f_lineno, frame.f_lasti * (event == "exception")))
+        return trace
+
+    sys.settrace(trace if most_lines else before)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+@cache
+def _compiled(python: str) -> CodeType:
+    return compile(python, "<argument>", "eval")

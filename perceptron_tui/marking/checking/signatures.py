@@ -24,13 +24,23 @@ from perceptron_tui.marking.checking.names import (
     WEIGHTS,
     SeveralMethods,
     Unclear,
-    best_name,
     best_names,
     fits,
 )
 from perceptron_tui.marking.checking.uses import Uses, functions_of
 
 _NO_DATA = rf"(n|num|no)_\w+|(?!(\w*_)?(train|data))({EXTRAS['text']})"
+_GIVES_DATA = r"(?!.*test)(set|get|load|init|input|add|read).*"
+_HELD_OUT = r".*(test|valid|dev|val\b|val_).*"
+_SURE = {
+    "test X": _HELD_OUT,
+    "test y": _HELD_OUT,
+    "X": f"xs?|{TABLE}",
+    "table": ".*",
+    "y": f"{LABELS}|[dt]",
+    "w": WEIGHTS[0],
+    "b": "b|.*bias.*",
+}
 _NUMBERS = int, float, list, np.ndarray, np.number
 _DATA = f"{LABELS}|{TABLE}|{INPUTS}|{BIAS[1]}|[xdt]i?|err\\w*|point"
 
@@ -43,14 +53,12 @@ class Signatures:
         self.target, self.name = target, name if name.isidentifier() else "train"
         self.is_a_class = inspect.isclass(target)
         self.guesses = [f"{self.name} is what trains"] * is_a_guess
-        self.may_miscount = is_a_guess  # a wrong guess could then look like too few epochs
+        self.guessed: set[str] = set()  # the arguments whose names do not tell their roles
         self.method = (method or self._training_method()) if self.is_a_class else ""
-        self.stages = [parameters_of(target)]
-        if self.method:
-            has_self = inspect.isfunction(inspect.getattr_static(target, self.method))
-            self.stages.append(parameters_of(getattr(target, self.method))[has_self:])
+        self.methods = [*self._data_method(), self.method] if self.method else []
+        self.stages = [parameters_of(target), *map(self._parameters, self.methods)]
         self.uses = Uses(target)
-        self.roles = [_named_roles(stage) for stage in self.stages]
+        self.roles = [self._named_roles(stage) for stage in self.stages]
         for roles in self.roles:
             counts = (n for n in roles if roles[n] == "epochs" and self.uses.only_counts(n))
             roles |= dict.fromkeys(counts, "counter")
@@ -84,14 +92,30 @@ class Signatures:
         names = (name for name in self._global_weights if name in shared)
         return {name: shared[name] for name in names if isinstance(shared[name], _NUMBERS)}
 
+    def _parameters(self, method: str) -> list[Parameter]:
+        has_self = inspect.isfunction(inspect.getattr_static(self.target, method))
+        return parameters_of(getattr(self.target, method))[has_self:]
+
+    def _data_method(self) -> list[str]:
+        """The one that must be given the data first, if what trains does not take them."""
+
+        def takes_data(parameters: list[Parameter]) -> bool:
+            return any(fits(f"x|{TABLE}|{LABELS}", p.name) for p in parameters)
+
+        usual = parameters_of(self.target), self._parameters(self.method)
+        needs = {p.name for p in usual[1] if is_required(p)} - set(self._named_roles(usual[1]))
+        if needs or any(map(takes_data, usual)):
+            return []
+        names = (f.__name__ for f in functions_of(self.target) if fits(_GIVES_DATA, f.__name__))
+        return [name for name in names if name[0] != "_" and takes_data(self._parameters(name))][:1]
+
     def _training_method(self) -> str:
         """It is empty if the constructor trains."""
         members = {name: getattr(self.target, name, None) for name in dir(self.target)}
-        methods = [
-            name
-            for name, member in members.items()
-            if inspect.isroutine(member) and name[0] != "_" and not fits(HELPERS, name)
-        ]
+        public = [name for name in members if inspect.isroutine(members[name]) and name[0] != "_"]
+        updating = [name for name in public if Uses(members[name]).has_an_update_loop]
+        methods = [name for name in public if not fits(HELPERS, name)]
+        methods += [] if set(methods) & set(updating) else updating
         in_constructor = _uses(members["__init__"])
         outer = [Uses(members[name]) for name in methods if name in METHODS]
         whole = [name for name in methods if not any(one.calls_in_a_loop(name) for one in outer)]
@@ -101,9 +125,8 @@ class Signatures:
             return "" if takes_data and method in in_constructor else method
         called = self.names_used
         others = [name for name in methods if name not in called and not fits("[gs]et.*", name)]
-        others = [name for name in others if Uses(members[name]).has_an_update_loop] or others
+        others = [name for name in others if name in updating] or others
         method = self._only(others) if others else ""
-        self.may_miscount = True
         self.guesses.append(f"{method or 'the constructor'} is what trains")
         return method
 
@@ -112,6 +135,28 @@ class Signatures:
             doubt = f"It is not clear whether {self.name} trains by {' or '.join(methods)}."
             raise SeveralMethods(doubt, methods[0])
         return methods[0]
+
+    def is_open(self, stage: int, p: Parameter) -> bool:
+        """Whether another role is worth trying for this argument."""
+        role = self.roles[stage].get(p.name)
+        if role is None:
+            return type(p.default) in (int, float) and _may_count(p.name)
+        if role in ARGUMENTS:
+            return p.name in self.guessed
+        return not fits(_SURE.get(role, ""), p.name)
+
+    def _named_roles(self, parameters: list[Parameter]) -> dict[str, str]:
+        """Of two names that fit equally, one that must be given is the likelier."""
+        names = [p.name for p in sorted(parameters, key=is_required, reverse=True)]
+        found = {role: best_names(patterns, names) for role, patterns in ARGUMENTS.items()}
+        required = [p.name for p in parameters if is_required(p) and not fits(INPUTS, p.name)]
+        if weights := best_names(WEIGHTS, required):
+            found |= {
+                "b": best_names(BIAS[:2], [n for n in names if n != weights[0]]),
+                "w": weights,
+            }
+        self.guessed |= {found[role][0] for role in ("rate", "epochs") if len(found[role]) > 1}
+        return {names[0]: role for role, names in found.items() if names}
 
     def _free(self, stage: int) -> list[Parameter]:
         return [p for p in self.stages[stage] if p.name not in self.roles[stage]]
@@ -123,11 +168,10 @@ class Signatures:
                     self.roles[stage][p.name] = "inputs"
                 elif is_required(p) and self.uses.only_switches_printing(p.name):
                     self.roles[stage][p.name] = "no"
-                    self.guesses += [f"{p.name} can be False"] * (not fits(EXTRAS["no"], p.name))
+                    self.guessed |= set() if fits(EXTRAS["no"], p.name) else {p.name}
                 elif is_required(p) and self.uses.is_called(p.name):
                     self.roles[stage][p.name] = "activation"
-                    if not fits(EXTRAS["activation"], p.name):
-                        self.guesses.append(f"{p.name} is a step function")
+                    self.guessed |= set() if fits(EXTRAS["activation"], p.name) else {p.name}
                 else:
                     for role in ("epochs", "rate"):
                         if not self.takes(role) and self._is_used_as(role, p.name):
@@ -148,16 +192,24 @@ class Signatures:
             has_labels = any(is_required(p) and fits(LABELS, p.name) for p in free[:2])
             return has_labels, any(is_required(p) or p.name == "X" for p in free), bool(free)
 
-        stage = max(-1, 0, key=has_the_data)
+        stage = max(reversed(range(len(self.stages))), key=has_the_data)
         free = [p for p in self._free(stage) if not fits(_NO_DATA, p.name)]
+        named = [p for p in free if fits(LABELS, p.name) and not fits(_HELD_OUT, p.name)]
         tables = [i for i, p in enumerate(free) if is_required(p) and fits(TABLE, p.name)]
+        tables = [i for i in tables if free[i] not in named]
         starts_with_data = free and fits(f"x|{LABELS}|(point|feature|input).*", free[0].name)
         free = free[tables[0] if tables and not starts_with_data else 0 :][:2]
+        if named and is_required(named[0]) and not any(p in named for p in free):
+            free[1:] = named[:1]
         if not free:
             raise Unclear(f"{self.name} has no arguments for the points and their labels.")
         points, *labels = sorted(free, key=lambda p: fits(LABELS, p.name))
+        labels = [p for p in labels if fits(LABELS, p.name) or not fits(_HELD_OUT, p.name)]
         if labels and (is_required(labels[0]) or fits(LABELS, labels[0].name)):
-            self.roles[stage] |= {points.name: "X", labels[0].name: "y"}
+            name = labels[0].name
+            self.roles[stage] |= {points.name: "X", name: "y"}
+            if not (fits(_SURE["y"], name) or self.uses.are_read_together(points.name, name)):
+                self.guessed.add(name)
         else:
             self.roles[stage][points.name] = "table"
         return points.name
@@ -170,9 +222,9 @@ class Signatures:
                 unit = "epoch"
             elif not self.is_a_class and not re.fullmatch(TABLE, points):
                 unit = "row"
-        for role, plain, meaning in (("w", WEIGHTS[0], "weights"), ("b", "b|.*bias.*", "bias")):
-            if (name := self.takes(role)) and not fits(plain, name):
-                self.guesses.append(f"{name} holds the first {meaning}")
+        for role in ("w", "b"):
+            if (name := self.takes(role)) and not fits(_SURE[role], name):
+                self.guessed.add(name)
         return unit
 
     def _place_the_rest(self) -> None:
@@ -180,25 +232,26 @@ class Signatures:
             if (role := self.roles[-1].get(p.name)) in ("X", "y", "table"):
                 self.roles[0][p.name] = role
         sizes = [p.name for p in self._free(0) if self.is_a_class or is_required(p)]
-        if not self.takes("inputs") and (name := best_name([INPUTS], sizes)):
-            self.roles[0][name] = "inputs"
+        if not self.takes("inputs") and (names := best_names([INPUTS], sizes)):
+            self.roles[0][names[0]] = "inputs"
+            self.guessed |= set(names[: len(names) > 1])
         for stage in range(len(self.stages)):
             for p in filter(is_required, self._free(stage)):
                 role = next((role for role in EXTRAS if fits(EXTRAS[role], p.name)), None)
                 if role and not (p.name == "threshold" and self._lacks_epochs):
                     self.roles[stage][p.name] = role
-                    self.guesses += [f"{p.name} is a test set"] * role.startswith("test")
+                    is_unsure = role.startswith(("test", "zero")) and not fits(_HELD_OUT, p.name)
+                    self.guessed |= {p.name} if is_unsure else set()
         free = [(stage, p) for stage in range(len(self.stages))[::-1] for p in self._free(stage)]
         unknown = [(stage, p) for stage, p in free if is_required(p)]
         counts = [(stage, p) for stage, p in free if _is_count(p.default) and _may_count(p.name)]
         if self._lacks_epochs and unknown + counts:
             stage, p = (unknown or counts).pop(0)
-            self.roles[stage][p.name], self.may_miscount = "epochs", True
-            self.guesses.append(f"{p.name} is the number of epochs")
+            self.roles[stage][p.name] = "epochs"
+            self.guessed.add(p.name)
         for stage, p in unknown:
-            if self.takes("unknown"):
-                raise Unclear(f"It is not clear what {self.name} wants as {p.name}.")
-            self.roles[stage][p.name] = "unknown"
+            self.roles[stage][p.name] = "zero" if self.takes("rate") else "rate"
+            self.guessed.add(p.name)
 
     @property
     def _lacks_epochs(self) -> bool:
@@ -217,15 +270,6 @@ def parameters_of(function: Any) -> list[Parameter]:
 
 def is_required(parameter: Parameter) -> bool:
     return parameter.default is parameter.empty
-
-
-def _named_roles(parameters: list[Parameter]) -> dict[str, str]:
-    names = [p.name for p in parameters]
-    roles = {best_name(patterns, names): role for role, patterns in ARGUMENTS.items()}
-    required = [p.name for p in parameters if is_required(p) and not fits(INPUTS, p.name)]
-    if weights := best_name(WEIGHTS, required):
-        roles |= {best_name(BIAS[:2], [n for n in names if n != weights]): "b", weights: "w"}
-    return {name: role for name, role in roles.items() if name}
 
 
 def _uses(function: Any) -> tuple[str, ...]:

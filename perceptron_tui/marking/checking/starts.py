@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import product
 
 import numpy as np
 
@@ -56,24 +55,24 @@ def _with_no_update(train: Trainer, case: Case) -> Floats:
     return unmoved[0] if len(unmoved) == 1 else case.start
 
 
-def fixed_inputs(ways: list[Trainer], setup: Setup) -> tuple[Trainer, CallFailed] | None:
-    """A way to call it that works with only some numbers of inputs, and a call that shows it."""
-    biases = dict.fromkeys([setup.no_bias, True]) if setup.init == "zero" else ()
-    for train, no_bias in product(ways, biases):
-        quick, failures, was_stopped = train.on_trial(), [], False
+def fixed_inputs(train: Trainer, setup: Setup) -> CallFailed | None:
+    """A call that shows it, if the code works with only some numbers of inputs."""
+    for no_bias in dict.fromkeys([setup.no_bias, True]) if setup.init == "zero" else ():
+        quick, failures = train.on_trial(), []
         for case in _of_each_width(no_bias):
             try:
                 quick(case)
             except CallFailed as failure:
                 failures.append(failure)
-                if was_stopped := failure.was_stopped:
+                if failure.was_stopped:
                     break
         # Code that works with only one input has more likely mistaken * for @.
         if works := sorted(quick.inputs_handled - {1}):
             failed = {failure.case.inputs for failure in failures if failure.case}
-            if failed and failed.isdisjoint(quick.inputs_handled):  # or else the data decide
-                return quick, _with_advice(failures[0], works[0], setup)
-        if works or was_stopped:
+            is_fixed = failed and failed.isdisjoint(quick.inputs_handled)  # or else the data decide
+            train.inputs_handled |= quick.inputs_handled
+            return _with_advice(failures[0], works[0], setup) if is_fixed else None
+        if any(failure.was_stopped for failure in failures):
             break
     return None
 

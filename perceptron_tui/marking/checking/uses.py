@@ -9,6 +9,8 @@ from typing import Any
 
 from perceptron_tui.marking.checking.names import DRAWS, WEIGHTS, fits
 
+GUARD, ONE_NUMBER = "_passes_over_", "_one_number_"
+
 
 class Uses:
     """It knows nothing if the text cannot be found, as for code typed at a prompt."""
@@ -92,7 +94,7 @@ class Uses:
 
     def sizes_the_weights(self, name: str) -> bool:
         """As k does in w = np.zeros(k + 1)."""
-        pattern = rf"(zeros|ones|rand\w*|range)\(\(?(1 \+ )?(self\.)?{name}( \+ 1)?[,)]"
+        pattern = rf"(zeros|ones|randn?|random|range)\(\(?(1 \+ )?(self\.)?{name}( \+ 1)?[,)]"
         return any(
             _names_weights(node.targets[0]) and re.search(pattern, ast.unparse(node.value))
             for node in self._nodes
@@ -170,6 +172,49 @@ def without_drawing(tree: ast.Module) -> ast.Module:
             if is_a_pause or (fits(DRAWS, name) and name.rpartition(".")[2] not in kept):
                 node.value = ast.copy_location(ast.Constant(None), node.value)
     return tree
+
+
+def _in_functions(tree: ast.Module) -> list[ast.AST]:
+    """Not those that a decorator may compile."""
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    plain = (f for f in functions if "jit" not in "".join(map(ast.unparse, f.decorator_list)))
+    return list({part: None for function in plain for part in ast.walk(function)})
+
+
+def with_old_numbers(tree: ast.Module) -> ast.Module:
+    """Before NumPy 2.4, int and float took an array of one number."""
+    for node in _in_functions(tree):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in ("int", "float") and node.args:
+            node.args[0] = ast.Call(ast.Name(ONE_NUMBER, ast.Load()), [node.args[0]], [])
+    return ast.fix_missing_locations(tree)
+
+
+def guarded(tree: ast.Module) -> ast.Module:
+    """If a statement of a function raises an error, GUARD says whether to go on to the next."""
+    for node in _in_functions(tree):
+        for field in ("body", "orelse"):
+            statements = getattr(node, field, None)
+            is_an_elif = field == "orelse" and isinstance(node, ast.If)  # Python limits nesting
+            if isinstance(statements, list) and not (is_an_elif and _is_one_test(statements)):
+                setattr(node, field, list(map(_in_a_guard, statements)))
+    return tree
+
+
+def _is_one_test(statements: list[ast.stmt]) -> bool:
+    return [type(statement) for statement in statements] == [ast.If]
+
+
+def _in_a_guard(statement: ast.stmt) -> ast.stmt:
+    match statement:
+        case ast.Expr(ast.Constant()):  # which may be a docstring
+            return statement
+        case ast.Assign([target]) | ast.AugAssign(target) if _names_weights(target):
+            return statement
+    guard: Any = ast.parse(f"try: pass\nexcept Exception:\n if not {GUARD}(): raise").body[0]
+    for part in ast.walk(guard):
+        ast.copy_location(part, statement)
+    guard.body = [statement]
+    return guard
 
 
 def _functions_that_change_things(tree: ast.Module) -> set[str]:

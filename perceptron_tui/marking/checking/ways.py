@@ -1,158 +1,241 @@
-"""Names do not say in what form code wants its data, so there are several ways to call it."""
+"""A way to call someone's code, what it takes on trust, and the ways that differ in one choice."""
 
 import re
-from itertools import product
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from perceptron_tui.marking.checking.names import ARGUMENTS, LABELS, fits
-from perceptron_tui.marking.checking.signatures import Signatures
+from perceptron_tui.marking.checking.names import ARGUMENTS, fits
+from perceptron_tui.marking.checking.signatures import Signatures, is_required
 
-# Each guess gives the Python for some arguments. A report shows the same text that is run.
+Roles = list[dict[str, str]]  # of the arguments, by name, for each stage
+
+_BACKWARDS = "list(range(len(y)))[::-1]"
+_STEPS, _NO_LIMIT = "epochs * len(y)", "10_000"
+_KINDS = {
+    "{}": "",
+    "{}.tolist()": "is a list",
+    "{}[:, None]": "is a column",
+    "{}[None]": "is a row",
+    "(1.0 * {}).tolist()": "is a list of floats",
+    "{}[:, None].tolist()": "is a list of lists",
+    "np.asmatrix({}).T": "is a matrix",
+    "pd.Series({})": "is a pandas column",
+    "torch.Tensor({})": "is a tensor",
+    "torch.Tensor({}[:, None])": "is a tensor of one column",
+}
+# The Python for an argument of each role, the usual one first. A report shows what was run.
 _FORMS = {
-    "": {},
-    "it takes lists": {"X": "X.tolist()", "y": "y.tolist()", "w": "w.tolist()"},
-    "y is a column": {"y": "y[:, None]"},
-    "y and w are columns": {"y": "y[:, None]", "w": "w[:, None]"},
-    "X has a column for each point": {"X": "X.T"},
-    "X has a column for each point, and w is a column": {"X": "X.T", "w": "w[:, None]"},
-    "X and y have a column for each point": {"X": "X.T", "y": "y[None]"},
-    "X and y have a column for each point, and w is a column": {
-        "X": "X.T",
-        "y": "y[None]",
-        "w": "w[:, None]",
+    "X": {
+        "X": "",
+        "X.tolist()": "is a list",
+        "X.T": "has a column for each point",
+        "X[..., None]": "holds columns",
+        "np.asmatrix(X)": "is a matrix",
+        "pd.DataFrame(X)": "is a pandas table",
+        "sparse.csr_matrix(X)": "is a sparse matrix",
+        "torch.Tensor(X)": "is a tensor",
     },
-    "it takes matrices": {"X": "np.asmatrix(X)", "y": "np.asmatrix(y).T"},
-    "it takes pandas tables": {"X": "pd.DataFrame(X)", "y": "pd.Series(y)"},
-    "it takes a sparse matrix": {"X": "sparse.csr_matrix(X)"},
-    "it takes tensors": {name: f"torch.Tensor({name})" for name in "Xyw"},
-    "it takes tensors, and y and w are columns": {"X": "torch.Tensor(X)"}
-    | {name: f"torch.Tensor({name}[:, None])" for name in "yw"},
+    "y": {form.format("y"): guess for form, guess in _KINDS.items()},
+    "w": {form.format("w"): guess for form, guess in _KINDS.items()},
+    "table": {
+        "np.c_[X, y]": "has rows that end with their labels",
+        "np.c_[X, y].tolist()": "has lists that end with their labels",
+        "list(zip(X, y))": "has pairs of a point and a label",
+        "list(zip(X.tolist(), y.tolist()))": "has pairs of a list and a label",
+        "(X, y)": "is the points and the labels as one pair",
+        "(X, y[:, None])": "is the points and a column of labels as one pair",
+        "list(zip(y, X))": "has pairs of a label and a point",
+        "np.c_[y, X]": "has rows that start with their labels",
+        "np.asmatrix(np.c_[X, y])": "is a matrix whose rows end with their labels",
+        "pd.DataFrame(np.c_[X, y])": "is a pandas table",
+    },
+    "epochs": {"epochs": "", _STEPS: "counts single steps", _NO_LIMIT: "limits the updates"},
+    "inputs": {"inputs": "", "inputs + 1": "counts the bias", "inputs - 1": "leaves out an input"},
+    "zero": {"0": "", "1": "can be 1", "-1": "can be -1"},  # a bias can be the constant input
 }
-_TABLES = {
-    "it takes rows that end with their labels": "np.c_[X, y]",
-    "it takes lists that end with their labels": "np.c_[X, y].tolist()",
-    "it takes pairs of a point and a label": "list(zip(X, y))",
-    "it takes pairs of a list and a label": "list(zip(X.tolist(), y.tolist()))",
-    "it takes the points and the labels as one pair": "(X, y)",
-    "it takes pairs of a label and a point": "list(zip(y, X))",
-    "it takes rows that start with their labels": "np.c_[y, X]",
-    "it takes a matrix whose rows end with their labels": "np.asmatrix(np.c_[X, y])",
-    "it takes a pandas table": "pd.DataFrame(np.c_[X, y])",
-}
+_CONSTANTS = {
+    "counter": "0", "one": "1", "text": '"mine"', "no": "False", "empty": "[]",
+    "order": _BACKWARDS, "second": "X[:, 1]", "classes": "labels",
+}  # fmt: skip
 # These are tried only on code that uses one of their names. A matrix would turn * into @.
 _RARE_FORMS = {
-    "pd.": {"iloc", "loc", "values", "to_numpy", "iterrows", "columns"},
+    "pd.": {"iloc", "loc", "values", "to_numpy", "iterrows", "columns", "sample", "drop"},
     "sparse.": {"toarray", "todense", "getrow"},
     "torch.": {"torch"},
     "asmatrix": {"mat", "matrix", "asmatrix", "A", "A1", "getA"},
 }
 LIBRARIES = {"pd": "pandas", "sparse": "scipy.sparse", "torch": "torch"}
-_BIASES = {"": "column", "w includes the bias": "in w", "w does not include the bias": "apart"}
-_COUNTS = {"steps": "epochs * len(y)", "limit": "10_000"}
-_CONSTANTS = {"zero": "0", "counter": "0", "one": "1", "text": '"mine"', "no": "False"}
-_BY_ROW, _AT_ONCE = "it takes a row at a time", "it takes every row at once"
-_BACKWARDS = "list(range(len(y)))[::-1]"
+# What an argument may be, if its name does not tell. A 1 is missing, as it could hide a rate.
+_MEANINGS = {
+    "rate": "is the learning rate",
+    "epochs": "is the number of epochs",
+    "zero": "can be 0",
+    "inputs": "is the number of inputs",
+    "rows": "is the number of rows",
+    "order": "is a list of the rows' numbers",
+    "y": "holds the labels",
+    "X": "holds the points",
+    "second": "holds the second input",
+    "w": "holds the first weights",
+    "b": "holds the first bias",
+    "activation": "is a step function",
+    "classes": "lists the two labels",
+    "empty": "can be an empty list",
+    "no": "can be False",
+}
+_DATA = "X", "y", "table", "second"
+_SINGLE = *_DATA, "w", "b", "rate", "epochs"  # no two arguments are guessed to be one of these
+_INVENTED = "rate", "zero", "inputs", "rows", "order", "classes", "empty"
+_BIASES = {"column": "", "in w": "includes the bias", "apart": "does not include the bias"}
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
 
 class Way(NamedTuple):
-    guesses: list[str]
-    shown_by_running: set[str]  # guesses about the form of the data, where others raise errors
-    written: dict[str, str]  # an argument's Python, by its role, if that is more than the role
-    unit: str  # a call goes through a "row", an "epoch", or a "run"; see also _COUNTS
+    """It is sent as JSON."""
+
+    roles: Roles
+    forms: dict[str, str]  # by role, if not the usual one
+    unit: str  # a call goes through a "row", an "epoch", or a whole "run"
     bias: str  # where it is, for code that takes w and no b: for a "column" of ones, or not
-    invents_a_value: bool  # for an argument that no name explains
+    place: list[str]  # of the weights and any bias, if no name tells
+
+    def takes(self, role: str) -> str:
+        """The name of the argument that has this role."""
+        return next((n for roles in self.roles for n in roles if roles[n] == role), "")
+
+    def form(self, role: str) -> str:
+        return self.forms.get(role) or next(iter(_FORMS.get(role, [_CONSTANTS.get(role, role)])))
+
+    def python(self, role: str) -> str:
+        """Code that mixes up its test set and its data, or a row and its place, shows it."""
+        rows = "{0}[::-1]" if role in _DATA and self.takes("order") else "{0}"
+        if role == "X" and self.takes("second"):
+            return "X[:, 0]"
+        if role.startswith("test "):
+            rows = "np.r_[{0}[::-1], {0}[:1]]"
+            role = "table" if role == "test X" and self.takes("table") else role[-1]
+        return re.sub(r"\b[Xy]\b", lambda data: rows.format(data[0]), self.form(role))
 
 
-def ways_to_call(code: Signatures) -> list[Way]:
-    """The likeliest is first."""
-    biases = _BIASES if code.takes("w") and not code.takes("b") else {"": "column"}
-    choices = _made_up(code), biases, _units(code), _forms(code)
-    ways, shown = [], {*_FORMS, *_BIASES, _BY_ROW, _AT_ONCE}
-    shown |= {guess for guess in _TABLES if "pair" in guess}
-    if code.uses.takes_a_last_column():
-        shown |= {guess for guess, table in _TABLES.items() if "np.c_[X, y]" in table}
-    for chosen in product(*(choice.items() for choice in choices)):
-        guesses, (made_up, bias, unit, form) = zip(*chosen)
-        counted = {"epochs": _COUNTS[unit]} if unit in _COUNTS else {}
-        written = _CONSTANTS | _with_other_orders(form | made_up) | counted
-        invents = bool(made_up) or form.get("y") in _candidates(code).values()
-        ways.append(Way([*filter(None, guesses)], shown, written, unit, bias, invents))
-    return ways
+def likeliest_way(code: Signatures) -> Way:
+    return Way(code.roles, {}, code.unit, "column", [])
 
 
-def _with_other_orders(written: dict[str, str]) -> dict[str, str]:
-    """Code that mixes up its test set and its data, or a row and its place, then shows it."""
-
-    def on(rows: str, role: str) -> str:
-        return re.sub(r"\b[Xy]\b", lambda data: rows.format(data[0]), written.get(role, role))
-
-    tests = {"test X": "table" if "table" in written else "X", "test y": "y"}
-    changed = {test: on("np.r_[{0}[::-1], {0}[:1]]", role) for test, role in tests.items()}
-    if _BACKWARDS in written.values():
-        data = (role for role in ("X", "y", "table") if written.get(role) != _BACKWARDS)
-        changed |= {role: on("{}[::-1]", role) for role in data}
-    return written | changed
-
-
-def _forms(code: Signatures) -> dict[str, dict[str, str]]:
-    points, labels, forms = code.takes("X") or "", code.takes("y") or "", _FORMS
-    if code.takes("table"):
-        forms = {guess: {"table": table} for guess, table in _TABLES.items()}
-    elif not (fits(f"{LABELS}|[dt]", labels) or code.uses.are_read_together(points, labels)):
-        holds = f"{labels} holds the labels"
-        forms = {f"{guess}, and {holds}" if guess else holds: form for guess, form in forms.items()}
-        for meaning, value in _candidates(code).items():
-            for guess, table in _TABLES.items():
-                forms[f"{guess}, and {labels} is {meaning}"] = {"X": table, "y": value}
+def ways_near(code: Signatures, way: Way) -> Iterator[Way]:
     unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used]
-    return {g: form for g, form in forms.items() if not any(u in str(form) for u in unused)}
+    count = way.takes("epochs")
+    if not (count and code.uses.limits_updates(count)) or fits(ARGUMENTS["epochs"][0], count):
+        unused.append(_NO_LIMIT)
+    forms = {
+        role: [form for form in _FORMS[role] if not any(text in form for text in unused)]
+        for role in _FORMS
+    }
+    for role in filter(way.takes, forms):
+        others = (form for form in forms[role] if form != way.form(role))
+        yield from (way._replace(forms=way.forms | {role: form}) for form in others)
+    if way.takes("w") and not way.takes("b"):
+        yield from (way._replace(bias=bias) for bias in _BIASES if bias != way.bias)
+    if not count and "y" in way.roles[-1].values() and (code.method or way.takes("w")):
+        yield way._replace(unit="run" if way.unit == "row" else "row")
+    for stage, parameters in enumerate(code.stages):
+        for p in (p for p in parameters if code.is_open(stage, p)):
+            for role in _MEANINGS if is_required(p) else ("", "rate", "epochs"):
+                if not (roles := _with_role(code, way, stage, p.name, role)):
+                    continue
+                changed = way._replace(roles=roles)
+                changed = changed._replace(unit="run") if changed.takes("epochs") else changed
+                if changed.takes("table") and not way.takes("table"):
+                    yield from (changed._replace(forms={"table": form}) for form in forms["table"])
+                else:
+                    yield changed
 
 
-def _made_up(code: Signatures) -> dict[str, dict[str, str]]:
-    """Values for an argument that must be given, and that no name explains."""
-    if name := code.takes("unknown"):
-        values = _candidates(code)
-        return {f"{name} is {meaning}": {"unknown": values[meaning]} for meaning in values}
-    if name := code.takes("zero"):  # an argument called bias can also be the constant input
-        return {f"{name} can be {value}": {"zero": value} for value in ("0", "1", "-1")}
-    return {"": {}}
+def _with_role(code: Signatures, way: Way, stage: int, name: str, role: str) -> Roles | None:
+    """An argument that had this role before gets the other's, unless its name forbids that."""
+    roles, former = [dict(stage) for stage in way.roles], way.roles[stage].get(name, "")
+    for other_stage, parameters in enumerate(code.stages if role in _SINGLE else []):
+        for p in (p for p in parameters if roles[other_stage].get(p.name) == role):
+            if not code.is_open(other_stage, p) or (is_required(p) and not former):
+                return None
+            roles[other_stage][p.name] = former
+    roles[stage][name] = role
+    now = [role for stage in roles for role in stage.values()]
+    if role == former or ("X" in now) == ("table" in now):
+        return None
+    points = dict.fromkeys(("X", "table"), "X" if "y" in now else "table")
+    return [{name: points.get(r, r) for name, r in stage.items() if r} for stage in roles]
 
 
-def _candidates(code: Signatures) -> dict[str, str]:
-    values = {} if code.takes("rate") else {"the learning rate": "rate"}
-    values |= {"0": "0", "the number of rows": "rows", "the number of inputs": "inputs"}
-    return values | {"a list of the rows' numbers": _BACKWARDS}
+def guesses(code: Signatures, way: Way) -> dict[str, str]:
+    """Each with what would confirm it: that a call "runs", that it "learns", or nothing less."""
+    found = dict.fromkeys(code.guesses, "")
+    for name, role in _guessed_roles(code, way).items():
+        found[f"{name} {_MEANINGS.get(role, 'is a test set')}"] = "learns" * (
+            role in (*_DATA, "w", "activation", "inputs")
+        )
+    for role in filter(way.takes, _FORMS):
+        if guess := _FORMS[role][form := way.form(role)]:
+            # Either end of a row could hold the label, and any number would run.
+            is_clear = "c_[" not in form or ("X, y" in form and code.uses.takes_a_last_column())
+            sign = "" if role in ("epochs", "zero") else "runs" if is_clear else "learns"
+            found[f"{way.takes(role)} {guess}"] = sign
+    if _BIASES[way.bias]:
+        found[f"{way.takes('w')} {_BIASES[way.bias]}"] = "runs"
+    is_a_step = code.unit == "row" and fits(".*(step|update|rule).*", code.name)
+    if "row" in (code.unit, way.unit) and not (is_a_step and way.unit == "row"):
+        found[f"it takes {'a row at a time' if way.unit == 'row' else 'every row at once'}"] = (
+            "runs"
+        )
+    places = (f"{name} holds the {part}" for name, part in zip(way.place, ("weights", "bias")))
+    return found | dict.fromkeys(places, "")
 
 
-def _units(code: Signatures) -> dict[str, str]:
-    if count := code.takes("epochs"):
-        units = {"": "run", f"{count} counts single steps": "steps"}
-        if not fits(ARGUMENTS["epochs"][0], count) and code.uses.limits_updates(count):
-            units[f"{count} limits the updates"] = "limit"
-        return units
-    if code.unit == "row":
-        guess = "" if fits(".*(step|update|rule).*", code.name) else _BY_ROW
-        return {guess: "row", _AT_ONCE: "run"}
-    if (code.method or code.takes("w")) and "y" in code.roles[-1].values():
-        return {"": code.unit, _BY_ROW: "row"}
-    return {"": code.unit}
+def _guessed_roles(code: Signatures, way: Way) -> dict[str, str]:
+    return {
+        name: role
+        for roles, named in zip(way.roles, code.roles)
+        for name, role in roles.items()
+        if role != "table" and (name in code.guessed or named.get(name) != role)
+    }
 
 
-def call_as_text(code: Signatures, way: Way) -> str:
+def facts_of(code: Signatures, way: Way) -> dict[str, object]:
+    count, form = way.takes("epochs"), way.form("epochs")
+    guessed = _guessed_roles(code, way)
+    return {
+        "way": way,
+        "name": code.name,
+        "call": _call_as_text(code, way),
+        "unit": {_STEPS: "steps", _NO_LIMIT: "limit"}.get(form, way.unit) if count else way.unit,
+        "guesses": guesses(code, way),
+        "may_be_another": bool(code.guesses),
+        "place": way.place,
+        "count": count,
+        "unsure_count": "" if fits(ARGUMENTS["epochs"][0], count) else count,
+        "may_miscount": form != "epochs" or count in guessed or bool(code.guesses),
+        "takes_epochs": way.unit != "run" or (form != _NO_LIMIT and bool(count)),
+        "takes_start": bool(way.takes("w") and (way.takes("b") or way.bias != "apart")),
+        "takes_rate": bool(way.takes("rate")),
+        "activation_name": way.takes("activation"),
+        "invents_a_value": "zero" in way.forms or any(r in _INVENTED for r in guessed.values()),
+        "predict": code.predict,
+    }
+
+
+def _call_as_text(code: Signatures, way: Way) -> str:
     """It has braces around what varies from call to call."""
 
     def arguments(stage: int) -> str:
         words: list[str] = []
         for place, p in enumerate(code.stages[stage]):
-            if not (role := code.roles[stage].get(p.name)):
+            if not (role := way.roles[stage].get(p.name)):
                 continue
-            value = way.written.get(role, role)
-            value = re.sub(f"^({'|'.join(_VARYING)})", r"{\1}", value)
+            value = re.sub(f"^({'|'.join(_VARYING)})", r"{\1}", way.python(role))
             value = value.replace("X", "x") if way.unit == "row" else value
             is_plain = role in ("X", "y", "table", "w", "b", *["epochs"] * (not code.is_a_class))
             in_turn = place == len(words) and p.kind != p.KEYWORD_ONLY and "=" not in "".join(words)
             words.append(value if is_plain and in_turn else f"{p.name}={value}")
         return f"({', '.join(words)})"
 
-    return code.name + arguments(0) + (f".{code.method}{arguments(1)}" if code.method else "")
+    calls = (f".{method}{arguments(stage)}" for stage, method in enumerate(code.methods, 1))
+    return code.name + arguments(0) + ", and then ".join(calls)

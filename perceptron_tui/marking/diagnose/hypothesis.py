@@ -37,10 +37,6 @@ class Hypothesis(NamedTuple):
     unit_length: bool = False  # of each row, with its constant input
     decay: str = ""  # the rate is η/k, at the kth "update" or "epoch"
     pockets_by_epoch: bool = False  # the pocket looks only at the weights that end an epoch
-    keeps_weights: bool = False  # in local variables
-    reads_globals: bool = False  # for the training data
-    counts_steps: bool = False  # and calls them epochs
-    predicts_sides: bool = False  # with other numbers than the labels
     # Bugs
     zero_one_labels: bool = False
     no_bias: bool = False
@@ -120,11 +116,9 @@ CONVENTIONS = {
     "unit_length": "unit-length",
     "decay": "decaying-rate",
     "pockets_by_epoch": "pocket-by-epoch",
-    "keeps_weights": "not-returned",
-    "reads_globals": "global-data",
-    "counts_steps": "one-step-epochs",
-    "predicts_sides": "predict-labels",
 }
+# Conventions of code that only calling it shows, and not its weights.
+HABITS = "not-returned", "global-data", "side-error", "one-step-epochs", "predict-labels"
 BUGS = {
     "zero_one_labels": "zero-one-labels",
     "no_bias": "no-bias",
@@ -199,7 +193,7 @@ def allowed_causes(names: str | Iterable[str]) -> frozenset[str]:
     given = names.replace(",", " ").split() if isinstance(names, str) else list(names)
     if given == ["none"]:
         return frozenset()
-    known = list(dict.fromkeys(CONVENTIONS.values()))
+    known = [*dict.fromkeys(CONVENTIONS.values()), *HABITS]
     for name in given:
         if name not in known:
             what = "is a bug, and a bug never passes" if name in BUGS.values() else "is no cause"

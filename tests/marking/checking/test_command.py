@@ -102,7 +102,8 @@ def test_it_lists_what_trains_and_takes_a_name(cli):
 def test_a_function_that_was_only_guessed_is_not_said_to_stop_early(cli):
     source = RIGHT.replace("with_a_rate", "sweep").replace("range(n_iter)", "range(1)")
     source, other = source.replace(", n_iter=10", ""), "def repeat(job, times): pass"
-    assert checked(cli, source + other).report["verdict"] == "unchecked"
+    report = checked(cli, source + other).report
+    assert report["verdict"] == "unchecked" and "mine.py:NAME" in report["report"]
     assert checked(cli, source).report["verdict"] == "incomplete"  # nothing else could train
 
 
@@ -120,12 +121,40 @@ def with_a_call(call, definition=""):
         (with_a_call("draw_line(w)", "def draw_line(w): w *= w"), "unexplained"),
         (with_a_call("draw_line(w)", "def draw_line(w): w[0] = 1 + w[0] ** 2"), "unexplained"),
         (with_a_call("draw(w)", "def draw(w): tidy(w)\ndef tidy(w): w *= w"), "unexplained"),
-        (with_a_call("print(len(rows))", "for rows in [[]]: pass"), "unchecked"),
+        (with_a_call("w += len(rows)", "for rows in [[]]: pass"), "unchecked"),
         (with_a_call("print(len(rows))"), "error"),
     ],
 )
 def test_only_drawing_is_left_out_and_the_script_does_not_decide(cli, source, verdict):
     assert checked(cli, source).report["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("call", "verdict"),
+    [
+        ("slope = w[0] / w[2]; print(slope)", "convention"),
+        ("open('gone/log.txt', 'w')", "convention"),
+        ("print(len(rows))", "convention"),
+        ("print(int(b, 0))", "error"),
+        ("print(misspelt)", "error"),
+        ("w = w**3; print(X[99])", "error"),
+    ],
+)
+def test_an_error_beside_right_weights_is_shown_and_does_not_pass(cli, call, verdict):
+    done = checked(
+        cli, with_a_call(call, "for rows in [[]]: pass"), "--init 0,0,0" * ("slope" in call)
+    )
+    assert (done.status, done.report["verdict"]) == (1, verdict)
+    assert call in done.report["report"]
+
+
+def test_int_takes_an_array_of_one_number_as_it_once_did(cli):
+    assert checked(cli, RIGHT.replace("x @ w + b", "float(x[None] @ w) + b")).status == 0
+
+
+def test_built_in_epochs_are_stated_with_an_option(cli):
+    source = RIGHT.replace(", n_iter=10", "").replace("n_iter", "10")
+    assert [checked(cli, source, f"--max-epochs {n}").status for n in (9, 10, 11)] == [1, 0, 1]
 
 
 def test_names_that_numpy_has_dropped_are_supplied(cli):

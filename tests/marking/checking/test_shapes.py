@@ -393,24 +393,89 @@ def test_right_code_passes_as_it_comes(code, keywords):
     assert (result := check(code, **keywords)), result
 
 
-class Hidden:
+def hidden(change=lambda w: w):
+    class Hidden:
+        def fit(self, X, y, epochs):
+            self.knobs = change(lists(X, y, epochs))
+
+    return Hidden
+
+
+class TwoOddNames:
     def fit(self, X, y, epochs):
-        self.knobs = lists(X, y, epochs)
+        self.tries, self.slopes, self.last = 3, lists(X, y, epochs)[:-1], y[-1]
+        self.lift = lists(X, y, epochs)[-1]
+
+
+class GetsItsDataFirst:
+    def set_data(self, X, y):
+        self.X, self.y = X, y
+
+    def train(self, epochs):
+        return lists(self.X, self.y, epochs)
+
+
+def three_inputs_in_columns(X, y, w_init):
+    points = [X[:, i].reshape(3) for i in range(X.shape[1])]
+    labels = [y[0, i] for i in range(len(points))]
+    return pla(w_init[:, 0], np.array(points), np.array(labels))
+
+
+@pytest.mark.parametrize(
+    ("code", "keywords", "words"),
+    [
+        (hidden(), {}, "read from knobs."),
+        (TwoOddNames, {}, "read from slopes and lift."),
+        (BuildsItsWeights, {}, "(k=inputs)"),
+        (lambda X, y, a, c: with_a_rate(X, y, a, c), {}, "(X, y, a=rate, c=epochs)"),
+        (lambda X, y, k=1: with_a_rate(X, y, k, 50), {}, "(X, y, k=rate)"),
+        (lambda a, c, labels: lists(np.c_[a, c], labels, 99), {"init": [0] * 3}, "c=X[:, 1]"),
+        (three_inputs_in_columns, {"init": [0] * 3, "no_bias": True}, "(X.T, y[None], w[:, None])"),
+    ],
+)
+def test_a_call_that_is_found_by_trying_passes_and_is_shown(code, keywords, words):
+    result = check(code, **keywords)
+    assert result and words in said(result), result
+
+
+def test_the_search_finds_several_choices_and_the_number_of_inputs_together():
+    assert "add init=[0, 0, 0]" in said(check(three_inputs_in_columns))
+
+
+def test_data_may_come_through_a_method_of_their_own():
+    assert check(GetsItsDataFirst).verdict == "match"
+
+
+def test_an_error_says_so_if_another_form_gets_further():
+    def train(X, y, epochs):
+        labels = y[:, 0]
+        return lists(X, labels, epochs) / 0
+
+    result = check(train)
+    assert result.verdict == "error" and "If y is a column, it gets further" in said(result)
+
+
+def test_a_number_that_is_only_guessed_to_be_the_epochs_is_not_said_to_be_ignored():
+    def train(X, y, every=100):
+        return lists(X, y, 1)
+
+    assert check(train).verdict == "unchecked"
+    assert check(train, max_epochs=1) and not check(train, max_epochs=2)
 
 
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        (Hidden, "It has knobs."),
-        (lambda X, y, a, c: with_a_rate(X, y, a, c), "If a is the number of epochs and c is"),
-        (lambda X, y, epochs, a, c: with_a_rate(X, y, a, epochs), "wants as c"),
+        (lambda X, y, a, c: with_a_rate(X**3, y, a, c), "a is the learning rate"),
+        (lambda X, y, epochs, a, c: with_a_rate(X, y, a * a, epochs), "c can be 0"),
         (lambda X, y, epochs, c: with_a_rate(X, y, c * c, epochs), "c is the learning rate"),
-        (lambda X, y, k=1: with_a_rate(X, y, k, 50), "If k is the number of epochs"),
-        (lambda X, y, max_iter, n_iter_no_change: 0, "max_iter or n_iter_no_change"),
+        (lambda X, y, k=1: with_a_rate(X, y, k * k, 50), "If k is the number of epochs"),
+        (hidden(lambda w: w[:1]), "It has knobs."),
+        (hidden(lambda w: np.array(w) ** 3), "knobs"),
+        (lambda X, y, max_iter, n_iter_no_change: 0, "If max_iter is the number of epochs"),
         (dict.fromkeys, "guess"),
         (lambda X, y, T: lists(X, y, 200), "If T is the number of epochs"),
         (lambda data, epochs, k: k * k * np.array(on_pairs(data, epochs)), "k is the learning"),
-        (BuildsItsWeights, "If k is"),
         (lambda points, labels, epochs: points[0].features, "data that are not arrays"),
         (lambda X, y, epochs, bias: (lists(X, y, epochs)[:-1], bias), "bias can be 0"),
     ],
@@ -526,7 +591,7 @@ def test_built_in_epochs_in_a_random_order_pass_with_a_caveat():
 
 
 def test_a_pass_that_began_as_a_guess_shows_the_call():
-    assert "It was called as on_lists(X.tolist(), y.tolist(), epochs)." in said(check(on_lists))
+    assert "It was called as on_lists(X.tolist(), y, epochs)." in said(check(on_lists))
     assert "activator was a step function from check" in said(check(TakesItsStep))
 
 

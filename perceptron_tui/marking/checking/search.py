@@ -1,0 +1,147 @@
+"""Finds out how to call code by trying it, and keeping each change that takes it further."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from perceptron_tui.marking.checking.calling import Trainer
+from perceptron_tui.marking.checking.cases import MOST_INPUTS, Case
+from perceptron_tui.marking.checking.shapes import Message
+from perceptron_tui.setup.options import Setup
+
+_MOST_TRIALS = 800
+_MOST_STOPS = 12
+_MOST_LINES = 200_000  # of the code's own, in one call
+_CENTRES = [3, -2, 2, -3, 2], [-2, -3, 3, 2, -2]
+_COSINE = 0.95
+_SIDES = np.array([1.0, -1, -1, 1, -1, 1, 1])  # more rows than inputs, or X.T could pass for X
+_EPOCHS = 6
+
+
+class Reach(IntEnum):
+    FAILS = 0
+    MOVES = 1  # its weights depend on the labels
+    LEARNS = 2  # they turn towards the positive class
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A way to call the code, and the kind of data to try it on."""
+
+    way: Any
+    inputs: int
+    no_bias: bool
+    labels: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Trial:
+    attempt: Attempt
+    reach: Reach
+    lines: int  # how many of its lines ran
+    outcome: str  # the same for two attempts whose difference made none
+    error: str
+    near: list[Any]  # the ways that differ in one choice
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        return self.reach, 0 if self.reach else self.lines, not self.attempt.no_bias
+
+
+class Search:
+    def __init__(self, train: Trainer, setup: Setup) -> None:
+        self._train, self._setup = train.on_trial(), setup
+        self._trials: dict[str, Trial] = {}
+        self._stops, self._seconds = 0, 2 * train.timeout
+
+    @cached_property
+    def first(self) -> Trial:
+        setup, train = self._setup, self._train
+        inputs = 2 if setup.init == "zero" else setup.init.count(",") + setup.no_bias
+        return self._tried(Attempt(train.way, inputs, setup.no_bias, tuple(train.labels)))
+
+    def others(self, is_lost: bool) -> list[Any]:
+        """The ways near the best one. If its weights were not always found, they look elsewhere."""
+        attempt = replace(self.best.attempt, no_bias=self._setup.no_bias)
+        return self._trial(attempt, is_lost).near
+
+    @cached_property
+    def best(self) -> Trial:
+        """A change that only brings a new error may be needed too, but such detours wait."""
+        best, waiting, seen = self.first, [(0, self.first)], {self.first.outcome}
+        end = time.monotonic() + self._seconds
+        while waiting:
+            detours, trial = max(waiting, key=lambda one: (-one[0], one[1].rank))
+            waiting.remove((detours, trial))
+            for attempt in self._near(trial):
+                is_spent = len(self._trials) >= _MOST_TRIALS or self._stops >= _MOST_STOPS
+                if best.reach == Reach.LEARNS or is_spent or time.monotonic() > end:
+                    return best
+                new = self._tried(attempt)
+                is_further = (new.reach, new.lines) > (trial.reach, trial.lines)
+                if new.outcome not in seen and not self.first.reach:
+                    waiting.append((detours + (not is_further), new))
+                seen.add(new.outcome)
+                best = max(best, new, key=lambda one: one.rank)
+        return best
+
+    def _near(self, trial: Trial) -> Iterator[Attempt]:
+        attempt = trial.attempt
+        if self._setup.init == "zero":
+            yield replace(attempt, no_bias=True)
+            yield from (replace(attempt, inputs=n) for n in range(2, MOST_INPUTS + 1))
+        if attempt.labels == (-1, 1):
+            yield replace(attempt, labels=(0, 1))
+        yield from (replace(attempt, way=way) for way in trial.near)
+
+    def _tried(self, attempt: Attempt) -> Trial:
+        if (key := repr(attempt)) not in self._trials:
+            self._trials[key] = self._trial(attempt)
+        return self._trials[key]
+
+    def _trial(self, attempt: Attempt, is_lost: bool = False) -> Trial:
+        train, reach = replace(self._train, labels=attempt.labels), Reach.LEARNS
+        extra = {"way": attempt.way, "most_lines": _MOST_LINES, "is_lost": is_lost}
+        for case in _two_clusters(replace(self._setup, no_bias=attempt.no_bias), attempt.inputs):
+            reply = train.code.answer(train.request(case) | extra)
+            flipped = train.request(replace(case, labels=-case.labels)) | extra
+            other = train.code.answer(flipped) if "weights" in reply else reply
+            reply = reply if "weights" in other else other
+            if (reach := _reach(case, reply, other)) < Reach.LEARNS:
+                break
+        self._stops += ("stopped" in reply) + _MOST_STOPS * ("near" not in reply)
+        if reply.get("is_placed") and reach < Reach.LEARNS:  # any numbers could be there
+            reach = Reach.FAILS
+        outcome = reach, len(reply.get("weights", ())), *map(reply.get, ("path", "raised"))
+        failure = train.failure(reply, None, 0)
+        error = " in".join([failure.what, *(line[1:] for line in failure.where)]) * (
+            "raised" in reply
+        )
+        lines, near = int(reply.get("lines", 0)), reply.get("near", [])
+        return Trial(attempt, reach, lines, repr(outcome), error, near)
+
+
+def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
+    """The two runs have the same start, so their difference is made of updates alone."""
+    w, other = (np.array(one.get("weights", []), float) for one in (reply, flipped))
+    if not (w.shape == other.shape == case.start.shape and np.isfinite([w, other]).all()):
+        return Reach.FAILS
+    centre, change = case.labels @ case.points, w - other
+    for part in change[: case.inputs], change[-case.inputs :]:  # the bias may be at either end
+        if case.inputs > 1 and part @ centre > _COSINE * np.linalg.norm(part) * np.linalg.norm(
+            centre
+        ):
+            return Reach.LEARNS
+    return Reach.MOVES if change.any() else Reach.FAILS
+
+
+@lru_cache
+def _two_clusters(setup: Setup, inputs: int) -> list[Case]:
+    """In each case every update points nearly the same way, whatever the order, rate or start."""
+    spread = np.random.RandomState(0).randint(-2, 3, (len(_SIDES), inputs)) / 8
+    return [Case(setup, np.outer(_SIDES, at[:inputs]) + spread, _SIDES, _EPOCHS) for at in _CENTRES]
