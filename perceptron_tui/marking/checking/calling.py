@@ -1,6 +1,6 @@
 """Gives a case to someone's code, wherever it runs, and reads its reply."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
@@ -61,7 +61,7 @@ class Trainer:
     facts: Message
     labels: Sequence[Any]
     timeout: float
-    has_learned: bool = False  # in a trial, which shows that it was given the right data
+    learns: Callable[[], bool] = bool  # in a trial, which shows that it is given the right data
     passes_over_errors: bool = False
     inputs_handled: set[int] = field(init=False, default_factory=set)  # in calls that worked
 
@@ -79,14 +79,15 @@ class Trainer:
     @property
     def doubts(self) -> list[str]:
         """The guesses that nothing has confirmed."""
-        shown = {"runs": self.inputs_handled or self.has_learned, "learns": self.has_learned}
-        return [guess for guess, sign in self.guesses.items() if not shown.get(sign)]
+        runs = bool(self.inputs_handled)
+        doubts = {g: sign for g, sign in self.guesses.items() if not (sign == "runs" and runs)}
+        return [guess for guess, sign in doubts.items() if not (sign and self.learns())]
 
     def differs_only_in_form(self, other: "Trainer") -> bool:
         return all(sign for guess, sign in self.guesses.items() if guess not in other.guesses)
 
-    def called_in(self, way: Any, has_learned: bool = False) -> "Trainer":
-        return replace(self, facts=self.code.answer({"way": way}), has_learned=has_learned)
+    def called_in(self, way: Any, learns: bool = False) -> "Trainer":
+        return replace(self, facts=self.code.answer({"way": way}), learns=lambda: learns)
 
     def on_trial(self) -> "Trainer":
         """For calls that are only a guess, and so are not waited for as long."""

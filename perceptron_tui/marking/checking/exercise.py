@@ -89,7 +89,7 @@ class Requirements:
         if "name" not in facts:
             return self._failed(train, train.failure(facts, None, 2 * self.timeout))[0]
         search = Search(train, self.setup)
-        train.has_learned = bool(train.doubts) and search.first.reach == Reach.LEARNS
+        train.learns = lambda: search.first.reach == Reach.LEARNS
         found, is_final = self._checked(train)
         if train.way and not is_final:
             found = self._in_another_way(train, search, found)
@@ -98,17 +98,17 @@ class Requirements:
             return continued(found, f"Does something else train? Name one, as in {example}.")
         return found
 
-    def _in_another_way(self, train: Trainer, search: Search, found: CheckResult) -> CheckResult:
+    def _in_another_way(self, first: Trainer, search: Search, found: CheckResult) -> CheckResult:
         """It gives `found` again if nothing better is known."""
-        best, has_worked = search.best, bool(train.inputs_handled)
-        furthest = train.called_in(best.attempt.way, best.reach == Reach.LEARNS)
-        if furthest.call != train.call or furthest.facts["place"]:
-            is_new = not has_worked and furthest.differs_only_in_form(train)
-            if furthest.has_learned or (is_new and best.reach):
+        train, best = first, search.best
+        furthest = first.called_in(best.attempt.way, best.reach == Reach.LEARNS)
+        if furthest.way != first.way:
+            is_plausible = not first.inputs_handled and furthest.differs_only_in_form(first)
+            if furthest.learns() or (is_plausible and best.reach):
                 found, is_final = self._checked(train := furthest)
                 if is_final:
                     return found
-            elif is_new and best.error and found.verdict == "error":
+            elif is_plausible and best.error and found.verdict == "error":
                 doubt = f"If {listing(furthest.doubts)}, it gets further, but then {best.error}."
                 found = continued(found, doubt)
         has_failed = found.verdict in ("error", "unchecked")
@@ -118,20 +118,18 @@ class Requirements:
             checked, is_final = self._checked(other)
             if is_final or (other.facts["unit"] == "limit" and self._why_epochs_are_needed()):
                 return checked
-        return self._past_its_errors(furthest, found) if has_failed else found
-
-    def _past_its_errors(self, train: Trainer, found: CheckResult) -> CheckResult:
-        """A file may train well and then fail in a plot or a count that suits only its own data."""
-        if "file" not in train.facts:
-            return found
-        train = replace(train, passes_over_errors=True)
-        search = Search(train, self.setup)
-        if search.best.reach == Reach.LEARNS:
-            checked = self._checked(train.called_in(search.best.attempt.way, True))[0]
-            return (
-                checked if "side-error" in checked.causes and checked.verdict in _CORRECT else found
-            )
+        for one in [furthest, first][: 1 + (train is furthest)] if has_failed else ():
+            if "file" in one.facts and (excused := self._past_its_errors(one)) is not None:
+                return excused
         return found
+
+    def _past_its_errors(self, train: Trainer) -> CheckResult | None:
+        """A file may train well and then fail in a plot or a count that suits only its own data."""
+        train = replace(train, passes_over_errors=True)
+        if (best := Search(train, self.setup).best).reach < Reach.LEARNS:
+            return None
+        found = self._checked(train.called_in(best.attempt.way, True))[0]
+        return found if "side-error" in found.causes else None
 
     def _that_look_right(
         self, train: Trainer, ways: list[Any], has_failed: bool
@@ -143,17 +141,14 @@ class Requirements:
             loses_its_count = train.facts["count"] and not other.facts["count"]
             if loses_its_count and not (gains_a_rate or self.setup.max_epochs):
                 continue  # which would hide that it ignores its epochs
-            quick, cases = (
-                other.on_trial(),
-                cases_for(self.setup, other.takes_epochs, self.predictor),
-            )
+            quick = other.on_trial()
+            cases = cases_for(self.setup, other.takes_epochs, self.predictor)
+            tiny = [case for case in cases if len(case) <= TINY_ROWS]
             try:
                 results = (quick(case).tobytes() for case in cases[:45:4])
-                sample = other.takes_rate, other.takes_epochs, *results
+                sample = other.takes_rate, other.takes_epochs, *other.facts["place"], *results
                 is_new = sample not in seen and other.way != train.way
-                if is_new and looks_right(
-                    Returns(quick, [c for c in cases if len(c) <= TINY_ROWS])
-                ):
+                if is_new and looks_right(Returns(quick, tiny)):
                     yield other
                 seen.add(sample)
             except CallFailed as failure:

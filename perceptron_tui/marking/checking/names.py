@@ -63,7 +63,7 @@ EXTRAS = {
     "text": r"title|\w*(name|file|path)",
     "zero": r"b|bias|threshold|theta|margin|tol\w*|eps(ilon)?",
     "test y": LABELS,
-    "test X": f"(?!.*(idx|index|indices))({TABLE})",
+    "test X": f"(?!.*(idx|index|indices))({TABLE}|test)",
 }
 
 

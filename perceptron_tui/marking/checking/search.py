@@ -119,9 +119,8 @@ class Search:
             reach = Reach.FAILS
         outcome = reach, len(reply.get("weights", ())), *map(reply.get, ("path", "raised"))
         failure = train.failure(reply, None, 0)
-        error = " in".join([failure.what, *(line[1:] for line in failure.where)]) * (
-            "raised" in reply
-        )
+        where = "".join(f" in {line.strip()}" for line in failure.where)
+        error = failure.what + where if "raised" in reply else ""
         lines, near = int(reply.get("lines", 0)), reply.get("near", [])
         return Trial(attempt, reach, lines, repr(outcome), error, near)
 
@@ -132,10 +131,9 @@ def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
     if not (w.shape == other.shape == case.start.shape and np.isfinite([w, other]).all()):
         return Reach.FAILS
     centre, change = case.labels @ case.points, w - other
+    centre /= np.linalg.norm(centre)
     for part in change[: case.inputs], change[-case.inputs :]:  # the bias may be at either end
-        if case.inputs > 1 and part @ centre > _COSINE * np.linalg.norm(part) * np.linalg.norm(
-            centre
-        ):
+        if case.inputs > 1 and part @ centre > _COSINE * np.linalg.norm(part):
             return Reach.LEARNS
     return Reach.MOVES if change.any() else Reach.FAILS
 

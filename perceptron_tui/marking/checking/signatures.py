@@ -151,10 +151,8 @@ class Signatures:
         found = {role: best_names(patterns, names) for role, patterns in ARGUMENTS.items()}
         required = [p.name for p in parameters if is_required(p) and not fits(INPUTS, p.name)]
         if weights := best_names(WEIGHTS, required):
-            found |= {
-                "b": best_names(BIAS[:2], [n for n in names if n != weights[0]]),
-                "w": weights,
-            }
+            bias = best_names(BIAS[:2], [name for name in names if name != weights[0]])
+            found |= {"b": bias, "w": weights}
         self.guessed |= {found[role][0] for role in ("rate", "epochs") if len(found[role]) > 1}
         return {names[0]: role for role, names in found.items() if names}
 

@@ -662,7 +662,13 @@ def oddly_named_labels(X, truth, epochs):
     return lists([X[i] ** 3 for i in range(len(X))], [truth[i] for i in range(len(X))], epochs)
 
 
-@pytest.mark.parametrize("code", [never_a_bias, WrongByRow, oddly_named_labels])
+def cubes_with_the_bias_first(X, y, weights, epochs):
+    with_the_bias_first(X**3, y, weights, epochs)
+
+
+@pytest.mark.parametrize(
+    "code", [never_a_bias, WrongByRow, oddly_named_labels, cubes_with_the_bias_first]
+)
 def test_wrong_code_fails_if_its_own_text_shows_how_to_call_it(code):
     assert check(code).verdict == "unexplained"
 
