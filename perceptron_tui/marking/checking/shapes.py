@@ -128,6 +128,7 @@ class _Call:
             self.result = self.model = self._call(self.code.target, 0, self.values)
             for stage, method in enumerate(self.code.methods, 1):
                 for portion in self._portions() if method == self.code.method else [self.values]:
+                    self._predict_first(portion)
                     self.result = self._call(getattr(self.model, method), stage, portion)
         elif self.way.unit in ("row", "epoch"):
             return self._stepped()
@@ -139,6 +140,13 @@ class _Call:
             return self._placed()
         held = self.reader.held_by(self.model, first_part(self.result))
         return self._returned() if held is None else held
+
+    def _predict_first(self, portion: Message) -> None:
+        """An update that never predicts may rely on what the last prediction left behind."""
+        predict = self.code.predict
+        if self.way.unit == "row" and predict and predict not in self.code.names_used:
+            with suppress(Exception):
+                getattr(self.model, predict)(copy.deepcopy(self._argument("X", portion)))
 
     def _portions(self) -> Iterator[Message]:
         """The values for each call of what trains."""

@@ -162,18 +162,9 @@ class Signatures:
     def _place_by_use(self) -> None:
         for stage in range(len(self.stages)):
             for p in self._free(stage):
-                if not self.takes("inputs") and self.uses.sizes_the_weights(p.name):
-                    self.roles[stage][p.name] = "inputs"
-                elif is_required(p) and self.uses.only_switches_printing(p.name):
-                    self.roles[stage][p.name] = "no"
-                    self.guessed |= set() if fits(EXTRAS["no"], p.name) else {p.name}
-                elif is_required(p) and self.uses.is_called(p.name):
-                    self.roles[stage][p.name] = "activation"
-                    self.guessed |= set() if fits(EXTRAS["activation"], p.name) else {p.name}
-                else:
-                    for role in ("epochs", "rate"):
-                        if not self.takes(role) and self._is_used_as(role, p.name):
-                            self.roles[stage][p.name] = role
+                for role in ("epochs", "rate"):
+                    if not self.takes(role) and self._is_used_as(role, p.name):
+                        self.roles[stage][p.name] = role
 
     def _is_used_as(self, role: str, name: str) -> bool:
         if best_names(ARGUMENTS[role], self.uses.other_names(name)):
@@ -206,7 +197,7 @@ class Signatures:
         if labels and (is_required(labels[0]) or fits(LABELS, labels[0].name)):
             name = labels[0].name
             self.roles[stage] |= {points.name: "X", name: "y"}
-            if not (fits(_SURE["y"], name) or self.uses.are_read_together(points.name, name)):
+            if not fits(_SURE["y"], name):
                 self.guessed.add(name)
         else:
             self.roles[stage][points.name] = "table"

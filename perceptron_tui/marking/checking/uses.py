@@ -33,16 +33,6 @@ class Uses:
     def _spellings(self, name: str) -> set[str]:
         return {name, *(f"self.{other}" for other in self.other_names(name))}
 
-    def is_called(self, name: str) -> bool:
-        calls = (node for node in self._nodes if isinstance(node, ast.Call))
-        return not self._spellings(name).isdisjoint(ast.unparse(call.func) for call in calls)
-
-    def only_switches_printing(self, name: str) -> bool:
-        """As in `if name: print(w)`."""
-        tests = (n for n in self._nodes if isinstance(n, ast.If) and ast.unparse(n.test) == name)
-        done = [statement for test in tests for statement in (*test.body, *test.orelse)]
-        return bool(done) and all(isinstance(statement, ast.Expr) for statement in done)
-
     def only_counts(self, name: str) -> bool:
         """Whether it grows, and is never compared with anything or made a range."""
         grown = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))
@@ -53,13 +43,6 @@ class Uses:
     def calls_in_a_loop(self, method: str) -> bool:
         loops = (node for node in self._nodes if isinstance(node, ast.For | ast.While))
         return any(f"self.{method}(" in ast.unparse(loop) for loop in loops)
-
-    def are_read_together(self, points: str, labels: str) -> bool:
-        """As in zip(X, t), or in X[i] and t[i]."""
-        text = "\n".join(ast.unparse(n) for n in self._nodes if isinstance(n, ast.FunctionDef))
-        X, y = ("|".join(map(re.escape, self._spellings(name))) for name in (points, labels))
-        rows = [set(re.findall(rf"(?<![\w.])(?:{one})\[([a-z_]\w*)", text)) for one in (X, y)]
-        return bool(rows[0] & rows[1] or re.search(rf"zip\(({X}), ({y})\)", text))
 
     def repeats_a_loop(self, name: str) -> bool:
         """Whether it is the range of a loop that trains, and whose counter picks no row."""
@@ -91,15 +74,6 @@ class Uses:
     @property
     def has_an_update_loop(self) -> bool:
         return any(map(is_an_update_loop, self._nodes))
-
-    def sizes_the_weights(self, name: str) -> bool:
-        """As k does in w = np.zeros(k + 1)."""
-        pattern = rf"(zeros|ones|randn?|random|range)\(\(?(1 \+ )?(self\.)?{name}( \+ 1)?[,)]"
-        return any(
-            _names_weights(node.targets[0]) and re.search(pattern, ast.unparse(node.value))
-            for node in self._nodes
-            if isinstance(node, ast.Assign)
-        )
 
     def limits_updates(self, name: str) -> bool:
         """Whether it is compared with a counter that grows beside some change, and only then.

@@ -139,7 +139,7 @@ def ways_near(code: Signatures, way: Way) -> Iterator[Way]:
         yield way._replace(unit="run" if way.unit == "row" else "row")
     for stage, parameters in enumerate(code.stages):
         for p in (p for p in parameters if code.is_open(stage, p)):
-            for role in _MEANINGS if is_required(p) else ("", "rate", "epochs"):
+            for role in _MEANINGS if is_required(p) else ("", "rate", "epochs", "inputs"):
                 if not (roles := _with_role(code, way, stage, p.name, role)):
                     continue
                 changed = way._replace(roles=roles)

@@ -442,6 +442,22 @@ def test_the_search_finds_several_choices_and_the_number_of_inputs_together():
     assert "add init=[0, 0, 0]" in said(check(three_inputs_in_columns))
 
 
+def test_a_row_is_predicted_before_an_update_that_relies_on_that():
+    class Mine:
+        def __init__(self, n):
+            self.w, self.b, self.last = np.zeros(n), 0, 0
+
+        def predict(self, x):
+            self.last = 1 if float(x @ self.w) + self.b > 0 else -1
+            return self.last
+
+        def update(self, x, label):
+            if self.last != label:
+                self.w, self.b = self.w + label * x, self.b + label
+
+    assert check(Mine)
+
+
 def test_data_may_come_through_a_method_of_their_own():
     assert check(GetsItsDataFirst).verdict == "match"
 
