@@ -34,6 +34,10 @@ class CallFailed(Exception):
     is_unclear: bool = False
     was_stopped: bool = False
 
+    @property
+    def located(self) -> str:
+        return self.what + "".join(f", in {line.strip()}" for line in self.where)
+
 
 def setting(name: str, value: Any) -> str:
     """As the user would write it: --labels 0,1 in a command, and labels=(0, 1) in Python."""
@@ -63,6 +67,7 @@ class Trainer:
     timeout: float
     learns: Callable[[], bool] = bool  # in a trial, which shows that it is given the right data
     passes_over_errors: bool = False
+    ran_before: bool = False  # in the likeliest way, so that this one was not forced
     inputs_handled: set[int] = field(init=False, default_factory=set)  # in calls that worked
 
     def __post_init__(self) -> None:
@@ -71,6 +76,7 @@ class Trainer:
         self.takes_epochs = bool(self.facts.get("takes_epochs"))
         self.takes_rate = bool(self.facts.get("takes_rate"))
         self.predict_was_tested = False
+        self.is_lost = False  # whether a call has ended with no weights to be found
         self.has_run = False  # whether any call has come to its end
         # Conventions that only the call shows, and what to say instead if the weights are wrong.
         self.habits: dict[str, CallFailed] = {}
@@ -82,6 +88,12 @@ class Trainer:
         runs = bool(self.inputs_handled)
         doubts = {g: sign for g, sign in self.guesses.items() if not (sign == "runs" and runs)}
         return [guess for guess, sign in doubts.items() if not (sign and self.learns())]
+
+    @property
+    def made_up(self) -> list[str]:
+        """Arguments that were given a value which nothing confirms, and which could hide a bug."""
+        sizes = self.facts.get("sizes", []) * self.ran_before
+        return list(map(_text, [*self.facts.get("constants", []), *sizes]))
 
     def differs_only_in_form(self, other: "Trainer") -> bool:
         return all(sign for guess, sign in self.guesses.items() if guess not in other.guesses)
@@ -133,13 +145,14 @@ class Trainer:
             failure = CallFailed(None, why, ["Make it use only its arguments."], is_unclear=True)
             self.habits.setdefault("global-data", failure)
         self.has_run |= "weights" in reply or "returned" in reply
+        self.is_lost |= "unclear" in reply or "returned" in reply
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])
         if (said := reply.get("not_returned")) and case.epochs != 0:  # then a history is empty
             self.habits.setdefault("not-returned", self.failure({"returned": said}, case, 0))
         if len(weights) != size:
-            no_bias = setting("no_bias", True)
+            self.is_lost, no_bias = True, setting("no_bias", True)
             raise CallFailed(
                 case,
                 f"{self.name} returned {count(len(weights), 'number')} for "

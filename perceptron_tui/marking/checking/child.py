@@ -117,11 +117,8 @@ class _Script:
     def _passes_over(self) -> bool:
         """Never first a wrong name or type, since that fails on any data."""
         error = sys.exc_info()[1]
-        if isinstance(error, NameError):
-            is_a_fault = error.name not in self._program["bound"]
-        else:
-            is_ours = type(getattr(error, "obj", None)).__module__ == "submission"
-            is_a_fault = is_ours or isinstance(error, TypeError)
+        is_misspelt = isinstance(error, NameError) and error.name not in self._program["bound"]
+        is_a_fault = is_misspelt or isinstance(error, TypeError | AttributeError)
         is_a_fault &= not self._passed_over  # it may follow from the first
         if error is None or is_a_fault or self._passed_over is None:
             return False

@@ -100,7 +100,7 @@ class Requirements:
 
     def _in_another_way(self, first: Trainer, search: Search, found: CheckResult) -> CheckResult:
         """It gives `found` again if nothing better is known."""
-        train, best = first, search.best
+        train, best, first.ran_before = first, search.best, bool(search.first.reach)
         furthest = first.called_in(best.attempt.way, best.reach == Reach.LEARNS)
         if furthest.way != first.way:
             is_plausible = not first.inputs_handled and furthest.differs_only_in_form(first)
@@ -114,7 +114,7 @@ class Requirements:
         has_failed = found.verdict in ("error", "unchecked")
         if has_failed and (failure := fixed_inputs(train, self.setup)):
             return self._failed(train, failure)[0]
-        for other in self._that_look_right(furthest, search.others(has_failed), has_failed):
+        for other in self._that_look_right(furthest, search.others(train.is_lost), has_failed):
             checked, is_final = self._checked(other)
             if is_final or (other.facts["unit"] == "limit" and self._why_epochs_are_needed()):
                 return checked
@@ -173,7 +173,7 @@ class Requirements:
         is_right = found.verdict in _CORRECT
         if train.habits and not (is_right or found.verdict == "bug"):
             return self._failed(train, next(iter(train.habits.values())))
-        habits = list(train.habits)
+        habits = [*train.habits, *["made-up-value"] * bool(train.made_up)]
         if is_right and train.facts.get("unit") == "steps" and not train.facts["unsure_count"]:
             habits.append("one-step-epochs")
         if habits and is_right:
@@ -188,7 +188,7 @@ class Requirements:
         # A reading that explains every result shows that any guess was right.
         is_explained = bool(found.fault or found.reading)
         if train.facts.get("invents_a_value"):
-            is_explained = is_right and "start" not in found.causes
+            is_explained = (is_right or "predict" in found.causes) and "start" not in found.causes
         if train.doubts and not (hints or is_explained):
             return _on_a_guess(train.doubts, "its weights are not the perceptron's"), False
         is_in_the_weights = found.reading is None or found.causes == returns.causes(found.reading)
@@ -228,8 +228,8 @@ class Requirements:
             return needs_an_adapter(what, failure.keyword), False
         may_be_the_labels = failure.case and (failure.was_stopped or not train.inputs_handled)
         hints = self._hints(train, None) if may_be_the_labels else []
-        if train.doubts and not (hints or is_a_name):
-            return _on_a_guess(train.doubts, failure.what, failure.keyword), failure.was_stopped
+        if train.doubts and not (hints or is_a_name or "Error: module '" in what):
+            return _on_a_guess(train.doubts, failure.located, failure.keyword), failure.was_stopped
         if not train.inputs_handled and _WANTS_OBJECTS in failure.what:
             return needs_an_adapter(what, "It seems to want data that are not arrays."), False
         return error_report(train, failure, hints), failure.was_stopped or bool(hints)

@@ -156,6 +156,9 @@ def report(
         lines += _said(
             f"Its {printable(predict)} could not be called on points alone, so it is untested."
         )
+    if passed and not returns.train.takes_rate and (names := returns.train.facts.get("untried")):
+        names = printable(listing(names))
+        lines += _said(f"It was given no rate, and only the default of {names} was tried.")
     is_stated = returns.setup.max_epochs and not returns.train.takes_epochs
     if passed and is_stated and found.reading and found.reading.has_random_order:
         lines += _said("In a random order, the weights do not show the exact number of epochs.")
@@ -238,6 +241,9 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
         return [how_to_state_epochs(returns.train, returns.setup)]
     if found.verdict != "convention" or found.reading is None:
         return []
+    if "made-up-value" in found.causes:
+        names = listing(returns.train.made_up)
+        return [f"Give {names} a default value, or a name that says what it is, such as rate."]
     if "side-error" in found.causes:  # on other data that line may run, and spoil the weights
         return ["Mend that line, or move it out of what trains."]
     hypothesis, sentences = found.reading.hypothesis, []

@@ -17,7 +17,7 @@ from perceptron_tui.setup.options import Setup
 _MOST_TRIALS = 800
 _MOST_STOPS = 12
 _MOST_LINES = 200_000  # of the code's own, in one call
-_CENTRES = [3, -2, 2, -3, 2], [-2, -3, 3, 2, -2]
+_CENTRES = [2, -2, 2, -2, 2], [2, 2, -2, -2, 2]
 _COSINE = 0.95
 _SIDES = np.array([1.0, -1, -1, 1, -1, 1, 1])  # more rows than inputs, or X.T could pass for X
 _EPOCHS = 6
@@ -26,7 +26,7 @@ _EPOCHS = 6
 class Reach(IntEnum):
     FAILS = 0
     MOVES = 1  # its weights depend on the labels
-    LEARNS = 2  # they turn towards the positive class
+    LEARNS = 2  # they lie along the line between the classes
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,7 @@ class Search:
         if reply.get("is_placed") and reach < Reach.LEARNS:  # any numbers could be there
             reach = Reach.FAILS
         outcome = reach, len(reply.get("weights", ())), *map(reply.get, ("path", "raised"))
-        failure = train.failure(reply, None, 0)
-        where = "".join(f" in {line.strip()}" for line in failure.where)
-        error = failure.what + where if "raised" in reply else ""
+        error = train.failure(reply, None, 0).located if "raised" in reply else ""
         lines, near = int(reply.get("lines", 0)), reply.get("near", [])
         return Trial(attempt, reach, lines, repr(outcome), error, near)
 
@@ -133,7 +131,7 @@ def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
     centre, change = case.labels @ case.points, w - other
     centre /= np.linalg.norm(centre)
     for part in change[: case.inputs], change[-case.inputs :]:  # the bias may be at either end
-        if case.inputs > 1 and part @ centre > _COSINE * np.linalg.norm(part):
+        if case.inputs > 1 and abs(part @ centre) > _COSINE * np.linalg.norm(part):
             return Reach.LEARNS
     return Reach.MOVES if change.any() else Reach.FAILS
 

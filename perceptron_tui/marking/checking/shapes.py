@@ -200,7 +200,8 @@ class _Call:
             return weights
         kept = None
         with suppress(Unclear):
-            kept = None if self.code.is_a_class else self.reader.held_by(self._variables)
+            holds_them = self.code.is_a_class or isinstance(self.result, dict)
+            kept = None if holds_them else self.reader.held_by(self._variables)
         kept = kept if kept is not None and len(kept) == self.size else None
         may_be_in_place = self.way.takes("w") and len(given) == self.size
         if may_be_in_place and (kept is None or np.array_equal(kept, given)):
@@ -225,7 +226,10 @@ class _Call:
         return np.concatenate([numbers[name] for name in self.way.place])
 
     def numbers(self) -> dict[str, Any]:
-        return self.reader.everything(self.model, self.result, self._variables)
+        """Apart from its settings, and the names that it stores those under."""
+        settings = {n for roles in self.way.roles for n in roles if roles[n] not in ("w", "b")}
+        settings.update(*map(self.code.uses.other_names, list(settings)))
+        return self.reader.everything(self.model, self.result, self._variables, settings)
 
     @property
     def _variables(self) -> dict[str, Any]:
@@ -272,7 +276,8 @@ def _classes(answers: list[Any], request: Message) -> list[list[bool]]:
 def complaint(error: BaseException) -> Message:
     """What went wrong, and the last line that ran outside Python's libraries."""
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)][-1:]
+    own = [frame for frame in frames if not frame.filename.startswith(_NOT_THEIRS)]
+    own = [frame for frame in own if not frame.filename.endswith(".pyx")][-1:]
     where = [f"{os.path.basename(f.filename)}, line {f.lineno}: {f.line or ''}" for f in own]
     if isinstance(error, TookTooLong):
         return {"stopped": "time", "where": where}

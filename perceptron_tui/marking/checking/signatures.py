@@ -162,6 +162,9 @@ class Signatures:
     def _place_by_use(self) -> None:
         for stage in range(len(self.stages)):
             for p in self._free(stage):
+                if is_required(p) and self.uses.only_switches_printing(p.name):
+                    self.roles[stage][p.name] = "no"
+                    continue
                 for role in ("epochs", "rate"):
                     if not self.takes(role) and self._is_used_as(role, p.name):
                         self.roles[stage][p.name] = role

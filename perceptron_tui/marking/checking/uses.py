@@ -33,6 +33,12 @@ class Uses:
     def _spellings(self, name: str) -> set[str]:
         return {name, *(f"self.{other}" for other in self.other_names(name))}
 
+    def only_switches_printing(self, name: str) -> bool:
+        """As in `if name: print(w)`."""
+        tests = (n for n in self._nodes if isinstance(n, ast.If) and ast.unparse(n.test) == name)
+        done = [statement for test in tests for statement in (*test.body, *test.orelse)]
+        return bool(done) and all(isinstance(statement, ast.Expr) for statement in done)
+
     def only_counts(self, name: str) -> bool:
         """Whether it grows, and is never compared with anything or made a range."""
         grown = (node.target for node in self._nodes if isinstance(node, ast.AugAssign))
@@ -91,10 +97,6 @@ class Uses:
         sides = ({*map(ast.unparse, [node.left, *node.comparators])} for node in comparisons)
         return any(both & counters and both & {name, f"self.{name}"} for both in sides)
 
-    def takes_a_last_column(self) -> bool:
-        indices = (ast.unparse(n.slice) for n in self._nodes if isinstance(n, ast.Subscript))
-        return any(re.fullmatch(r"\(?([^,]+, )?-1\)?", index) for index in indices)
-
 
 def _has_a_loop_or_a_test(loop: ast.For) -> bool:
     """A loop that only makes the first weights has neither."""
@@ -123,6 +125,10 @@ def _is_an_update(node: ast.AST) -> bool:
         ):
             return _names_weights(target) and bool(_factors(change))
     return False
+
+
+def _sets_weights(node: Any) -> bool:
+    return isinstance(getattr(node, "ctx", None), ast.Store) and _names_weights(node)
 
 
 def _names_weights(target: ast.expr) -> bool:
@@ -179,11 +185,9 @@ def _is_one_test(statements: list[ast.stmt]) -> bool:
 
 
 def _in_a_guard(statement: ast.stmt) -> ast.stmt:
-    match statement:
-        case ast.Expr(ast.Constant()):  # which may be a docstring
-            return statement
-        case ast.Assign([target]) | ast.AugAssign(target) if _names_weights(target):
-            return statement
+    is_a_docstring = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+    if is_a_docstring or any(map(_sets_weights, ast.walk(statement))):
+        return statement
     guard: Any = ast.parse(f"try: pass\nexcept Exception:\n if not {GUARD}(): raise").body[0]
     for part in ast.walk(guard):
         ast.copy_location(part, statement)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from perceptron_tui.marking.checking.names import ARGUMENTS, fits
+from perceptron_tui.marking.checking.names import ARGUMENTS, EXTRAS, fits
 from perceptron_tui.marking.checking.signatures import Signatures, is_required
 
 Roles = list[dict[str, str]]  # of the arguments, by name, for each stage
@@ -85,7 +85,8 @@ _MEANINGS = {
 }
 _DATA = "X", "y", "table", "second"
 _SINGLE = *_DATA, "w", "b", "rate", "epochs"  # no two arguments are guessed to be one of these
-_INVENTED = "rate", "zero", "inputs", "rows", "order", "classes", "empty"
+_CONSTANT_ROLES = "zero", "no", "empty"
+_INVENTED = *_CONSTANT_ROLES, "rate", "inputs", "rows", "order", "classes"
 _BIASES = {"column": "", "in w": "includes the bias", "apart": "does not include the bias"}
 _VARYING = "epochs", "rate", "inputs", "rows", "seed", "shuffle"
 
@@ -130,6 +131,8 @@ def ways_near(code: Signatures, way: Way) -> Iterator[Way]:
         role: [form for form in _FORMS[role] if not any(text in form for text in unused)]
         for role in _FORMS
     }
+    if not fits(EXTRAS["zero"], way.takes("zero")):
+        del forms["zero"]  # as a rate, 1 or -1 could hide a fault
     for role in filter(way.takes, forms):
         others = (form for form in forms[role] if form != way.form(role))
         yield from (way._replace(forms=way.forms | {role: form}) for form in others)
@@ -176,7 +179,7 @@ def guesses(code: Signatures, way: Way) -> dict[str, str]:
     for role in filter(way.takes, _FORMS):
         if guess := _FORMS[role][form := way.form(role)]:
             # Either end of a row could hold the label, and any number would run.
-            is_clear = "c_[" not in form or ("X, y" in form and code.uses.takes_a_last_column())
+            is_clear = "c_[" not in form
             sign = "" if role in ("epochs", "zero") else "runs" if is_clear else "learns"
             found[f"{way.takes(role)} {guess}"] = sign
     if _BIASES[way.bias]:
@@ -202,6 +205,7 @@ def _guessed_roles(code: Signatures, way: Way) -> dict[str, str]:
 def facts_of(code: Signatures, way: Way) -> dict[str, object]:
     count, form = way.takes("epochs"), way.form("epochs")
     guessed = _guessed_roles(code, way)
+    unnamed = {name: role for name, role in guessed.items() if not fits(EXTRAS.get(role, ""), name)}
     return {
         "way": way,
         "name": code.name,
@@ -218,6 +222,15 @@ def facts_of(code: Signatures, way: Way) -> dict[str, object]:
         "takes_rate": bool(way.takes("rate")),
         "activation_name": way.takes("activation"),
         "invents_a_value": "zero" in way.forms or any(r in _INVENTED for r in guessed.values()),
+        "constants": [name for name, role in unnamed.items() if role in _CONSTANT_ROLES]
+        + [way.takes("inputs")] * (way.form("inputs") != "inputs"),
+        "sizes": [name for name, role in unnamed.items() if role in ("inputs", "rows")],
+        "untried": [
+            p.name
+            for stage, parameters in enumerate(code.stages)
+            for p in parameters
+            if p.name not in way.roles[stage] and code.is_open(stage, p)
+        ],
         "predict": code.predict,
     }
 

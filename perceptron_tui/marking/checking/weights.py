@@ -102,8 +102,10 @@ class WeightsReader:
             self.guesses.append(f"its result number {first + 1} is the weights")
         return weights
 
-    def everything(self, model: Any, result: Any, variables: dict[str, Any]) -> dict[str, Any]:
-        """All the numbers in sight, by name. A history stands for its last entry."""
+    def everything(
+        self, model: Any, result: Any, variables: dict[str, Any], others: set[str]
+    ) -> dict[str, Any]:
+        """All the numbers in sight but the `others`. A history stands for its last entry."""
         parts = result if type(result) is tuple else ()
         results = {f"its result number {i}": part for i, part in enumerate(parts, 1)}
         local = {_LOCAL + name: value for name, value in variables.items()}
@@ -113,7 +115,7 @@ class WeightsReader:
                 with suppress(Exception):
                     last = self._last_of_a_history(value)
                     found[name] = _flattened(value) if last is None else last
-        return found
+        return {name: found[name] for name in found if name.removeprefix(_LOCAL) not in others}
 
     def places(self, numbers: dict[str, Any]) -> list[list[str]]:
         """Where the weights could be, by their size alone."""

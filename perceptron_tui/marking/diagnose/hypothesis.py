@@ -118,7 +118,9 @@ CONVENTIONS = {
     "pockets_by_epoch": "pocket-by-epoch",
 }
 # Conventions of code that only calling it shows, and not its weights.
-HABITS = "not-returned", "global-data", "side-error", "one-step-epochs", "predict-labels"
+HABITS = (
+"not-returned", "global-data", "side-error", "made-up-value", "one-step-epochs", "predict-labels",
+)  # fmt: skip
 BUGS = {
     "zero_one_labels": "zero-one-labels",
     "no_bias": "no-bias",

@@ -41,6 +41,7 @@ _CAUSES = {
     "not-returned": "the weights are right in its variables, but it does not always return them",
     "global-data": "it reads the script's data, so it is right only when it is given the same",
     "side-error": "a line fails on these data, and the weights are right if it is left out",
+    "made-up-value": "it is right with a value that check made up, and may be wrong with others",
     "one-step-epochs": "each of its epochs is a single step, not a pass through the rows",
     "predict-labels": "predict gives the right side, but with other numbers than the labels",
     "zero-one-labels": "labels are 0 and 1, so y·x is 0 for one class. Map 0 to -1 first",

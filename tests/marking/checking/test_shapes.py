@@ -425,6 +425,7 @@ def three_inputs_in_columns(X, y, w_init):
     ("code", "keywords", "words"),
     [
         (hidden(), {}, "read from knobs."),
+        (lambda X, y, T: dict(zip("uv", with_a_rate(X, y, 1, T))), {}, "read from u and v."),
         (TwoOddNames, {}, "read from slopes and lift."),
         (BuildsItsWeights, {}, "(k=inputs)"),
         (lambda X, y, a, c: with_a_rate(X, y, a, c), {}, "(X, y, a=rate, c=epochs)"),
@@ -456,6 +457,51 @@ def test_a_row_is_predicted_before_an_update_that_relies_on_that():
                 self.w, self.b = self.w + label * x, self.b + label
 
     assert check(Mine)
+
+
+def sized_by_its_caller(extra):
+    class Mine(UntilDone):
+        def __init__(self, n_features):
+            self.w = np.zeros(n_features + 1 + extra)
+
+    return Mine
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        lambda X, y, epochs, c: lists(X, y, epochs),
+        lambda X, y, epochs, c: c + np.array(lists(X, y, epochs)),
+        lambda X, y, epochs, c: np.sign(c) * np.array(lists(X, y, epochs)),
+        lambda X, y, rate, epochs, c: with_a_rate(X, y, rate + c, epochs),
+        sized_by_its_caller(1),
+        sized_by_its_caller(-1),
+    ],
+)
+def test_a_value_that_check_made_up_earns_no_pass(code):
+    result = check(code)
+    assert (result.passed, result.causes) == (False, ["made-up-value"]), result
+    assert "allow" not in result
+
+
+def test_a_pass_names_an_argument_that_could_be_an_untested_rate():
+    assert "only the default of c" in said(check(lambda X, y, epochs, c=0.1: lists(X, y, epochs)))
+
+
+def test_a_wrong_sign_is_not_undone_by_a_negative_rate():
+    def train(rows, a, epochs):
+        return -a * np.array(lists(rows[:, :-1], rows[:, -1], epochs))
+
+    assert not check(train) and not check(train, allow="made-up-value")
+
+
+def test_right_weights_elsewhere_do_not_excuse_wrong_ones_that_are_returned():
+    class Mine:
+        def fit(self, X, y, a, epochs):
+            self.u, self.v = with_a_rate(X, y, a, epochs)
+            return self.u**3, self.v
+
+    assert not check(Mine, allow="not-returned")
 
 
 def test_data_may_come_through_a_method_of_their_own():
