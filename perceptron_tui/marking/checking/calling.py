@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from typing import Any, Protocol
 
 import numpy as np
@@ -13,6 +14,12 @@ from perceptron_tui.support.text import exact
 
 _MORE_TIME = 4  # times the timeout, for the hard cases
 _TRIAL_SECONDS = 2
+
+
+class Reach(IntEnum):
+    FAILS = 0
+    MOVES = 1  # its weights depend on the labels
+    LEARNS = 2  # they lie along the line between the classes
 
 
 class Code(Protocol):
@@ -65,9 +72,8 @@ class Trainer:
     facts: Message
     labels: Sequence[Any]
     timeout: float
-    learns: Callable[[], bool] = bool  # in a trial, which shows that it is given the right data
+    reach: Callable[[Any], Reach] = lambda way: Reach.FAILS  # in a trial of that way
     passes_over_errors: bool = False
-    ran_before: bool = False  # in the likeliest way, so that this one was not forced
     inputs_handled: set[int] = field(init=False, default_factory=set)  # in calls that worked
 
     def __post_init__(self) -> None:
@@ -87,19 +93,22 @@ class Trainer:
         """The guesses that nothing has confirmed."""
         runs = bool(self.inputs_handled)
         doubts = {g: sign for g, sign in self.guesses.items() if not (sign == "runs" and runs)}
-        return [guess for guess, sign in doubts.items() if not (sign and self.learns())]
+        return [g for g in doubts if not (doubts[g] and self.reach(self.way) == Reach.LEARNS)]
 
     @property
     def made_up(self) -> list[str]:
         """Arguments that were given a value which nothing confirms, and which could hide a bug."""
-        sizes = self.facts.get("sizes", []) * self.ran_before
-        return list(map(_text, [*self.facts.get("constants", []), *sizes]))
+        return list(map(_text, [*self.facts.get("constants", []), *self.needless_sizes]))
+
+    @property
+    def needless_sizes(self) -> list[str]:
+        return [name for name, without in self.facts.get("sizes", []) if self.reach(without)]
 
     def differs_only_in_form(self, other: "Trainer") -> bool:
         return all(sign for guess, sign in self.guesses.items() if guess not in other.guesses)
 
-    def called_in(self, way: Any, learns: bool = False) -> "Trainer":
-        return replace(self, facts=self.code.answer({"way": way}), learns=lambda: learns)
+    def called_in(self, way: Any) -> "Trainer":
+        return replace(self, facts=self.code.answer({"way": way}))
 
     def on_trial(self) -> "Trainer":
         """For calls that are only a guess, and so are not waited for as long."""
@@ -145,7 +154,7 @@ class Trainer:
             failure = CallFailed(None, why, ["Make it use only its arguments."], is_unclear=True)
             self.habits.setdefault("global-data", failure)
         self.has_run |= "weights" in reply or "returned" in reply
-        self.is_lost |= "unclear" in reply or "returned" in reply
+        self.is_lost |= any(map(reply.get, ("unclear", "returned", "not_returned")))
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])
         weights, size = np.array(reply["weights"], float), len(request["start"])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.calling import CallFailed, Code, Trainer, setting
+from perceptron_tui.marking.checking.calling import CallFailed, Code, Reach, Trainer, setting
 from perceptron_tui.marking.checking.cases import MOST_INPUTS, TINY_ROWS, cases_for
 from perceptron_tui.marking.checking.evidence import Returns
 from perceptron_tui.marking.checking.expecting import CodeReading
@@ -30,7 +30,7 @@ from perceptron_tui.marking.checking.report import (
     report,
     result,
 )
-from perceptron_tui.marking.checking.search import Reach, Search
+from perceptron_tui.marking.checking.search import Search
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.checking.starts import fixed_inputs
 from perceptron_tui.marking.diagnose.hypothesis import passes
@@ -89,7 +89,7 @@ class Requirements:
         if "name" not in facts:
             return self._failed(train, train.failure(facts, None, 2 * self.timeout))[0]
         search = Search(train, self.setup)
-        train.learns = lambda: search.first.reach == Reach.LEARNS
+        train.reach = lambda way: search.reach_beside(search.first, way)
         found, is_final = self._checked(train)
         if train.way and not is_final:
             found = self._in_another_way(train, search, found)
@@ -100,11 +100,10 @@ class Requirements:
 
     def _in_another_way(self, first: Trainer, search: Search, found: CheckResult) -> CheckResult:
         """It gives `found` again if nothing better is known."""
-        train, best, first.ran_before = first, search.best, bool(search.first.reach)
-        furthest = first.called_in(best.attempt.way, best.reach == Reach.LEARNS)
+        train, best, furthest = first, search.best, search.furthest()
         if furthest.way != first.way:
             is_plausible = not first.inputs_handled and furthest.differs_only_in_form(first)
-            if furthest.learns() or (is_plausible and best.reach):
+            if best.reach == Reach.LEARNS or (is_plausible and best.reach):
                 found, is_final = self._checked(train := furthest)
                 if is_final:
                     return found
@@ -125,10 +124,10 @@ class Requirements:
 
     def _past_its_errors(self, train: Trainer) -> CheckResult | None:
         """A file may train well and then fail in a plot or a count that suits only its own data."""
-        train = replace(train, passes_over_errors=True)
-        if (best := Search(train, self.setup).best).reach < Reach.LEARNS:
+        search = Search(replace(train, passes_over_errors=True), self.setup)
+        if search.best.reach < Reach.LEARNS:
             return None
-        found = self._checked(train.called_in(best.attempt.way, True))[0]
+        found = self._checked(search.furthest())[0]
         return found if "side-error" in found.causes else None
 
     def _that_look_right(
@@ -141,6 +140,8 @@ class Requirements:
             loses_its_count = train.facts["count"] and not other.facts["count"]
             if loses_its_count and not (gains_a_rate or self.setup.max_epochs):
                 continue  # which would hide that it ignores its epochs
+            if other.needless_sizes:
+                continue
             quick = other.on_trial()
             cases = cases_for(self.setup, other.takes_epochs, self.predictor)
             tiny = [case for case in cases if len(case) <= TINY_ROWS]

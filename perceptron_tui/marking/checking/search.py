@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from enum import IntEnum
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from perceptron_tui.marking.checking.calling import Trainer
+from perceptron_tui.marking.checking.calling import Reach, Trainer
 from perceptron_tui.marking.checking.cases import MOST_INPUTS, Case
 from perceptron_tui.marking.checking.shapes import Message
 from perceptron_tui.setup.options import Setup
@@ -21,12 +20,6 @@ _CENTRES = [2, -2, 2, -2, 2], [2, 2, -2, -2, 2]
 _COSINE = 0.95
 _SIDES = np.array([1.0, -1, -1, 1, -1, 1, 1])  # more rows than inputs, or X.T could pass for X
 _EPOCHS = 6
-
-
-class Reach(IntEnum):
-    FAILS = 0
-    MOVES = 1  # its weights depend on the labels
-    LEARNS = 2  # they lie along the line between the classes
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,8 @@ class Trial:
     lines: int  # how many of its lines ran
     outcome: str  # the same for two attempts whose difference made none
     error: str
-    near: list[Any]  # the ways that differ in one choice
+    other_forms: list[Any]  # the ways that differ in one choice about the data
+    other_meanings: list[Any]  # and those that differ in any other choice
 
     @property
     def rank(self) -> tuple[int, int, bool]:
@@ -55,7 +49,7 @@ class Trial:
 
 class Search:
     def __init__(self, train: Trainer, setup: Setup) -> None:
-        self._train, self._setup = train.on_trial(), setup
+        self._train, self._setup = train, setup
         self._trials: dict[str, Trial] = {}
         self._stops, self._seconds = 0, 2 * train.timeout
 
@@ -65,10 +59,19 @@ class Search:
         inputs = 2 if setup.init == "zero" else setup.init.count(",") + setup.no_bias
         return self._tried(Attempt(train.way, inputs, setup.no_bias, tuple(train.labels)))
 
+    def reach_beside(self, trial: Trial, way: Any) -> Reach:
+        """On the same kind of data."""
+        return self._tried(replace(trial.attempt, way=way)).reach
+
+    def furthest(self) -> Trainer:
+        train = self._train.called_in(self.best.attempt.way)
+        return replace(train, reach=partial(self.reach_beside, self.best))
+
     def others(self, is_lost: bool) -> list[Any]:
         """The ways near the best one. If its weights were not always found, they look elsewhere."""
         attempt = replace(self.best.attempt, no_bias=self._setup.no_bias)
-        return self._trial(attempt, is_lost).near
+        trial = self._trial(attempt, is_lost)
+        return trial.other_forms + trial.other_meanings
 
     @cached_property
     def best(self) -> Trial:
@@ -92,12 +95,13 @@ class Search:
 
     def _near(self, trial: Trial) -> Iterator[Attempt]:
         attempt = trial.attempt
+        yield from (replace(attempt, way=way) for way in trial.other_forms)
         if self._setup.init == "zero":
             yield replace(attempt, no_bias=True)
             yield from (replace(attempt, inputs=n) for n in range(2, MOST_INPUTS + 1))
         if attempt.labels == (-1, 1):
             yield replace(attempt, labels=(0, 1))
-        yield from (replace(attempt, way=way) for way in trial.near)
+        yield from (replace(attempt, way=way) for way in trial.other_meanings)
 
     def _tried(self, attempt: Attempt) -> Trial:
         if (key := repr(attempt)) not in self._trials:
@@ -105,7 +109,7 @@ class Search:
         return self._trials[key]
 
     def _trial(self, attempt: Attempt, is_lost: bool = False) -> Trial:
-        train, reach = replace(self._train, labels=attempt.labels), Reach.LEARNS
+        train, reach = replace(self._train.on_trial(), labels=attempt.labels), Reach.LEARNS
         extra = {"way": attempt.way, "most_lines": _MOST_LINES, "is_lost": is_lost}
         for case in _two_clusters(replace(self._setup, no_bias=attempt.no_bias), attempt.inputs):
             reply = train.code.answer(train.request(case) | extra)
@@ -119,8 +123,8 @@ class Search:
             reach = Reach.FAILS
         outcome = reach, len(reply.get("weights", ())), *map(reply.get, ("path", "raised"))
         error = train.failure(reply, None, 0).located if "raised" in reply else ""
-        lines, near = int(reply.get("lines", 0)), reply.get("near", [])
-        return Trial(attempt, reach, lines, repr(outcome), error, near)
+        lines, near = int(reply.get("lines", 0)), reply.get("near", ([], []))
+        return Trial(attempt, reach, lines, repr(outcome), error, *near)
 
 
 def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
@@ -139,5 +143,5 @@ def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
 @lru_cache
 def _two_clusters(setup: Setup, inputs: int) -> list[Case]:
     """In each case every update points nearly the same way, whatever the order, rate or start."""
-    spread = np.random.RandomState(0).randint(-2, 3, (len(_SIDES), inputs)) / 8
+    spread = np.random.RandomState(0).randint(-2, 3, (len(_SIDES), inputs)) / 16
     return [Case(setup, np.outer(_SIDES, at[:inputs]) + spread, _SIDES, _EPOCHS) for at in _CENTRES]

@@ -24,7 +24,14 @@ import numpy as np
 
 from perceptron_tui.marking.checking.names import Unclear
 from perceptron_tui.marking.checking.signatures import Signatures, is_required, parameters_of
-from perceptron_tui.marking.checking.ways import LIBRARIES, Way, facts_of, likeliest_way, ways_near
+from perceptron_tui.marking.checking.ways import (
+    LIBRARIES,
+    Way,
+    facts_of,
+    in_other_forms,
+    likeliest_way,
+    with_other_meanings,
+)
 from perceptron_tui.marking.checking.weights import NotWeights, WeightsReader, first_part, is_local
 from perceptron_tui.support.time_limit import TookTooLong, time_limit
 
@@ -82,7 +89,7 @@ class TrainingCode:
                 else []
             )
             moved = [way._replace(place=place) for place in places if place != way.place]
-            near = [*ways_near(code, way), *moved]
+            near = in_other_forms(code, way), [*with_other_meanings(code, way), *moved]
             reply |= {
                 "lines": len(lines),
                 "path": hash(frozenset(lines)),

@@ -136,8 +136,12 @@ class Signatures:
             raise SeveralMethods(doubt, methods[0])
         return methods[0]
 
-    def is_open(self, stage: int, p: Parameter) -> bool:
-        """Whether another role is worth trying for this argument."""
+    def open_arguments(self) -> list[tuple[int, Parameter]]:
+        """Those for which another role is worth trying, each with its stage."""
+        every = ((stage, p) for stage, some in enumerate(self.stages) for p in some)
+        return [argument for argument in every if self._is_open(*argument)]
+
+    def _is_open(self, stage: int, p: Parameter) -> bool:
         role = self.roles[stage].get(p.name)
         if role is None:
             return type(p.default) in (int, float) and _may_count(p.name)

@@ -122,35 +122,39 @@ def likeliest_way(code: Signatures) -> Way:
     return Way(code.roles, {}, code.unit, "column", [])
 
 
-def ways_near(code: Signatures, way: Way) -> Iterator[Way]:
-    unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used]
-    count = way.takes("epochs")
-    if not (count and code.uses.limits_updates(count)) or fits(ARGUMENTS["epochs"][0], count):
-        unused.append(_NO_LIMIT)
-    forms = {
-        role: [form for form in _FORMS[role] if not any(text in form for text in unused)]
-        for role in _FORMS
-    }
-    if not fits(EXTRAS["zero"], way.takes("zero")):
-        del forms["zero"]  # as a rate, 1 or -1 could hide a fault
-    for role in filter(way.takes, forms):
-        others = (form for form in forms[role] if form != way.form(role))
-        yield from (way._replace(forms=way.forms | {role: form}) for form in others)
+def in_other_forms(code: Signatures, way: Way) -> list[Way]:
+    """Those that differ in the form of the data or of the first weights."""
+    return _with_other_forms(code, way, "X", "y", "w", "table")
+
+
+def with_other_meanings(code: Signatures, way: Way) -> Iterator[Way]:
+    """Those that differ in what one argument means, or in how much one call does."""
+    is_named = fits(EXTRAS["zero"], way.takes("zero"))  # or as a rate, -1 could hide a fault
+    yield from _with_other_forms(code, way, "epochs", "inputs", *["zero"] * is_named)
     if way.takes("w") and not way.takes("b"):
         yield from (way._replace(bias=bias) for bias in _BIASES if bias != way.bias)
-    if not count and "y" in way.roles[-1].values() and (code.method or way.takes("w")):
+    has_rows = "y" in way.roles[-1].values() and not way.takes("epochs")
+    if has_rows and (code.method or way.takes("w")):
         yield way._replace(unit="run" if way.unit == "row" else "row")
-    for stage, parameters in enumerate(code.stages):
-        for p in (p for p in parameters if code.is_open(stage, p)):
-            for role in _MEANINGS if is_required(p) else ("", "rate", "epochs", "inputs"):
-                if not (roles := _with_role(code, way, stage, p.name, role)):
-                    continue
-                changed = way._replace(roles=roles)
-                changed = changed._replace(unit="run") if changed.takes("epochs") else changed
-                if changed.takes("table") and not way.takes("table"):
-                    yield from (changed._replace(forms={"table": form}) for form in forms["table"])
-                else:
-                    yield changed
+    for stage, p in code.open_arguments():
+        for role in _MEANINGS if is_required(p) else ("", "rate", "epochs", "inputs"):
+            if roles := _with_role(code, way, stage, p.name, role):
+                other = way._replace(roles=roles)
+                yield (other := other._replace(unit="run") if other.takes("epochs") else other)
+                yield from [] if way.takes("table") else _with_other_forms(code, other, "table")
+
+
+def _with_other_forms(code: Signatures, way: Way, *roles: str) -> list[Way]:
+    unused = [form for form, names in _RARE_FORMS.items() if not names & code.names_used]
+    count = way.takes("epochs") * ("epochs" in roles)
+    if not count or fits(ARGUMENTS["epochs"][0], count) or not code.uses.limits_updates(count):
+        unused.append(_NO_LIMIT)
+    return [
+        way._replace(forms=way.forms | {role: form})
+        for role in filter(way.takes, roles)
+        for form in _FORMS[role]
+        if form != way.form(role) and not any(text in form for text in unused)
+    ]
 
 
 def _with_role(code: Signatures, way: Way, stage: int, name: str, role: str) -> Roles | None:
@@ -158,7 +162,7 @@ def _with_role(code: Signatures, way: Way, stage: int, name: str, role: str) -> 
     roles, former = [dict(stage) for stage in way.roles], way.roles[stage].get(name, "")
     for other_stage, parameters in enumerate(code.stages if role in _SINGLE else []):
         for p in (p for p in parameters if roles[other_stage].get(p.name) == role):
-            if not code.is_open(other_stage, p) or (is_required(p) and not former):
+            if (other_stage, p) not in code.open_arguments() or (is_required(p) and not former):
                 return None
             roles[other_stage][p.name] = former
     roles[stage][name] = role
@@ -224,15 +228,15 @@ def facts_of(code: Signatures, way: Way) -> dict[str, object]:
         "invents_a_value": "zero" in way.forms or any(r in _INVENTED for r in guessed.values()),
         "constants": [name for name, role in unnamed.items() if role in _CONSTANT_ROLES]
         + [way.takes("inputs")] * (way.form("inputs") != "inputs"),
-        "sizes": [name for name, role in unnamed.items() if role in ("inputs", "rows")],
-        "untried": [
-            p.name
-            for stage, parameters in enumerate(code.stages)
-            for p in parameters
-            if p.name not in way.roles[stage] and code.is_open(stage, p)
-        ],
+        "sizes": [(n, _as_a_rate(way, n)) for n in unnamed if unnamed[n] in ("inputs", "rows")],
+        "untried": [p.name for stage, p in code.open_arguments() if p.name not in way.roles[stage]],
         "predict": code.predict,
     }
+
+
+def _as_a_rate(way: Way, name: str) -> Way:
+    """Code that really wants a size there cannot take that."""
+    return way._replace(roles=[r | {name: "rate"} if name in r else r for r in way.roles])
 
 
 def _call_as_text(code: Signatures, way: Way) -> str:

@@ -472,7 +472,6 @@ def sized_by_its_caller(extra):
     [
         lambda X, y, epochs, c: lists(X, y, epochs),
         lambda X, y, epochs, c: c + np.array(lists(X, y, epochs)),
-        lambda X, y, epochs, c: np.sign(c) * np.array(lists(X, y, epochs)),
         lambda X, y, rate, epochs, c: with_a_rate(X, y, rate + c, epochs),
         sized_by_its_caller(1),
         sized_by_its_caller(-1),
@@ -486,6 +485,16 @@ def test_a_value_that_check_made_up_earns_no_pass(code):
 
 def test_a_pass_names_an_argument_that_could_be_an_untested_rate():
     assert "only the default of c" in said(check(lambda X, y, epochs, c=0.1: lists(X, y, epochs)))
+
+
+def test_a_default_that_is_wrong_is_not_replaced_by_a_size():
+    def train(X, y, eta, epochs, slack=1):
+        def stops(mistakes, rows):
+            return mistakes <= (slack == 1)
+
+        return loop(stops=stops)(X, y[:, 0], eta, epochs)
+
+    assert not check(train, init=[0, 0, 0])
 
 
 def test_a_wrong_sign_is_not_undone_by_a_negative_rate():
@@ -532,6 +541,7 @@ def test_a_number_that_is_only_guessed_to_be_the_epochs_is_not_said_to_be_ignore
         (lambda X, y, epochs, a, c: with_a_rate(X, y, a * a, epochs), "c can be 0"),
         (lambda X, y, epochs, c: with_a_rate(X, y, c * c, epochs), "c is the learning rate"),
         (lambda X, y, k=1: with_a_rate(X, y, k * k, 50), "If k is the number of epochs"),
+        (lambda X, y, epochs, c: np.sign(c) * np.array(lists(X, y, epochs)), "c is the learning"),
         (hidden(lambda w: w[:1]), "It has knobs."),
         (hidden(lambda w: np.array(w) ** 3), "knobs"),
         (lambda X, y, max_iter, n_iter_no_change: 0, "If max_iter is the number of epochs"),
