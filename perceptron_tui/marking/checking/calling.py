@@ -83,7 +83,6 @@ class Trainer:
         self.takes_rate = bool(self.facts.get("takes_rate"))
         self.predict_was_tested = False
         self.is_lost = False  # whether a call has ended with no weights to be found
-        self.has_run = False  # whether any call has come to its end
         # Conventions that only the call shows, and what to say instead if the weights are wrong.
         self.habits: dict[str, CallFailed] = {}
         self.guesses = {_text(g): sign for g, sign in dict(self.facts.get("guesses", {})).items()}
@@ -153,7 +152,6 @@ class Trainer:
             why = f"{self.name} uses {name}, from a part of the file that is not run"
             failure = CallFailed(None, why, ["Make it use only its arguments."], is_unclear=True)
             self.habits.setdefault("global-data", failure)
-        self.has_run |= "weights" in reply or "returned" in reply
         self.is_lost |= any(map(reply.get, ("unclear", "returned", "not_returned")))
         if "weights" not in reply:
             raise self.failure(reply, case, request["timeout"])

@@ -115,7 +115,7 @@ class _Script:
         return failed
 
     def _passes_over(self) -> bool:
-        """Never first a wrong name or type, since that fails on any data."""
+        """The first error must not be a wrong name or type, which would fail on any data."""
         error = sys.exc_info()[1]
         is_misspelt = isinstance(error, NameError) and error.name not in self._program["bound"]
         is_a_fault = is_misspelt or isinstance(error, TypeError | AttributeError)

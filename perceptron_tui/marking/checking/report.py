@@ -243,7 +243,7 @@ def _ways_out(returns: Returns, found: Judgement, allowed: frozenset[str]) -> li
         return []
     if "made-up-value" in found.causes:
         names = listing(returns.train.made_up)
-        return [f"Give {names} a default value, or a name that says what it is, such as rate."]
+        return [f"If you meant that value for {names}, check a function that passes it."]
     if "side-error" in found.causes:  # on other data that line may run, and spoil the weights
         return ["Mend that line, or move it out of what trains."]
     hypothesis, sentences = found.reading.hypothesis, []

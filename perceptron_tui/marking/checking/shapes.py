@@ -83,19 +83,8 @@ class TrainingCode:
             reply = complaint(error)
         if "most_lines" in request:
             is_lost = request["is_lost"] or len(reply.get("weights", ())) != call.reader.size
-            places = (
-                call.reader.places(call.numbers())
-                if call.has_ended and (is_lost or way.place)
-                else []
-            )
-            moved = [way._replace(place=place) for place in places if place != way.place]
-            near = in_other_forms(code, way), [*with_other_meanings(code, way), *moved]
-            reply |= {
-                "lines": len(lines),
-                "path": hash(frozenset(lines)),
-                "near": near,
-                "is_placed": bool(way.place),
-            }
+            reply |= {"lines": len(lines), "path": hash(frozenset(lines))}
+            reply |= {"near": call.ways_near(is_lost), "is_placed": bool(way.place)}
         if before and reply.get("not_returned", True):  # it is meant to be run once, as a script
             code.target.__globals__.update(before)
         return reply | {"guesses": call.reader.guesses}
@@ -168,9 +157,8 @@ class _Call:
     def _argument(self, role: str, values: Message) -> Any:
         written = self.way.python(role)
         used = (name for name in LIBRARIES if written.startswith(f"{name}."))
-        return eval(
-            _compiled(written), values | {n: importlib.import_module(LIBRARIES[n]) for n in used}
-        )
+        libraries = {name: importlib.import_module(LIBRARIES[name]) for name in used}
+        return eval(_compiled(written), values | libraries)
 
     def _call(self, function: Any, stage: int, values: Message) -> Any:
         roles = self.way.roles[stage]
@@ -226,13 +214,21 @@ class _Call:
         return weights
 
     def _placed(self) -> Any:
-        numbers = self.numbers()
+        numbers = self._numbers()
         if missing := [name for name in self.way.place if name not in numbers]:
             raise Unclear(f"It is not clear where the weights are: {missing[0]} is not always set.")
         self.not_returned = self._said * is_local(self.way.place)
         return np.concatenate([numbers[name] for name in self.way.place])
 
-    def numbers(self) -> dict[str, Any]:
+    def ways_near(self, is_lost: bool) -> tuple[list[Way], list[Way]]:
+        """Those with another form of the data, and those with any other change."""
+        code, way = self.code, self.way
+        looks_elsewhere = self.has_ended and (is_lost or way.place)
+        places = self.reader.places(self._numbers()) if looks_elsewhere else []
+        moved = [way._replace(place=place) for place in places if place != way.place]
+        return in_other_forms(code, way), [*with_other_meanings(code, way), *moved]
+
+    def _numbers(self) -> dict[str, Any]:
         """Apart from its settings, and the names that it stores those under."""
         settings = {n for roles in self.way.roles for n in roles if roles[n] not in ("w", "b")}
         settings.update(*map(self.code.uses.other_names, list(settings)))

@@ -177,22 +177,20 @@ def guesses(code: Signatures, way: Way) -> dict[str, str]:
     """Each with what would confirm it: that a call "runs", that it "learns", or nothing less."""
     found = dict.fromkeys(code.guesses, "")
     for name, role in _guessed_roles(code, way).items():
-        found[f"{name} {_MEANINGS.get(role, 'is a test set')}"] = "learns" * (
-            role in (*_DATA, "w", "activation", "inputs")
-        )
+        is_data = role in (*_DATA, "w", "activation", "inputs")
+        if role != "zero" or way.form(role) == "0":
+            found[f"{name} {_MEANINGS.get(role, 'is a test set')}"] = "learns" * is_data
     for role in filter(way.takes, _FORMS):
         if guess := _FORMS[role][form := way.form(role)]:
             # Either end of a row could hold the label, and any number would run.
-            is_clear = "c_[" not in form
-            sign = "" if role in ("epochs", "zero") else "runs" if is_clear else "learns"
+            sign = "" if role in ("epochs", "zero") else "learns" if "c_[" in form else "runs"
             found[f"{way.takes(role)} {guess}"] = sign
     if _BIASES[way.bias]:
         found[f"{way.takes('w')} {_BIASES[way.bias]}"] = "runs"
     is_a_step = code.unit == "row" and fits(".*(step|update|rule).*", code.name)
     if "row" in (code.unit, way.unit) and not (is_a_step and way.unit == "row"):
-        found[f"it takes {'a row at a time' if way.unit == 'row' else 'every row at once'}"] = (
-            "runs"
-        )
+        portion = "a row at a time" if way.unit == "row" else "every row at once"
+        found[f"it takes {portion}"] = "runs"
     places = (f"{name} holds the {part}" for name, part in zip(way.place, ("weights", "bias")))
     return found | dict.fromkeys(places, "")
 
