@@ -30,7 +30,7 @@ from perceptron_tui.marking.checking.report import (
     report,
     result,
 )
-from perceptron_tui.marking.checking.search import Search
+from perceptron_tui.marking.checking.search import CallSearch
 from perceptron_tui.marking.checking.shrinking import Counterexample, counterexample
 from perceptron_tui.marking.checking.starts import fixed_inputs
 from perceptron_tui.marking.diagnose.hypothesis import passes
@@ -88,7 +88,7 @@ class Requirements:
         train = Trainer(code, facts := code.facts(), self.labels, self.timeout)
         if "name" not in facts:
             return self._failed(train, train.failure(facts, None, 2 * self.timeout))[0]
-        search = Search(train, self.setup)
+        search = CallSearch(train, self.setup)
         train.reach = lambda way: search.reach_beside(search.first, way)
         found, is_final = self._checked(train)
         if train.way and not is_final:
@@ -98,7 +98,9 @@ class Requirements:
             return continued(found, f"Does something else train? Name one, as in {example}.")
         return found
 
-    def _in_another_way(self, first: Trainer, search: Search, found: CheckResult) -> CheckResult:
+    def _in_another_way(
+        self, first: Trainer, search: CallSearch, found: CheckResult
+    ) -> CheckResult:
         """It gives `found` again if nothing better is known."""
         train, best, furthest = first, search.best, search.furthest()
         if furthest.way != first.way:
@@ -124,7 +126,7 @@ class Requirements:
 
     def _past_its_errors(self, train: Trainer) -> CheckResult | None:
         """A file may train well and then fail in a plot or a count that suits only its own data."""
-        search = Search(replace(train, passes_over_errors=True), self.setup)
+        search = CallSearch(replace(train, passes_over_errors=True), self.setup)
         if search.best.reach < Reach.LEARNS:
             return None
         found = self._checked(search.furthest())[0]

@@ -23,7 +23,7 @@ _EPOCHS = 6
 
 
 @dataclass(frozen=True)
-class Attempt:
+class CallPlan:
     """A way to call the code, and the kind of data to try it on."""
 
     way: Any
@@ -33,59 +33,59 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Trial:
-    attempt: Attempt
+class TrialCall:
+    plan: CallPlan
     reach: Reach
     lines: int  # how many of its lines ran
-    outcome: str  # the same for two attempts whose difference made none
+    outcome: str  # the same for two plans whose difference made none
     error: str
     other_forms: list[Any]  # the ways that differ in one choice about the data
     other_meanings: list[Any]  # and those that differ in any other choice
 
     @property
     def rank(self) -> tuple[int, int, bool]:
-        return self.reach, 0 if self.reach else self.lines, not self.attempt.no_bias
+        return self.reach, 0 if self.reach else self.lines, not self.plan.no_bias
 
 
-class Search:
+class CallSearch:
     def __init__(self, train: Trainer, setup: Setup) -> None:
         self._train, self._setup = train, setup
-        self._trials: dict[str, Trial] = {}
+        self._trials: dict[str, TrialCall] = {}
         self._stops, self._seconds = 0, 2 * train.timeout
 
     @cached_property
-    def first(self) -> Trial:
+    def first(self) -> TrialCall:
         setup, train = self._setup, self._train
         inputs = 2 if setup.init == "zero" else setup.init.count(",") + setup.no_bias
-        return self._tried(Attempt(train.way, inputs, setup.no_bias, tuple(train.labels)))
+        return self._tried(CallPlan(train.way, inputs, setup.no_bias, tuple(train.labels)))
 
-    def reach_beside(self, trial: Trial, way: Any) -> Reach:
+    def reach_beside(self, trial: TrialCall, way: Any) -> Reach:
         """On the same kind of data."""
-        return self._tried(replace(trial.attempt, way=way)).reach
+        return self._tried(replace(trial.plan, way=way)).reach
 
     def furthest(self) -> Trainer:
-        train = self._train.called_in(self.best.attempt.way)
+        train = self._train.called_in(self.best.plan.way)
         return replace(train, reach=partial(self.reach_beside, self.best))
 
     def others(self, is_lost: bool) -> list[Any]:
         """The ways near the best one. If its weights were not always found, they look elsewhere."""
-        attempt = replace(self.best.attempt, no_bias=self._setup.no_bias)
-        trial = self._trial(attempt, is_lost)
+        plan = replace(self.best.plan, no_bias=self._setup.no_bias)
+        trial = self._trial(plan, is_lost)
         return trial.other_forms + trial.other_meanings
 
     @cached_property
-    def best(self) -> Trial:
+    def best(self) -> TrialCall:
         """A change that only brings a new error may be needed too, but such detours wait."""
         best, waiting, seen = self.first, [(0, self.first)], {self.first.outcome}
         end = time.monotonic() + self._seconds
         while waiting:
             detours, trial = max(waiting, key=lambda one: (-one[0], one[1].rank))
             waiting.remove((detours, trial))
-            for attempt in self._near(trial):
+            for plan in self._near(trial):
                 is_spent = len(self._trials) >= _MOST_TRIALS or self._stops >= _MOST_STOPS
                 if best.reach == Reach.LEARNS or is_spent or time.monotonic() > end:
                     return best
-                new = self._tried(attempt)
+                new = self._tried(plan)
                 is_further = (new.reach, new.lines) > (trial.reach, trial.lines)
                 if new.outcome not in seen and not self.first.reach:
                     waiting.append((detours + (not is_further), new))
@@ -93,25 +93,25 @@ class Search:
                 best = max(best, new, key=lambda one: one.rank)
         return best
 
-    def _near(self, trial: Trial) -> Iterator[Attempt]:
-        attempt = trial.attempt
-        yield from (replace(attempt, way=way) for way in trial.other_forms)
+    def _near(self, trial: TrialCall) -> Iterator[CallPlan]:
+        plan = trial.plan
+        yield from (replace(plan, way=way) for way in trial.other_forms)
         if self._setup.init == "zero":
-            yield replace(attempt, no_bias=True)
-            yield from (replace(attempt, inputs=n) for n in range(2, MOST_INPUTS + 1))
-        if attempt.labels == (-1, 1):
-            yield replace(attempt, labels=(0, 1))
-        yield from (replace(attempt, way=way) for way in trial.other_meanings)
+            yield replace(plan, no_bias=True)
+            yield from (replace(plan, inputs=n) for n in range(2, MOST_INPUTS + 1))
+        if plan.labels == (-1, 1):
+            yield replace(plan, labels=(0, 1))
+        yield from (replace(plan, way=way) for way in trial.other_meanings)
 
-    def _tried(self, attempt: Attempt) -> Trial:
-        if (key := repr(attempt)) not in self._trials:
-            self._trials[key] = self._trial(attempt)
+    def _tried(self, plan: CallPlan) -> TrialCall:
+        if (key := repr(plan)) not in self._trials:
+            self._trials[key] = self._trial(plan)
         return self._trials[key]
 
-    def _trial(self, attempt: Attempt, is_lost: bool = False) -> Trial:
-        train, reach = replace(self._train.on_trial(), labels=attempt.labels), Reach.LEARNS
-        extra = {"way": attempt.way, "most_lines": _MOST_LINES, "is_lost": is_lost}
-        for case in _two_clusters(replace(self._setup, no_bias=attempt.no_bias), attempt.inputs):
+    def _trial(self, plan: CallPlan, is_lost: bool = False) -> TrialCall:
+        train, reach = replace(self._train.on_trial(), labels=plan.labels), Reach.LEARNS
+        extra = {"way": plan.way, "most_lines": _MOST_LINES, "is_lost": is_lost}
+        for case in _two_clusters(replace(self._setup, no_bias=plan.no_bias), plan.inputs):
             reply = train.code.answer(train.request(case) | extra)
             flipped = train.request(replace(case, labels=-case.labels)) | extra
             other = train.code.answer(flipped) if "weights" in reply else reply
@@ -124,7 +124,7 @@ class Search:
         outcome = reach, len(reply.get("weights", ())), *map(reply.get, ("path", "raised"))
         error = train.failure(reply, None, 0).located if "raised" in reply else ""
         lines, near = int(reply.get("lines", 0)), reply.get("near", ([], []))
-        return Trial(attempt, reach, lines, repr(outcome), error, *near)
+        return TrialCall(plan, reach, lines, repr(outcome), error, *near)
 
 
 def _reach(case: Case, reply: Message, flipped: Message) -> Reach:
