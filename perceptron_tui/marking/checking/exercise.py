@@ -119,8 +119,10 @@ class Requirements:
             checked, is_final = self._checked(other)
             if is_final or (other.facts["unit"] == "limit" and self._why_epochs_are_needed()):
                 return checked
-        for one in [furthest, first][: 1 + (train is furthest)] if has_failed else ():
-            if "file" in one.facts and (excused := self._past_its_errors(one)) is not None:
+        if not (has_failed and "file" in first.facts):
+            return found
+        for one in (furthest, first) if train is furthest else (furthest,):
+            if (excused := self._past_its_errors(one)) is not None:
                 return excused
         return found
 

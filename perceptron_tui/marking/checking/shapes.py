@@ -95,6 +95,7 @@ class _Call:
 
     def __init__(self, code: Signatures, way: Way, request: Message) -> None:
         self.code, self.way, self.request = code, way, request
+        self._python = cache(way.python)  # it is needed again for each row
         self.model: Any = None
         self.result: Any = None
         self.has_ended = False
@@ -155,7 +156,7 @@ class _Call:
                 yield self.values | {"X": points, "y": labels}
 
     def _argument(self, role: str, values: Message) -> Any:
-        written = self.way.python(role)
+        written = self._python(role)
         used = (name for name in LIBRARIES if written.startswith(f"{name}."))
         libraries = {name: importlib.import_module(LIBRARIES[name]) for name in used}
         return eval(_compiled(written), values | libraries)

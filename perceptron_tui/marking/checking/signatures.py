@@ -70,9 +70,8 @@ class Signatures:
         self.predict = "".join(best_names(PREDICTS[: 1 if self.takes("table") else 2], methods)[:1])
         self._global_weights = [name for name in self.names_used if fits(ANY_WEIGHT, name)]
 
-    def takes(self, role: str) -> str | None:
-        """The name of the argument that has this role."""
-        return next((n for roles in self.roles for n in roles if roles[n] == role), None)
+    def takes(self, role: str) -> str:
+        return argument_with(self.roles, role)
 
     @cached_property
     def names_used(self) -> set[str]:
@@ -252,6 +251,11 @@ class Signatures:
     @property
     def _lacks_epochs(self) -> bool:
         return self.unit == "run" and not self.takes("epochs")
+
+
+def argument_with(stages: list[dict[str, str]], role: str) -> str:
+    """The name of the argument that has this role, if any has."""
+    return next((name for roles in stages for name in roles if roles[name] == role), "")
 
 
 def parameters_of(function: Any) -> list[Parameter]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from perceptron_tui.marking.checking.names import ARGUMENTS, EXTRAS, fits
-from perceptron_tui.marking.checking.signatures import Signatures, is_required
+from perceptron_tui.marking.checking.signatures import Signatures, argument_with, is_required
 
 Roles = list[dict[str, str]]  # of the arguments, by name, for each stage
 
@@ -101,8 +101,7 @@ class Way(NamedTuple):
     place: list[str]  # of the weights and any bias, if no name tells
 
     def takes(self, role: str) -> str:
-        """The name of the argument that has this role."""
-        return next((n for roles in self.roles for n in roles if roles[n] == role), "")
+        return argument_with(self.roles, role)
 
     def form(self, role: str) -> str:
         return self.forms.get(role) or next(iter(_FORMS.get(role, [_CONSTANTS.get(role, role)])))

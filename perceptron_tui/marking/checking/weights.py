@@ -38,11 +38,7 @@ class WeightsReader:
     def held_by(self, *holders: Any) -> Any:
         """Those that the names in an object or a dictionary point to, if any."""
         for holder in holders:
-            numbers = {
-                name: value
-                for name, value in numbers_in(holder, ANY_WEIGHT).items()
-                if not re.fullmatch(_NOT_THE_RESULT, name)
-            }
+            numbers = _named_as_weights(holder)
             if one_by_one := [name for name in sorted(numbers) if fits(r"w(eight)?_?[1-9]", name)]:
                 w = np.concatenate([numbers.pop(name) for name in one_by_one])
             elif found := self._chosen(numbers, WEIGHTS, self.inputs, self.inputs + 1):
@@ -137,10 +133,10 @@ def first_part(result: Any) -> Any:
     return result[0] if isinstance(result, tuple) and result else result
 
 
-def numbers_in(holder: Any, pattern: str) -> dict[str, Any]:
+def _named_as_weights(holder: Any) -> dict[str, Any]:
     is_dict, numbers = isinstance(holder, dict), {}
     for name in map(str, holder) if is_dict else dir(holder):
-        if fits(pattern, name):
+        if fits(ANY_WEIGHT, name) and not re.fullmatch(_NOT_THE_RESULT, name):
             with suppress(Exception):
                 numbers[name] = _flattened(holder[name] if is_dict else getattr(holder, name))
     return numbers
